@@ -1,0 +1,14 @@
+provider "terraform" {
+  scope = []
+}
+
+resource_type "terraform_data" {
+  attributes = { id = string }
+
+  import {
+    state_id = self.id
+    kept     = []
+    lost "input" {}
+    lost "triggers_replace" { replaces = true }
+  }
+}
