@@ -1,0 +1,78 @@
+package source
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// git runs commands that only read the work tree whose top is dir.
+type git struct {
+	ctx context.Context
+	dir string
+}
+
+// repositoryVariables are set for git's hooks, and would send a command meant
+// for one repository, such as a submodule, to another.
+var repositoryVariables = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX",
+	"GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
+}
+
+var errNoGit = errors.New("git is not on PATH; install it, or name the old tree with --old DIR")
+
+func (g git) run(args ...string) (string, error) {
+	out, err := g.feed("", args...)
+	return string(out), err
+}
+
+func (g git) line(args ...string) (string, error) {
+	out, err := g.run(args...)
+	return strings.TrimSpace(out), err
+}
+
+// feed runs a command on some input. Output past MaxFileSize is ErrTooLarge.
+func (g git) feed(input string, args ...string) ([]byte, error) {
+	cmd := exec.CommandContext(g.ctx, "git", append([]string{"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull, "-c", "core.safecrlf=false"}, args...)...)
+	cmd.Dir = g.dir
+	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains(repositoryVariables, name)
+	}), "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1", "GIT_FLUSH=0")
+	var stdout, stderr bytes.Buffer
+	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &stderr
+	pipe, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if errors.Is(err, exec.ErrNotFound) {
+		return nil, errNoGit
+	}
+	if err != nil {
+		return nil, fmt.Errorf("running git: %w", err)
+	}
+	_, readErr := stdout.ReadFrom(io.LimitReader(pipe, MaxFileSize+1))
+	pipe.Close() // ends a command that has more to say
+	err = errors.Join(cmd.Wait(), readErr)
+	switch {
+	case stdout.Len() > MaxFileSize:
+		return nil, ErrTooLarge
+	case g.ctx.Err() != nil:
+		return nil, g.ctx.Err()
+	case err != nil:
+		return nil, fmt.Errorf("git %s: %s (%w)", args[0], strings.TrimSpace(stderr.String()), err)
+	}
+	return stdout.Bytes(), nil
+}
+
+// records splits the output of a command that was given -z.
+func records(out string) []string {
+	all := strings.Split(out, "\x00")
+	return all[:len(all)-1]
+}

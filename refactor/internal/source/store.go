@@ -1,0 +1,143 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+// MaxFileSize is the size in bytes of the largest file that a tree reads.
+const MaxFileSize = 256 << 20
+
+// ErrTooLarge is the error for a file over MaxFileSize.
+var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB", MaxFileSize>>20)
+
+type kind int
+
+const (
+	absent kind = iota
+	regular
+	folder
+	symlink
+	special // a pipe, socket or device
+)
+
+// store holds files without following symlinks. Its names never climb, and
+// every parent of a name that it is asked about is one of its real folders.
+type store interface {
+	kind(name string) (kind, error)
+	// content is a regular file's bytes, or a symlink's target.
+	content(name string) ([]byte, error)
+	children(name string) (map[string]kind, error)
+}
+
+// memo computes one answer for each name, once.
+type memo[T any] struct{ answers sync.Map }
+
+func (m *memo[T]) get(name string, compute func() (T, error)) (T, error) {
+	answer, ok := m.answers.Load(name)
+	if !ok {
+		answer, _ = m.answers.LoadOrStore(name, sync.OnceValues(compute))
+	}
+	return answer.(func() (T, error))()
+}
+
+// disk is the store of a folder on disk.
+type disk struct {
+	root     string
+	kinds    memo[kind]
+	contents memo[[]byte]
+	listings memo[map[string]kind]
+}
+
+func (d *disk) path(name string) string { return filepath.Join(d.root, filepath.FromSlash(name)) }
+
+func (d *disk) kind(name string) (kind, error) {
+	return d.kinds.get(name, func() (kind, error) {
+		info, err := os.Lstat(d.path(name))
+		if errors.Is(err, fs.ErrNotExist) {
+			return absent, nil
+		}
+		if err != nil {
+			return absent, cause(err)
+		}
+		return kindOf(info.Mode()), nil
+	})
+}
+
+func (d *disk) content(name string) ([]byte, error) {
+	return d.contents.get(name, func() ([]byte, error) {
+		info, err := os.Lstat(d.path(name))
+		switch {
+		case err != nil:
+			return nil, cause(err)
+		case kindOf(info.Mode()) == symlink:
+			target, err := os.Readlink(d.path(name))
+			return []byte(target), cause(err)
+		case info.Size() > MaxFileSize:
+			return nil, ErrTooLarge
+		}
+		data, err := os.ReadFile(d.path(name))
+		return data, cause(err)
+	})
+}
+
+func (d *disk) children(name string) (map[string]kind, error) {
+	return d.listings.get(name, func() (map[string]kind, error) {
+		entries, err := os.ReadDir(d.path(name))
+		kinds := make(map[string]kind, len(entries))
+		for _, entry := range entries {
+			kinds[entry.Name()] = kindOf(entry.Type())
+		}
+		return kinds, cause(err)
+	})
+}
+
+func kindOf(mode fs.FileMode) kind {
+	switch {
+	case mode.IsRegular():
+		return regular
+	case mode.IsDir():
+		return folder
+	case mode&fs.ModeSymlink != 0:
+		return symlink
+	}
+	return special
+}
+
+// kindAt is s.kind for a name whose parents may not be folders of s.
+func kindAt(s store, name string) (kind, error) {
+	if name == "." {
+		return folder, nil
+	}
+	if parent, err := kindAt(s, path.Dir(name)); parent != folder {
+		return absent, err
+	}
+	return s.kind(name)
+}
+
+// cause drops the absolute path from an error, which has no place in a report.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+// climbs reports whether a clean name lies outside ".".
+func climbs(name string) bool { return name == ".." || strings.HasPrefix(name, "../") }
+
+// relative names a path on disk from a folder, and reports whether it lies within.
+func relative(dir, target string) (name string, within bool) {
+	rel, err := filepath.Rel(dir, target)
+	if err != nil {
+		return filepath.ToSlash(target), false
+	}
+	name = filepath.ToSlash(rel)
+	return name, !climbs(name)
+}

@@ -1,0 +1,190 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+var errNotCheckedOut = errors.New("in a submodule that is not checked out; run: git submodule update --init --recursive")
+
+// survey is how a work tree, with its submodules, differs from a commit.
+type survey struct {
+	disk *disk
+	// old holds the commit's version of each name that differs, and unseen the
+	// new version of what is not on disk: sparse files and empty submodules.
+	old, unseen map[string]version
+	// files holds the new tree's tracked and untracked files, links those of
+	// them that are symlinks, and ignored the single files that git ignores.
+	files, links, ignored []string
+}
+
+// checkout is one repository within a survey. Its names count from its own top.
+type checkout struct {
+	*survey
+	blobs
+	prefix string
+	// suspects holds the commit's object for each name that may differ.
+	suspects   map[string]object
+	submodules map[string]object
+}
+
+// add surveys the repository at a folder. With no commit, all of it is new.
+func (s *survey) add(g git, prefix, commit string) error {
+	var diff, index, untracked, ignored string
+	var group errgroup.Group
+	ask := func(out *string, args ...string) {
+		group.Go(func() (err error) { *out, err = g.run(args...); return err })
+	}
+	if commit != "" {
+		ask(&diff, "diff-index", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty", commit, "--")
+	}
+	ask(&index, "ls-files", "-z", "-v", "--stage")
+	ask(&untracked, "ls-files", "-z", "--others", "--exclude-standard")
+	ask(&ignored, "ls-files", "-z", "--others", "--exclude-standard", "--ignored", "--directory")
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	c := &checkout{s, blobs{g, map[string]*batch{}}, prefix, map[string]object{}, map[string]object{}}
+	for record := range slices.Chunk(records(diff), 2) {
+		fields := strings.Fields(record[0]) // :oldmode newmode oldid newid status
+		c.suspects[record[1]] = objectOf(fields[0][1:], fields[2])
+	}
+	for _, record := range records(index) {
+		c.addTracked(record, commit == "")
+	}
+	// A name that ends in a slash is an ignored folder or a foreign repository.
+	for _, name := range records(untracked) {
+		if !strings.HasSuffix(name, "/") {
+			c.suspect(name, object{})
+			c.addFile(name, c.onDisk(name))
+		}
+	}
+	for _, name := range records(ignored) {
+		if !strings.HasSuffix(name, "/") {
+			s.ignored = append(s.ignored, prefix+name)
+		}
+	}
+	if err := c.addDifferences(); err != nil {
+		return err
+	}
+	return c.addSubmodules()
+}
+
+func (c *checkout) onDisk(name string) kind {
+	k, _ := kindAt(c.disk, c.prefix+name) // a read of the name reports the failure
+	return k
+}
+
+func (c *checkout) suspect(name string, was object) {
+	if _, known := c.suspects[name]; !known {
+		c.suspects[name] = was
+	}
+}
+
+func (c *checkout) addFile(name string, k kind) {
+	c.files = append(c.files, c.prefix+name)
+	if k == symlink {
+		c.links = append(c.links, c.prefix+name)
+	}
+}
+
+// addTracked takes a record of the index: "tag mode id stage\tname".
+func (c *checkout) addTracked(record string, isNew bool) {
+	head, name, _ := strings.Cut(record, "\t")
+	tag, staged := head[0], objectOf(head[2:8], head[9:len(head)-2])
+	if isNew {
+		c.suspect(name, object{})
+	}
+	if staged.kind == folder {
+		c.submodules[name] = staged
+		return
+	}
+	_, suspected := c.suspects[name]
+	if tag == 'H' && !suspected {
+		c.addFile(name, staged.kind)
+		return
+	}
+	// Git does not look at files marked assume-unchanged or skip-worktree, but the engine does.
+	switch k := c.onDisk(name); {
+	case k == absent && (tag == 'S' || tag == 's'):
+		c.unseen[c.prefix+name] = c.version(name, staged)
+		c.addFile(name, staged.kind)
+		return
+	case k != absent && k != folder:
+		c.addFile(name, k)
+	}
+	c.suspect(name, staged)
+}
+
+func (c *checkout) version(name string, o object) version {
+	if o.kind == absent {
+		return version{}
+	}
+	return version{kind: o.kind, read: c.blobs.add(name, o)}
+}
+
+// addDifferences keeps the suspects that really differ. Git names every file
+// whose timestamp has changed, since it may not refresh the index.
+func (c *checkout) addDifferences() error {
+	var files []string
+	for name, was := range c.suspects {
+		_, isSubmodule := c.submodules[name]
+		switch {
+		case isSubmodule && (was.kind == folder || was.kind == absent):
+		case was.kind == folder:
+			c.old[c.prefix+name] = version{kind: folder, err: errors.New("in a submodule that has since been moved or removed; check out the old tree and name it with --old DIR")}
+		case was.kind != absent && c.onDisk(name) == regular:
+			files = append(files, name)
+		default:
+			c.setOld(name, was)
+		}
+	}
+	ids, err := c.git.hash(files)
+	for i, id := range ids {
+		if was := c.suspects[files[i]]; was.id != id {
+			c.setOld(files[i], was)
+		}
+	}
+	return err
+}
+
+// setOld defers to what an outer repository held where a submodule now is.
+func (c *checkout) setOld(name string, was object) {
+	if _, known := c.old[c.prefix+name]; !known {
+		c.old[c.prefix+name] = c.version(name, was)
+	}
+}
+
+func (c *checkout) addSubmodules() error {
+	for _, name := range slices.Sorted(maps.Keys(c.submodules)) {
+		was, differs := c.suspects[name]
+		if !differs {
+			was = c.submodules[name]
+		}
+		if was.kind != folder {
+			was = object{}
+		}
+		full := path.Join(c.prefix, name)
+		g := git{c.git.ctx, c.disk.path(full)}
+		if c.onDisk(name) != folder || !isRepository(g.dir) {
+			c.unseen[full] = version{kind: folder, err: errNotCheckedOut}
+			if _, known := c.old[full]; differs && !known {
+				c.old[full] = c.unseen[full]
+			}
+			continue
+		}
+		if err := c.survey.add(g, full+"/", was.id); err != nil {
+			if _, lacking := g.commit(was.id); was.id != "" && lacking != nil {
+				return fmt.Errorf("the submodule %q lacks its old commit; in its folder, run: git fetch origin %s", full, was.id)
+			}
+			return fmt.Errorf("submodule %q: %w", full, err)
+		}
+	}
+	return nil
+}
