@@ -1,0 +1,235 @@
+package moves
+
+import (
+	"slices"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/engine"
+)
+
+// Landing is where the moves leave one entry of a state.
+type Landing struct {
+	At addr.Instance
+	// Via lists the written statements that moved it, in order.
+	Via []Statement
+	// Implicit is set if a move that the engine adds by itself took part.
+	Implicit bool
+	// BlockedBy is the last statement that would have moved it, had the
+	// destination been free. The engine only warns of that.
+	BlockedBy *Statement
+	// Uncertain is set if the outcome depends on unknown keys, on what an opaque
+	// module holds, or on an order that the engine leaves to chance.
+	Uncertain bool
+}
+
+// Apply runs the statements over a state, and returns a landing for each entry.
+//
+// An entry is a resource instance, managed or not, or a module instance that
+// stands for the contents of an opaque module. With [addr.AnyKey] on a step it
+// stands for a family, which only a statement that names no key of it can move.
+// If the statements are cyclic, nothing moves and every landing is uncertain.
+func (s *Set) Apply(state []addr.Instance, layout *Layout, target engine.Target) []Landing {
+	plan := s.schedule
+	if implied := s.implied(state, layout, target); len(implied) > 0 {
+		plan = newSchedule(slices.Concat(s.rules, implied))
+	}
+	r := run{root: &node[holding]{}, landings: make([]Landing, len(state))}
+	for i, address := range state {
+		r.landings[i] = Landing{At: address, Uncertain: len(plan.cycles) > 0}
+	}
+	if len(plan.cycles) == 0 && len(plan.order) > 0 {
+		for i, address := range state {
+			put(r.root.ensure(pathOf(address, false)), i)
+		}
+		for _, rule := range plan.order {
+			r.execute(rule)
+		}
+	}
+	index := NewIndex(layout)
+	for i := range r.landings {
+		landing := &r.landings[i]
+		landing.Uncertain = landing.Uncertain || index.locate(container(landing.At)).opaque
+	}
+	return r.landings
+}
+
+// holding is what the state has at one path.
+type holding struct {
+	entries []int // positions of the entries at exactly this path
+	below   int   // how many are here or further down
+	owned   int   // for a module instance, how many are not in a child module
+}
+
+func put(n *node[holding], entries ...int) {
+	n.value.entries = append(n.value.entries, entries...)
+	count(n, len(entries))
+}
+
+func take(n *node[holding]) []int {
+	entries := n.value.entries
+	n.value.entries = nil
+	count(n, -len(entries))
+	return entries
+}
+
+func count(n *node[holding], change int) {
+	owner := n
+	if n.parent.step.isResource() {
+		owner = n.parent.parent
+	}
+	owner.value.owned += change
+	for ; n != nil; n = n.parent {
+		n.value.below += change
+	}
+}
+
+// filled lists the nodes at or below n that hold entries. With ownOnly it
+// leaves out child modules.
+func filled(n *node[holding], ownOnly bool) []*node[holding] {
+	var nodes []*node[holding]
+	var visit func(*node[holding])
+	visit = func(at *node[holding]) {
+		if len(at.value.entries) > 0 {
+			nodes = append(nodes, at)
+		}
+		for _, child := range at.children {
+			if child.value.below > 0 && (!ownOnly || at != n || child.step.isResource()) {
+				visit(child)
+			}
+		}
+	}
+	visit(n)
+	return nodes
+}
+
+// run is a state while statements are applied to it.
+type run struct {
+	root     *node[holding]
+	landings []Landing
+}
+
+// execute applies a rule in every instance of its scope that the state has.
+func (r *run) execute(rule *rule) {
+	r.root.along(rule.from[:rule.depth], func(scope *node[holding], depth int) {
+		if depth < rule.depth {
+			return
+		}
+		source, doubtful := lookup(scope, rule.from[rule.depth:], rule.implicit)
+		for _, n := range doubtful {
+			r.doubt(n)
+		}
+		switch {
+		case source == nil || source.value.below == 0:
+		case rule.From.IsModule():
+			r.moveModules(rule, scope, source)
+		default:
+			r.move(rule, scope, source, rule.to[rule.depth:])
+		}
+	})
+}
+
+// lookup returns the node at p below n, if any. Unless exact is set, it also
+// returns the nodes of families and opaque modules that may hold objects at p.
+func lookup(n *node[holding], p path, exact bool) (found *node[holding], doubtful []*node[holding]) {
+	var visit func(at *node[holding], rest path, sure bool)
+	visit = func(at *node[holding], rest path, sure bool) {
+		switch {
+		case at == nil || at.value.below == 0:
+			return
+		case len(rest) == 0 && sure:
+			found = at
+			return
+		case len(rest) == 0:
+			doubtful = append(doubtful, filled(at, false)...)
+			return
+		case len(at.value.entries) > 0:
+			doubtful = append(doubtful, at)
+		}
+		visit(at.child(rest[0]), rest[1:], sure)
+		switch {
+		case exact || !rest[0].hasKey():
+		case rest[0] != anyKey:
+			visit(at.child(anyKey), rest[1:], false)
+		default:
+			for _, child := range at.children {
+				if child.step.hasKey() && child.step != anyKey {
+					visit(child, rest[1:], false)
+				}
+			}
+		}
+	}
+	visit(n, p, true)
+	return found, doubtful
+}
+
+func (r *run) doubt(n *node[holding]) {
+	for _, i := range n.value.entries {
+		r.landings[i].Uncertain = true
+	}
+}
+
+// moveModules moves each module instance at or below source on its own, as the
+// engine does: one can be blocked while its children get through.
+func (r *run) moveModules(rule *rule, scope, source *node[holding]) {
+	var modules []*node[holding]
+	for queue := []*node[holding]{source}; len(queue) > 0; queue = queue[1:] {
+		if queue[0].value.owned > 0 {
+			modules = append(modules, queue[0])
+		}
+		for _, child := range queue[0].children {
+			if child.value.below > 0 && !child.step.isResource() {
+				queue = append(queue, child)
+			}
+		}
+	}
+	from := rule.from[rule.depth:]
+	for _, module := range modules {
+		to := rule.to[rule.depth:].join(module.pathFrom(source), nil)
+		if len(to) >= len(from) && slices.Equal(to[:len(from)], from) {
+			// It lands inside the source, where the engine may or may not meet it again.
+			for _, n := range filled(module, true) {
+				r.doubt(n)
+			}
+		}
+		r.move(rule, scope, module, to)
+	}
+}
+
+// move takes a resource, one instance of it, or what a module instance itself
+// owns to a path below scope, unless something is there.
+func (r *run) move(rule *rule, scope, source *node[holding], to path) {
+	isModule := rule.From.IsModule()
+	there, doubtful := lookup(scope, to, rule.implicit)
+	blocked := there != nil && (!isModule || there.value.owned > 0)
+	uncertain := len(doubtful) > 0
+	if isModule && there != nil {
+		// Two families may share no key, and an opaque module may own nothing itself.
+		uncertain = uncertain || slices.Contains(to, anyKey) || len(source.value.entries)+len(there.value.entries) > 0
+	}
+	for _, n := range filled(source, isModule) {
+		if uncertain {
+			r.doubt(n)
+		}
+		if blocked {
+			for _, i := range n.value.entries {
+				r.landings[i].BlockedBy = &rule.Statement
+			}
+			continue
+		}
+		destination := scope.ensure(to).ensure(n.pathFrom(source))
+		entries := take(n)
+		put(destination, entries...)
+		for _, i := range entries {
+			r.landings[i].record(rule, destination.pathFrom(r.root).address())
+		}
+	}
+}
+
+func (l *Landing) record(rule *rule, at addr.Instance) {
+	l.At = at
+	if rule.implicit {
+		l.Implicit = true
+	} else {
+		l.Via = append(l.Via, rule.Statement)
+	}
+}

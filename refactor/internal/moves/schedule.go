@@ -1,0 +1,105 @@
+package moves
+
+import "slices"
+
+// schedule is the order in which the engine runs statements, each once.
+type schedule struct {
+	rules  []*rule
+	ends   *node[ends]
+	order  []*rule
+	cycles [][]*rule // if there is one, the engine runs nothing
+}
+
+// ends lists, by position, the rules that start or end at one path.
+type ends struct{ from, to []int }
+
+func newSchedule(rules []*rule) schedule {
+	s := schedule{rules: rules, ends: &node[ends]{}}
+	for i, r := range rules {
+		from, to := &s.ends.ensure(r.from).value, &s.ends.ensure(r.to).value
+		from.from = append(from.from, i)
+		to.to = append(to.to, i)
+	}
+	components(s.prerequisites(), func(members []int) {
+		if len(members) == 1 {
+			s.order = append(s.order, rules[members[0]])
+			return
+		}
+		var cycle []*rule
+		for _, i := range slices.Sorted(slices.Values(members)) {
+			cycle = append(cycle, rules[i])
+		}
+		s.cycles = append(s.cycles, cycle)
+	})
+	return s
+}
+
+// prerequisites lists, for each rule, those that run before it: a rule waits
+// for whatever fills its source, for a container to arrive before it acts
+// inside, and for all that happens inside its own source.
+func (s *schedule) prerequisites() [][]int {
+	before := make([][]int, len(s.rules))
+	// A change of module keys has the child's statements inside both of its
+	// ends. It goes first, or the two would always wait for each other.
+	nest := func(later, earlier int) {
+		if l := s.rules[later]; l.depth >= s.rules[earlier].depth || !l.rekeys() {
+			before[later] = append(before[later], earlier)
+		}
+	}
+	for i, r := range s.rules {
+		for side, end := range []path{r.from, r.to} {
+			isFrom := side == 0
+			s.ends.along(end, func(n *node[ends], depth int) {
+				// A call and its instances chain with each other.
+				chains := depth == len(end) || r.From.IsModule() && !r.Whole() && depth == len(end)-1
+				for _, j := range n.value.to {
+					if chains && isFrom {
+						before[i] = append(before[i], j)
+					} else if depth < len(end) {
+						nest(i, j)
+					}
+				}
+				if depth < len(end) {
+					for _, j := range n.value.from {
+						nest(j, i)
+					}
+				}
+			})
+		}
+	}
+	return before
+}
+
+// components yields the strongly connected components of a graph, each after
+// all those that it has edges to (Tarjan's algorithm).
+func components(edges [][]int, yield func(members []int)) {
+	done := len(edges) + 1
+	low := make([]int, len(edges)) // 0 until seen, then the lowest stack height reached
+	var stack []int
+	var visit func(int)
+	visit = func(v int) {
+		stack = append(stack, v)
+		height := len(stack)
+		low[v] = height
+		for _, w := range edges[v] {
+			if low[w] == 0 {
+				visit(w)
+			}
+			low[v] = min(low[v], low[w])
+		}
+		if low[v] < height {
+			return
+		}
+		members := stack[height-1:]
+		for _, w := range members {
+			low[w] = done
+		}
+		yield(members)
+		stack = stack[:height-1]
+	}
+	for v := range edges {
+		if low[v] == 0 {
+			visit(v)
+		}
+	}
+}
