@@ -1,0 +1,72 @@
+package hclwrite
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+)
+
+// Remove returns the edits that delete blocks, attributes or items of an
+// object or tuple, given their ranges in src. Each goes with its comma, its
+// line and any blank line that it leaves in surplus. Comments outside the
+// ranges stay. Give all ranges of a file at once, as neighbours share blank lines.
+func Remove(src []byte, ranges ...hcl.Range) []Edit {
+	ranges = slices.Clone(ranges)
+	slices.SortFunc(ranges, func(a, b hcl.Range) int { return cmp.Compare(a.Start.Byte, b.Start.Byte) })
+	var edits []Edit
+	for _, r := range ranges {
+		start, end := r.Start.Byte, skipSpaces(src, r.End.Byte)
+		if end < len(src) && src[end] == ',' {
+			end = skipSpaces(src, end+1)
+		}
+		if n := len(edits); n > 0 && (start <= edits[n-1].End || adjoins(src, edits[n-1], start, end)) {
+			edits[n-1].End = max(edits[n-1].End, end)
+			continue
+		}
+		edits = append(edits, Edit{Start: start, End: end})
+	}
+	for i, edit := range edits {
+		edits[i] = widen(src, edit)
+	}
+	return edits
+}
+
+// adjoins reports whether a range follows an edit, both on lines of their own.
+func adjoins(src []byte, edit Edit, start, end int) bool {
+	return blank(src[edit.End:start]) && ownsLines(src, Edit{Start: edit.Start, End: end})
+}
+
+func ownsLines(src []byte, edit Edit) bool {
+	return blank(src[lineStart(src, edit.Start):edit.Start]) && blank(src[edit.End:lineEnd(src, edit.End)])
+}
+
+func skipSpaces(src []byte, offset int) int {
+	return len(src) - len(bytes.TrimLeft(src[offset:], " \t"))
+}
+
+func widen(src []byte, edit Edit) Edit {
+	if !ownsLines(src, edit) {
+		if blank(src[edit.End:lineEnd(src, edit.End)]) {
+			edit.Start = len(bytes.TrimRight(src[:edit.Start], " \t"))
+		}
+		return edit
+	}
+	start, end := lineStart(src, edit.Start), lineEnd(src, edit.End)
+	above := start
+	if start > textStart(src) {
+		above = lineStart(src, start-1)
+	}
+	below := lineEnd(src, end)
+	previous, next := bytes.TrimSpace(src[above:start]), bytes.TrimSpace(src[end:below])
+	opens := len(previous) == 0 || bytes.ContainsAny(previous[len(previous)-1:], "{[")
+	closes := end == len(src) || len(next) > 0 && bytes.ContainsAny(next[:1], "}]")
+	switch {
+	case closes && len(previous) == 0:
+		start = above
+	case opens && len(next) == 0:
+		end = below
+	}
+	return Edit{Start: start, End: end}
+}
