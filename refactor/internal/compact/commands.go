@@ -1,0 +1,115 @@
+package compact
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+)
+
+// Commands returns the arguments of `state mv` commands that take each object of
+// state where its pair says, in an order that works.
+//
+// An object in a swap waits under a temporary name. An unpaired object that is
+// in the way is left under one, where the next plan destroys it. A family moves
+// as a whole block. What the command cannot do is left out, along with all that
+// waits for it: a change of resource type, and any other use of an unknown key.
+func Commands(pairs []Pair, state []addr.Instance) []Pair {
+	s := sequence{
+		wants:    make(map[addr.Instance]addr.Instance, len(pairs)),
+		occupied: make(map[addr.Instance]bool, len(state)),
+		names:    map[addr.Instance]bool{},
+		stuck:    map[addr.Instance]bool{},
+		suffixes: map[addr.Instance]int{},
+	}
+	for _, address := range state {
+		s.occupied[address], s.names[address.Block()] = true, true
+	}
+	for _, pair := range pairs {
+		s.wants[pair.From] = pair.To
+		s.occupied[pair.From], s.names[pair.From.Block()], s.names[pair.To.Block()] = true, true, true
+		s.stuck[pair.From] = !movable(pair)
+	}
+	for _, pair := range slices.SortedFunc(slices.Values(pairs), func(a, b Pair) int { return a.From.Compare(b.From) }) {
+		s.settle(pair.From)
+	}
+	return s.steps
+}
+
+func movable(pair Pair) bool {
+	from, to := pair.From, pair.To
+	if from.LastKey() == addr.AnyKey && to.LastKey() == addr.AnyKey {
+		from, to = from.Block(), to.Block()
+	}
+	return from != to && from.Known() && to.Known() &&
+		from.Resource.Type == to.Resource.Type && from.Resource.Mode == to.Resource.Mode
+}
+
+// sequence is a state while commands are run on it.
+type sequence struct {
+	wants    map[addr.Instance]addr.Instance // by old address, of the objects yet to move
+	occupied map[addr.Instance]bool
+	stuck    map[addr.Instance]bool // holds an object that will not move, or not again
+	names    map[addr.Instance]bool // the blocks that a temporary name must avoid
+	suffixes map[addr.Instance]int
+	steps    []Pair
+}
+
+// settle moves the object at start, after all those that are in its way.
+func (s *sequence) settle(start addr.Instance) {
+	if _, pending := s.wants[start]; !pending || s.stuck[start] {
+		return
+	}
+	chain := []Pair{{start, s.wants[start]}}
+	for {
+		next := chain[len(chain)-1].To
+		want, pending := s.wants[next]
+		switch {
+		case !s.occupied[next]:
+		case next == start:
+			chain[0].From = s.setAside(start)
+		case s.stuck[next]:
+			for _, link := range chain {
+				s.stuck[link.From] = true
+			}
+			return
+		case !pending:
+			s.setAside(next)
+		default:
+			chain = append(chain, Pair{next, want})
+			s.stuck[next] = true // until it has moved, so that no walk meets it twice
+			continue
+		}
+		break
+	}
+	for _, link := range slices.Backward(chain) {
+		s.move(link.From, link.To)
+	}
+}
+
+func (s *sequence) move(from, to addr.Instance) {
+	delete(s.wants, from)
+	s.occupied[from], s.occupied[to], s.stuck[to] = false, true, true
+	if from.LastKey() == addr.AnyKey {
+		from, to = from.Block(), to.Block()
+	}
+	s.steps = append(s.steps, Pair{from, to})
+}
+
+// setAside moves an object to an unused name, and returns its address there.
+func (s *sequence) setAside(address addr.Instance) addr.Instance {
+	block := address.Block()
+	for {
+		s.suffixes[block]++
+		suffix, aside := "_tmp"+strconv.Itoa(s.suffixes[block]), address
+		if address.IsModule() {
+			aside.Module = address.Module.Parent().Child(address.Module.Last().Name+suffix, address.LastKey())
+		} else {
+			aside.Resource.Name += suffix
+		}
+		if !s.names[aside.Block()] {
+			s.move(address, aside)
+			return aside
+		}
+	}
+}

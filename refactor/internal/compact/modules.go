@@ -1,0 +1,190 @@
+package compact
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+)
+
+// moduleMove is a candidate hop of a module call or instance.
+type moduleMove struct {
+	hop
+	depth   int
+	exact   int      // objects that need no other block after it
+	belongs int      // objects whose place is inside the destination
+	needed  bool     // it carries something that no finer block can
+	key     addr.Key // of the first instance that it serves
+	several bool     // it serves more than one instance
+	counted *object  // the last to be counted in belongs
+}
+
+// place is a module call, or one instance of it.
+type place struct {
+	address addr.Instance
+	whole   bool
+}
+
+// load is what a place holds.
+type load struct {
+	objects int
+	key     addr.Key
+	several bool // in more than one instance
+}
+
+// draftModules adds the module blocks that are worth having, outermost first.
+// What must move again inside one of them is left to the next round.
+func (p *planner) draftModules() bool {
+	candidates, byHop := p.nominateModules()
+	if len(candidates) == 0 {
+		return false
+	}
+	loads := p.weigh(candidates, byHop)
+	slices.SortStableFunc(candidates, func(a, b *moduleMove) int {
+		return cmp.Or(cmp.Compare(a.depth, b.depth), cmp.Compare(b.belongs, a.belongs))
+	})
+	sources, destinations := map[place]hop{}, map[place]bool{}
+	for _, c := range candidates {
+		from, to := place{c.from, c.whole}, place{c.to, c.whole}
+		if c.worthwhile(loads[from]) && !destinations[to] && !overlaps(c.hop, sources) {
+			sources[from], destinations[to] = c.hop, true
+			p.add(c.hop)
+		}
+	}
+	return len(sources) > 0
+}
+
+func (c *moduleMove) worthwhile(l *load) bool {
+	dragsForNothing := l.several && !c.several
+	return c.needed || 2*c.belongs > l.objects && c.exact >= len(c.spell()) && !dragsForNothing
+}
+
+// overlaps reports whether a chosen hop has the same source as h, or covers
+// both of its ends.
+func overlaps(h hop, chosen map[place]hop) bool {
+	for at := h.from; at != (addr.Instance{}); at = enclosing(at) {
+		for _, from := range []place{{at, false}, {at.Block(), true}} {
+			outer, ok := chosen[from]
+			if !ok {
+				continue
+			}
+			if _, inside := outer.reverse().carry(h.to); inside || from == (place{h.from, h.whole}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// nominateModules finds the module hops that would, alone, serve some object.
+func (p *planner) nominateModules() ([]*moduleMove, map[hop]*moduleMove) {
+	var candidates []*moduleMove
+	byHop := map[hop]*moduleMove{} // nil for a hop that cannot be used
+	for o := range p.waiting {
+		at := o.written(o.landing)
+		needy := at.IsModule() || !at.Module.Known()
+		for _, aim := range o.destinations() {
+			for h, key := range moduleHops(at, aim) {
+				c, seen := byHop[h]
+				if !seen && p.usable(h, o.world) {
+					c = &moduleMove{hop: h, key: key, depth: 2 * len(h.from.Module.Steps())}
+					if !h.whole {
+						c.depth++
+					}
+					candidates = append(candidates, c)
+				}
+				if byHop[h] = c; c != nil {
+					c.exact++
+					c.several = c.several || key != c.key
+					c.needed, needy = c.needed || needy, false
+				}
+			}
+		}
+	}
+	return candidates, byHop
+}
+
+// moduleHops yields the module hops that take an object from one address to
+// another, from the least sweeping to the most, each with the key it moves.
+func moduleHops(at, aim addr.Instance) func(yield func(hop, addr.Key) bool) {
+	return func(yield func(hop, addr.Key) bool) {
+		if at.Resource != aim.Resource || at.Key != aim.Key && !movesImplicitly(at, aim) {
+			return
+		}
+		for from, to := at.Module, aim.Module; from != to && !from.IsRoot() && !to.IsRoot(); from, to = from.Parent(), to.Parent() {
+			instance := hop{from: addr.Instance{Module: from}, to: addr.Instance{Module: to}}
+			key, hops := from.Last().Key, []hop{instance}
+			if key == to.Last().Key {
+				hops = append(hops, wholeHop(instance.from, instance.to))
+				if key == addr.NoKey { // the instance alone takes two blocks
+					slices.Reverse(hops)
+				}
+			}
+			for _, h := range hops {
+				if !yield(h, key) {
+					return
+				}
+			}
+			if from.Last() != to.Last() {
+				return
+			}
+		}
+	}
+}
+
+// movesImplicitly reports whether the engine would change the resource's key by
+// itself, which it does only where no call on the path is renamed.
+func movesImplicitly(at, aim addr.Instance) bool {
+	zero := addr.IntKey(0)
+	return (at.Key == addr.NoKey && aim.Key == zero || at.Key == zero && aim.Key == addr.NoKey) &&
+		at.Module.Static() == aim.Module.Static()
+}
+
+// weigh counts what each candidate's source holds, and how much of that belongs
+// in its destination.
+func (p *planner) weigh(candidates []*moduleMove, byHop map[hop]*moduleMove) map[place]*load {
+	loads := map[place]*load{}
+	for _, c := range candidates {
+		loads[place{c.from, c.whole}] = &load{key: c.key}
+	}
+	for o := range p.objects {
+		if o.origin.Resource.Mode != addr.Managed {
+			continue
+		}
+		for module := o.written(o.landing).Module; !module.IsRoot(); module = module.Parent() {
+			at, key := addr.Instance{Module: module}, module.Last().Key
+			for _, from := range []place{{at, false}, {at.Block(), true}} {
+				l := loads[from]
+				if l == nil {
+					continue
+				}
+				l.objects++
+				l.several = l.several || key != l.key
+				if o.paired {
+					o.endorse(from, key, byHop)
+				}
+			}
+		}
+	}
+	return loads
+}
+
+// endorse counts the object for each candidate that takes it from a place into a
+// module that encloses where it belongs.
+func (o *object) endorse(from place, key addr.Key, byHop map[hop]*moduleMove) {
+	for _, aim := range o.destinations() {
+		for module := aim.Module; !module.IsRoot(); module = module.Parent() {
+			to := addr.Instance{Module: module}
+			if from.whole {
+				if module.Last().Key != key {
+					continue
+				}
+				to = to.Block()
+			}
+			if c := byHop[hop{from.address, to, from.whole}]; c != nil && c.counted != o {
+				c.counted = o
+				c.belongs++
+			}
+		}
+	}
+}

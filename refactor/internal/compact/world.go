@@ -1,0 +1,126 @@
+package compact
+
+import (
+	"slices"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/moves"
+)
+
+// world is a scenario while blocks are tried on it.
+type world struct {
+	*Scenario
+	number   int
+	declared *moves.Index
+	existing *moves.Set
+	objects  []object // one for each entry of State
+}
+
+// object is one entry of a state.
+type object struct {
+	world        *world
+	origin, want addr.Instance
+	paired       bool
+	baseline     *moves.Landing // with the existing blocks alone
+	landing      *moves.Landing // with the draft too
+	served       []Block        // the resource blocks drafted for it
+	aims         []addr.Instance
+}
+
+func newWorld(number int, scenario *Scenario) *world {
+	w := &world{
+		Scenario: scenario,
+		number:   number,
+		declared: moves.NewIndex(scenario.New),
+		existing: moves.NewSet(scenario.Existing),
+		objects:  make([]object, len(scenario.State)),
+	}
+	wants := make(map[addr.Instance]addr.Instance, len(w.Pairs))
+	for _, pair := range w.Pairs {
+		wants[pair.From] = pair.To
+	}
+	baseline := w.existing.Apply(w.State, w.New, w.Target)
+	for i, origin := range w.State {
+		want, paired := wants[origin]
+		w.objects[i] = object{
+			world: w, origin: origin, want: want, baseline: &baseline[i],
+			paired: paired && origin.Resource.Mode == addr.Managed,
+		}
+	}
+	return w
+}
+
+// arrived reports whether the draft takes a paired object where it belongs.
+// Blocks for known keys always leave a family in doubt, which is no failure.
+func (o *object) arrived() bool {
+	return o.landing.At == o.want && (!o.landing.Uncertain || o.baseline.Uncertain || !o.origin.Known())
+}
+
+// intrudes reports whether the draft puts the object at a declared address that
+// it would not have reached anyway.
+func (o *object) intrudes() bool {
+	at := o.landing.At
+	return at != o.baseline.At && o.world.declared.Declares(at, false) != moves.Absent
+}
+
+// written returns where a landing is as far as written blocks go. A block that
+// names the object would switch off its implicit move.
+func (o *object) written(landing *moves.Landing) addr.Instance {
+	if len(landing.Via) == 0 {
+		return o.origin
+	}
+	return landing.At
+}
+
+// maxAims bounds the search through chains of existing blocks, whose
+// combinations multiply with each level of modules.
+const maxAims = 64
+
+// destinations returns where the object belongs, followed by the addresses that
+// existing blocks lead there from, nearest first.
+func (o *object) destinations() []addr.Instance {
+	if o.aims != nil {
+		return o.aims
+	}
+	o.aims = []addr.Instance{o.want}
+	used := [][]moves.Statement{nil}
+	for i := 0; len(o.world.Existing) > 0 && i < len(o.aims) && len(o.aims) < maxAims; i++ {
+		aim := o.aims[i]
+		for end := aim; end != (addr.Instance{}); end = enclosing(end) {
+			for _, source := range o.world.existing.Sources(end) {
+				earlier, _ := hop{from: end, to: source.From}.carry(aim)
+				picksKey := end.LastKey() == addr.AnyKey && !source.Statement.Whole()
+				if !picksKey && !slices.Contains(used[i], source.Statement) && !slices.Contains(o.aims, earlier) {
+					o.aims = append(o.aims, earlier)
+					used = append(used, append(slices.Clip(used[i]), source.Statement))
+				}
+			}
+		}
+	}
+	return o.aims
+}
+
+// keysCarryOver reports whether the families on the object's two paths are
+// repeated in the same way. The keys of a count are never those of a for_each.
+func (o *object) keysCarryOver() bool {
+	return o.origin.Known() && o.want.Known() || slices.Equal(families(o.world.Old, o.origin), families(o.world.New, o.want))
+}
+
+func families(layout *moves.Layout, address addr.Instance) []addr.KeyKind {
+	var kinds []addr.KeyKind
+	for ; address != (addr.Instance{}); address = enclosing(address) {
+		if address.LastKey() == addr.AnyKey {
+			kinds = append(kinds, layout.Blocks[address.Block()].Repeat)
+		}
+	}
+	return kinds
+}
+
+// enclosing returns the module instance that declares address; the root is the
+// zero address.
+func enclosing(address addr.Instance) addr.Instance {
+	if address.IsModule() {
+		return addr.Instance{Module: address.Module.Parent()}
+	}
+	return addr.Instance{Module: address.Module}
+}
