@@ -1,6 +1,8 @@
 package config
 
 import (
+	"sync"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -45,7 +47,11 @@ type Module struct {
 	Checks  []*hclsyntax.Block
 	// Unmodelled holds the blocks whose effect on a plan is not known, such as
 	// action, or a setting of the terraform block that is not listed above.
+	// A setting that is an argument is given as a block of that name.
 	Unmodelled []*hclsyntax.Block
+
+	readsFilesOnce sync.Once
+	readsFiles     bool
 }
 
 // Variable is an input variable.
@@ -61,6 +67,7 @@ type Variable struct {
 	Required   bool
 	Nullable   bool
 	Sensitive  bool
+	Ephemeral  bool
 	Deprecated string
 	// Validations are the conditions of its validation blocks.
 	Validations []hclsyntax.Expression
@@ -74,6 +81,7 @@ type Output struct {
 	Type      cty.Type // cty.DynamicPseudoType unless declared
 	Defaults  *typeexpr.Defaults
 	Sensitive bool
+	DependsOn []hclsyntax.Expression
 	// Conditions are those of its preconditions.
 	Conditions []hclsyntax.Expression
 	Block      *hclsyntax.Block
@@ -171,6 +179,7 @@ type Import struct {
 	ID       hclsyntax.Expression // one of ID and Identity is nil
 	Identity hclsyntax.Expression
 	ForEach  hclsyntax.Expression // or nil
+	Provider *ProviderUse         // or nil
 	Block    *hclsyntax.Block
 }
 
