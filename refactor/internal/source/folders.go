@@ -22,8 +22,8 @@ type folderSide struct {
 	tree  *storeTree
 	scope string // a folder that is searched even if git ignores it
 	other string // the other side's folder, which is not searched
-	// ignored holds what git ignores below the top of either side. The sides
-	// share it because a copy of a tree has lost its ignore rules.
+	// ignored holds what git ignores below this side's top, and perhaps the
+	// other's, because a copy of a tree has lost its ignore rules.
 	ignored []func() nameSet
 	files   func() ([]string, error)
 	links   []string // symlinks to folders, set by files
@@ -72,7 +72,7 @@ func lazyIgnored(ctx context.Context, repository, dir string) func() nameSet {
 		if repository == "" {
 			return nil
 		}
-		out, _ := git{ctx, repository}.run("status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "--untracked-files=normal", "--ignore-submodules=all", "--", dir)
+		out, _ := git{ctx: ctx, dir: repository}.run("status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "--untracked-files=normal", "--ignore-submodules=all", "--", dir)
 		ignored := nameSet{}
 		for _, record := range records(out) {
 			if name, ok := strings.CutPrefix(record, "!! "); ok {
@@ -129,8 +129,10 @@ func (p *Pair) openFolders(ctx context.Context, old string) error {
 	before, after := newFolderSide(ctx, oldTop), newFolderSide(ctx, p.Top)
 	before.other, _ = relative(oldTop, p.Top)
 	after.other, _ = relative(p.Top, oldTop)
-	// What only the old side ignores stays in view on the new one: it may be part of the change.
 	before.ignored = append(before.ignored, after.ignored...)
+	if p.Repository == "" {
+		after.ignored = before.ignored // in a repository, ceasing to ignore a folder is a change
+	}
 	p.Old, p.New, p.Compared = before.tree, after.tree, "the folder "+old
 	p.oldFiles, p.newFiles = before.files, after.files
 	p.changed = sync.OnceValues(func() ([]string, error) {

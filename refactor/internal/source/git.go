@@ -16,6 +16,8 @@ import (
 type git struct {
 	ctx context.Context
 	dir string
+	// gitDir, if set, is another repository from which to read objects.
+	gitDir string
 }
 
 // repositoryVariables are set for git's hooks, and would send a command meant
@@ -45,6 +47,9 @@ func (g git) feed(input string, args ...string) ([]byte, error) {
 		name, _, _ := strings.Cut(setting, "=")
 		return slices.Contains(repositoryVariables, name)
 	}), "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1", "GIT_FLUSH=0")
+	if g.gitDir != "" {
+		cmd.Env = append(cmd.Env, "GIT_DIR="+g.gitDir, "GIT_WORK_TREE=.")
+	}
 	var stdout, stderr bytes.Buffer
 	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &stderr
 	pipe, err := cmd.StdoutPipe()

@@ -12,7 +12,7 @@ import (
 // openGit makes the old tree from the work tree and the base's version of what
 // differs. Its cost thus follows the change, and ignored files are on both sides.
 func (p *Pair) openGit(ctx context.Context, ref string) error {
-	g := git{ctx, p.Repository}
+	g := git{ctx: ctx, dir: p.Repository}
 	base, err := g.findBase(ref)
 	if err != nil {
 		return err
@@ -27,7 +27,9 @@ func (p *Pair) openGit(ctx context.Context, ref string) error {
 	after.private = func(name string) bool { return !s.listed(name) && !after.isFolder(name) }
 	before.private = func(name string) bool {
 		if _, differs := s.old[name]; differs {
-			return after.Private(name) // it was tracked, but may be ignored now
+			// It was tracked, but may be ignored now.
+			_, k, _ := after.follow(name)
+			return k == regular && after.Private(name)
 		}
 		return !s.listed(name) && !before.isFolder(name)
 	}
@@ -89,7 +91,7 @@ func (s *survey) oldFiles(before *storeTree, newFiles []string) []string {
 func (s *survey) changed(p *Pair) []string {
 	var changed []string
 	for name, v := range s.old {
-		if v.kind != symlink || !p.sameTarget(name) {
+		if path.Base(name) != ".git" && (v.kind != symlink || !p.sameTarget(name)) {
 			changed = append(changed, name)
 		}
 	}

@@ -1,17 +1,11 @@
 package source
 
 import (
-	"errors"
-	"fmt"
-	"maps"
-	"path"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 )
-
-var errNotCheckedOut = errors.New("in a submodule that is not checked out; run: git submodule update --init --recursive")
 
 // survey is how a work tree, with its submodules, differs from a commit.
 type survey struct {
@@ -59,8 +53,9 @@ func (s *survey) add(g git, prefix, commit string) error {
 		c.addTracked(record, commit == "")
 	}
 	// A name that ends in a slash is an ignored folder or a foreign repository.
+	// Like untracked caches, these are no part of the change.
 	for _, name := range records(untracked) {
-		if !strings.HasSuffix(name, "/") {
+		if !strings.HasSuffix(name, "/") && !inCache(name) {
 			c.suspect(name, object{})
 			c.addFile(name, c.onDisk(name))
 		}
@@ -138,7 +133,7 @@ func (c *checkout) addDifferences() error {
 		switch {
 		case isSubmodule && (was.kind == folder || was.kind == absent):
 		case was.kind == folder:
-			c.old[c.prefix+name] = version{kind: folder, err: errors.New("in a submodule that has since been moved or removed; check out the old tree and name it with --old DIR")}
+			c.addFormerSubmodule(name, was.id)
 		case was.kind != absent && c.onDisk(name) == regular:
 			files = append(files, name)
 		default:
@@ -159,32 +154,4 @@ func (c *checkout) setOld(name string, was object) {
 	if _, known := c.old[c.prefix+name]; !known {
 		c.old[c.prefix+name] = c.version(name, was)
 	}
-}
-
-func (c *checkout) addSubmodules() error {
-	for _, name := range slices.Sorted(maps.Keys(c.submodules)) {
-		was, differs := c.suspects[name]
-		if !differs {
-			was = c.submodules[name]
-		}
-		if was.kind != folder {
-			was = object{}
-		}
-		full := path.Join(c.prefix, name)
-		g := git{c.git.ctx, c.disk.path(full)}
-		if c.onDisk(name) != folder || !isRepository(g.dir) {
-			c.unseen[full] = version{kind: folder, err: errNotCheckedOut}
-			if _, known := c.old[full]; differs && !known {
-				c.old[full] = c.unseen[full]
-			}
-			continue
-		}
-		if err := c.survey.add(g, full+"/", was.id); err != nil {
-			if _, lacking := g.commit(was.id); was.id != "" && lacking != nil {
-				return fmt.Errorf("the submodule %q lacks its old commit; in its folder, run: git fetch origin %s", full, was.id)
-			}
-			return fmt.Errorf("submodule %q: %w", full, err)
-		}
-	}
-	return nil
 }
