@@ -1,0 +1,205 @@
+// Package eval turns HCL expressions into terms.
+//
+// It walks the syntax itself and leaves each operation to package ops, so an
+// expression over constants has the value that hcl gives it, and one over
+// symbols becomes a term that stands for that value. It reads files through
+// [Files] and runs nothing.
+package eval
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// Scope gives values to the names that expressions refer to.
+type Scope interface {
+	// Resolve returns the value of the first steps of a reference, and how
+	// many steps that took. It reports an undeclared name with Machine.Fail.
+	Resolve(reference hcl.Traversal) (value *term.Term, steps int)
+}
+
+// Values is a scope of plain names.
+type Values struct {
+	Machine *ops.Machine
+	Names   map[string]*term.Term
+}
+
+// Resolve implements [Scope].
+func (v Values) Resolve(reference hcl.Traversal) (*term.Term, int) {
+	if value := v.Names[reference.RootName()]; value != nil {
+		return value, 1
+	}
+	return v.Machine.Fail("there is no variable named %q", reference.RootName()), 1
+}
+
+// Function is a function that a scope adds to the engine's, or replaces one of them with.
+type Function func(args []*term.Term) *term.Term
+
+// Evaluator evaluates expressions in one scope. It belongs to one goroutine.
+type Evaluator struct {
+	Machine   *ops.Machine
+	Scope     Scope
+	Files     Files
+	Functions map[string]Function
+
+	frame
+	// invariant holds the values of expressions that read no binding, so that
+	// element(x[*].id, count.index) computes its splat once.
+	invariant map[hclsyntax.Expression]ops.Outcome
+	nesting   int // of templates that render templates
+}
+
+// frame is the state of one call of [Evaluator.Evaluate].
+type frame struct {
+	bindings []Binding
+	lowest   int // the outermost binding read so far
+	depth    int // of loops over unknown collections
+	trying   int
+}
+
+// Binding is a name that is in scope for part of an expression or block, such as each.
+type Binding struct {
+	Name  string
+	Value *term.Term
+	// item identifies the element of a splat, which has no name.
+	item *hclsyntax.AnonSymbolExpr
+}
+
+// Evaluate returns the value of expr and whether it may fail. A [Scope] may
+// call it while it resolves a name.
+func (e *Evaluator) Evaluate(expr hclsyntax.Expression, bindings ...Binding) ops.Outcome {
+	return e.enter(bindings, func() *term.Term { return e.value(expr) })
+}
+
+func (e *Evaluator) enter(bindings []Binding, evaluate func() *term.Term) ops.Outcome {
+	outer := e.frame
+	e.frame = frame{bindings: bindings[:len(bindings):len(bindings)], lowest: math.MaxInt}
+	outcome := e.Machine.Attempt(evaluate)
+	e.frame = outer
+	return outcome
+}
+
+// with evaluates with more names in scope; unknown says that they range over an unknown collection.
+func (e *Evaluator) with(unknown bool, evaluate func(), bindings ...Binding) {
+	count, depth := len(e.bindings), e.depth
+	if e.bindings = append(e.bindings, bindings...); unknown {
+		e.depth++
+	}
+	evaluate()
+	e.bindings, e.depth = e.bindings[:count], depth
+}
+
+func (e *Evaluator) bound(name string, item *hclsyntax.AnonSymbolExpr) *term.Term {
+	for i := len(e.bindings) - 1; i >= 0; i-- {
+		if binding := e.bindings[i]; binding.Name == name && binding.item == item {
+			e.lowest = min(e.lowest, i)
+			return binding.Value
+		}
+	}
+	return nil
+}
+
+func (e *Evaluator) attempt(expr hclsyntax.Expression) ops.Outcome {
+	return e.Machine.Attempt(func() *term.Term { return e.value(expr) })
+}
+
+func (e *Evaluator) value(expr hclsyntax.Expression) *term.Term {
+	e.Machine.Step(1)
+	switch expr.(type) {
+	case *hclsyntax.FunctionCallExpr, *hclsyntax.ForExpr, *hclsyntax.SplatExpr, *hclsyntax.TupleConsExpr,
+		*hclsyntax.ObjectConsExpr, *hclsyntax.ConditionalExpr, *hclsyntax.TemplateExpr:
+		if len(e.bindings) > 0 {
+			return e.remembered(expr)
+		}
+	}
+	return e.located(expr)
+}
+
+func (e *Evaluator) remembered(expr hclsyntax.Expression) *term.Term {
+	outcome, done := e.invariant[expr]
+	if done {
+		return e.Machine.Commit(term.True, outcome)
+	}
+	lowest := e.lowest
+	e.lowest = math.MaxInt
+	outcome = e.Machine.Attempt(func() *term.Term { return e.located(expr) })
+	if e.lowest >= len(e.bindings) {
+		if len(outcome.Needs) > 1 {
+			outcome.Needs = []*term.Term{term.And(outcome.Needs...)}
+		}
+		if e.invariant == nil {
+			e.invariant = map[hclsyntax.Expression]ops.Outcome{}
+		}
+		e.invariant[expr] = outcome
+	}
+	e.lowest = min(e.lowest, lowest)
+	return e.Machine.Commit(term.True, outcome)
+}
+
+func (e *Evaluator) located(expr hclsyntax.Expression) *term.Term {
+	value := e.dispatch(expr)
+	e.Machine.Locate(expr)
+	if value.Size() > ops.MaxValueSize {
+		panic(&ops.LimitError{Message: fmt.Sprintf("a value has more than %d members", ops.MaxValueSize), Range: expr.Range()})
+	}
+	return value
+}
+
+func (e *Evaluator) values(exprs []hclsyntax.Expression) []*term.Term {
+	values := make([]*term.Term, len(exprs))
+	for i, expr := range exprs {
+		values[i] = e.value(expr)
+	}
+	return values
+}
+
+func (e *Evaluator) dispatch(expr hclsyntax.Expression) *term.Term {
+	switch expr := expr.(type) {
+	case *hclsyntax.LiteralValueExpr:
+		return term.FromValue(expr.Val)
+	case *hclsyntax.ParenthesesExpr:
+		return e.value(expr.Expression)
+	case *hclsyntax.TemplateWrapExpr:
+		return e.value(expr.Wrapped)
+	case *hclsyntax.TemplateExpr:
+		return e.template(expr)
+	case *hclsyntax.TemplateJoinExpr:
+		return e.Machine.Call("join", []*term.Term{term.String(""), e.value(expr.Tuple)})
+	case *hclsyntax.ScopeTraversalExpr:
+		return e.reference(expr.Traversal)
+	case *hclsyntax.RelativeTraversalExpr:
+		return e.traverse(e.value(expr.Source), expr.Traversal, false)
+	case *hclsyntax.IndexExpr:
+		return e.Machine.Index(e.value(expr.Collection), e.value(expr.Key))
+	case *hclsyntax.AnonSymbolExpr:
+		return e.bound("", expr)
+	case *hclsyntax.SplatExpr:
+		return e.splat(expr)
+	case *hclsyntax.TupleConsExpr:
+		return term.Tuple(e.values(expr.Exprs)...)
+	case *hclsyntax.ObjectConsExpr:
+		return e.object(expr)
+	case *hclsyntax.ObjectConsKeyExpr:
+		return e.objectKey(expr)
+	case *hclsyntax.ForExpr:
+		return e.loop(expr)
+	case *hclsyntax.ConditionalExpr:
+		return e.Machine.Conditional(e.value(expr.Condition), e.attempt(expr.TrueResult), e.attempt(expr.FalseResult))
+	case *hclsyntax.BinaryOpExpr:
+		return e.binary(expr)
+	case *hclsyntax.UnaryOpExpr:
+		if expr.Op == hclsyntax.OpLogicalNot {
+			return e.Machine.Not(e.value(expr.Val))
+		}
+		return e.Machine.Arithmetic("negate", e.value(expr.Val))
+	case *hclsyntax.FunctionCallExpr:
+		return e.call(expr)
+	}
+	return e.Machine.Fail("the expression is not valid")
+}

@@ -1,0 +1,205 @@
+package eval
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/funcs"
+	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// Files is the part of a tree that expressions can read. Names are relative to
+// the tree's top.
+type Files interface {
+	// Dir is the folder from which relative paths start.
+	Dir() string
+	ReadFile(name string) ([]byte, error)
+	// Glob lists the files below dir that match a pattern of fileset, relative to dir.
+	Glob(dir, pattern string) ([]string, error)
+	// Fingerprint stands for the content of every file whose name has the
+	// prefix and suffix. It differs between two trees if any of them does.
+	Fingerprint(prefix, suffix string) *term.Term
+}
+
+// maxTemplateNesting bounds templates that render templates.
+const maxTemplateNesting = 32
+
+// AbsolutePath returns the absolute path of a name in the tree.
+func AbsolutePath(m *ops.Machine, name string) *term.Term {
+	if name == "." {
+		return ops.Top
+	}
+	return m.Template([]*term.Term{ops.Top, term.String("/" + name)})
+}
+
+// TreeName returns the name in the tree of a path that is relative to dir, or
+// that [AbsolutePath] made.
+func TreeName(dir string, p *term.Term) (string, bool) {
+	prefix, whole := knownPrefix(dir, p)
+	return path.Clean(prefix), whole
+}
+
+// knownPrefix returns how the name of a path in the tree starts, and whether that is all of it.
+func knownPrefix(dir string, p *term.Term) (prefix string, whole bool) {
+	parts := []*term.Term{p}
+	if p.Op() == term.OpTemplate {
+		parts = p.Args()
+	}
+	rooted := term.Same(parts[0], ops.Top)
+	if rooted {
+		dir, parts = ".", parts[1:]
+	}
+	if len(parts) == 0 {
+		return dir, true
+	}
+	text := parts[0].Text()
+	if !parts[0].IsPrimitive() || !rooted && (path.IsAbs(text) || strings.HasPrefix(text, "~")) {
+		return "", false
+	}
+	if len(parts) == 1 {
+		return path.Join(dir, text), true
+	}
+	folder, start := path.Split(text)
+	return strings.TrimPrefix(path.Join(dir, folder)+"/", "./") + start, false
+}
+
+// fileFunction returns the function of that name that looks at the disk, or nil.
+func (e *Evaluator) fileFunction(name string, arity int) Function {
+	digest, readsContent := funcs.OfContent(name)
+	var known func(file string, args []*term.Term) (*term.Term, error)
+	result := term.Result{Type: cty.String, NonNull: true}
+	switch {
+	case readsContent && arity == 1:
+		known = func(file string, _ []*term.Term) (*term.Term, error) { return e.content(name, file, digest) }
+	case name == "abspath" && arity == 1:
+		known = func(file string, _ []*term.Term) (*term.Term, error) { return AbsolutePath(e.Machine, file), nil }
+	case name == "fileexists" && arity == 1:
+		known, result = e.fileExists, term.Condition
+	case name == "fileset" && arity == 2:
+		known, result.Type = e.fileSet, cty.Set(cty.String)
+	case name == "templatefile" && arity == 2:
+		known, result = e.templateFile, term.Result{}
+	default:
+		return nil
+	}
+	return func(args []*term.Term) *term.Term { return e.onFile(name, args, result, known) }
+}
+
+// errUnknown says that a file function has arguments that are not known.
+var errUnknown = errors.New("not known")
+
+// onFile applies a function to the file that its first argument names. A file
+// that is not to be had is outside data, named by its path: CI may build it.
+func (e *Evaluator) onFile(name string, args []*term.Term, result term.Result, known func(string, []*term.Term) (*term.Term, error)) *term.Term {
+	if e.Files == nil {
+		return e.Machine.Call(name, args)
+	}
+	prefix, whole := knownPrefix(e.Files.Dir(), args[0])
+	operands := append([]*term.Term(nil), args...)
+	if whole {
+		value, err := known(path.Clean(prefix), args)
+		switch {
+		case err == nil:
+			return value
+		case errors.Is(err, fs.ErrNotExist) && e.trying > 0:
+			return e.Machine.Fail("the file does not exist")
+		}
+		operands[0] = AbsolutePath(e.Machine, path.Clean(prefix))
+	}
+	if name != "abspath" && (whole || !args[0].Known()) {
+		suffix := ""
+		if parts := args[0].Args(); !whole && args[0].Op() == term.OpTemplate && name != "fileset" && parts[len(parts)-1].Op() == term.OpString {
+			suffix = path.Ext(parts[len(parts)-1].Text())
+		}
+		operands = append(operands, e.Files.Fingerprint(prefix, suffix))
+	}
+	value := term.Symbol(name+"(...)", result, operands...)
+	e.Machine.Need(ops.Succeeds(value), "")
+	return value
+}
+
+func (e *Evaluator) content(function, file string, digest func([]byte) (cty.Value, error)) (*term.Term, error) {
+	data, err := e.Files.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	e.Machine.Step(len(data) >> 6)
+	if value, err := digest(data); err == nil {
+		return term.FromValue(value), nil
+	}
+	return e.Machine.Fail("the function %s needs a file of UTF-8 text", function), nil
+}
+
+func (e *Evaluator) fileExists(file string, _ []*term.Term) (*term.Term, error) {
+	_, err := e.Files.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return term.False, nil
+	}
+	return term.True, err
+}
+
+func (e *Evaluator) fileSet(dir string, args []*term.Term) (*term.Term, error) {
+	if args[1].Op() != term.OpString {
+		return nil, errUnknown
+	}
+	names, err := e.Files.Glob(dir, args[1].Text())
+	e.Machine.Step(len(names))
+	elements := make([]*term.Term, len(names))
+	for i, name := range names {
+		elements[i] = term.String(name)
+	}
+	return term.StringSet(elements), err
+}
+
+func (e *Evaluator) templateFile(file string, args []*term.Term) (*term.Term, error) {
+	data, err := e.Files.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	return e.render(data, file, args[1]), nil
+}
+
+func (e *Evaluator) templateString(args []*term.Term) *term.Term {
+	if len(args) != 2 || args[0].Op() != term.OpString {
+		return e.Machine.Call("templatestring", args)
+	}
+	return e.render([]byte(args[0].Text()), "template", args[1])
+}
+
+// render evaluates a template, which sees nothing but the given variables.
+func (e *Evaluator) render(source []byte, name string, variables *term.Term) *term.Term {
+	if e.nesting >= maxTemplateNesting {
+		ops.Exceed("templates are nested more than %d deep", maxTemplateNesting)
+	}
+	e.Machine.Step(len(source))
+	template, diags := config.ParseTemplate(source, name)
+	if diags.HasErrors() {
+		return e.Machine.Fail("the template is not valid: %s", diags[0].Summary)
+	}
+	inner := &Evaluator{
+		Machine: e.Machine, Scope: templateScope{e.Machine, variables}, Files: e.Files, Functions: e.Functions,
+		frame: frame{depth: e.depth, trying: e.trying}, nesting: e.nesting + 1,
+	}
+	outcome := inner.attempt(template)
+	if outcome.Failure != nil {
+		return e.Machine.Fail("the template fails: %s", outcome.Failure.Message)
+	}
+	return term.Mark(e.Machine.Commit(term.True, outcome), variables.Has(term.Sensitive) && variables.Members() != nil)
+}
+
+// templateScope resolves names in the variables that a template is given.
+type templateScope struct {
+	machine   *ops.Machine
+	variables *term.Term
+}
+
+func (s templateScope) Resolve(reference hcl.Traversal) (*term.Term, int) {
+	return s.machine.Attribute(s.variables, reference.RootName()), 1
+}

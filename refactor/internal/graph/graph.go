@@ -1,0 +1,205 @@
+// Package graph expands a root module into the instances that it declares.
+//
+// Each instance comes with its arguments as terms. Keys are never guessed: a
+// block whose count or for_each is unknown stays one family, and an instance
+// that exists only for some inputs carries that condition. A module whose
+// source is not to be had is one opaque instance, known by its inputs.
+package graph
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/engine"
+	"github.com/tfshift/tfshift/refactor/internal/moves"
+	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/provider"
+	"github.com/tfshift/tfshift/refactor/internal/source"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// Limits on one graph.
+const (
+	MaxInstances   = 1_000_000
+	MaxModuleDepth = 64
+)
+
+// Environment is what all graphs of one comparison share. Its functions must be
+// safe for concurrent use.
+type Environment struct {
+	Loader    *config.Loader
+	Providers *provider.Table
+	// Changed names the files that differ between the two trees, sorted.
+	Changed []string
+}
+
+// Root is a module together with all that it is given.
+type Root struct {
+	Tree   source.Tree
+	Dir    string
+	Target engine.Target
+	// Workspace is the value of terraform.workspace, or "" if it may be any.
+	Workspace string
+	// Inputs are the values of variables, before conversion.
+	Inputs map[string]*term.Term
+	// Open reports whether a variable that Inputs leaves out may be set from
+	// outside, which makes it a symbol. Otherwise, and if Open is nil, it has
+	// its default, and only one without a default is a symbol.
+	Open func(variable string) bool
+	// Private says that Inputs holds values that must not be printed.
+	Private bool
+	// Locate finds the module behind a source that is not a local path.
+	// If it is nil or fails, the module is opaque.
+	Locate func(Remote) (Package, error)
+	// Observed returns the value that a plan or state shows for an attribute,
+	// or nil. It may be nil. Its values settle keys, and are no part of a proof.
+	Observed func(instance addr.Instance, attribute string) *term.Term
+}
+
+// Remote is a call of a module that lies outside the tree.
+type Remote struct {
+	Call            addr.Module // static
+	Source, Version string
+}
+
+// Package is the place of a remote module.
+type Package struct {
+	Tree source.Tree // the whole package
+	Dir  string      // the module within it
+}
+
+// Graph is the expansion of a [Root]. It belongs to one goroutine at a time.
+type Graph struct {
+	Root    Root
+	Machine *ops.Machine
+	Top     *Module
+
+	Instances []*Instance // managed resources and opaque modules
+	// Reads are the data source instances, which are in the state too.
+	Reads   []addr.Instance
+	Outputs map[string]*term.Term // of the top module
+	Layout  *moves.Layout
+
+	// Modules holds every module instance, and Sources every static call path,
+	// also those without instances.
+	Modules map[addr.Module]*Module
+	Sources []*Source
+
+	// Problems are the errors that the engine would report while it plans.
+	Problems []Problem
+	// Defaults names the top module's variables that took their default.
+	Defaults []string
+	// Private says that some value came from a file that must not be printed.
+	Private bool
+
+	byAddress map[addr.Instance]*Instance
+}
+
+// Instance returns the instance at an address, or nil.
+func (g *Graph) Instance(address addr.Instance) *Instance { return g.byAddress[address] }
+
+// Instance is one object that the configuration asks for, or a family of them.
+type Instance struct {
+	Addr addr.Instance
+	// Args is an object of the arguments and nested blocks. For an opaque
+	// module it holds the inputs, the source and the version.
+	Args     *term.Term
+	Provider Provider
+	// Exists is the condition under which the instance is there.
+	Exists *term.Term
+	// Families is a tuple with the count or for_each behind each addr.AnyKey of the address.
+	Families *term.Term
+	// Element is the member of a collection that the instance was made for, or nil.
+	Element *term.Term
+	// Triggers is a tuple of what replace_triggered_by refers to.
+	Triggers *term.Term
+
+	// Module declares the instance, by Resource or, if it is opaque, by Call.
+	Module   *Module
+	Resource *config.Resource
+	Call     *config.Call
+	// Unavailable says why a module is opaque.
+	Unavailable error
+}
+
+// Block returns the block that declares the instance.
+func (i *Instance) Block() *hclsyntax.Block {
+	if i.Resource != nil {
+		return i.Resource.Block
+	}
+	return i.Call.Block
+}
+
+// Provider is the provider configuration that manages an instance.
+type Provider struct {
+	Source string // such as "hashicorp/aws"
+	// Ref is its name in the module that configures it, or else in the top module.
+	Ref config.ProviderRef
+	// Settings is an object of its arguments, or a symbol where a caller outside the tree gives them.
+	Settings *term.Term
+}
+
+// Source is the configuration at a static call path.
+type Source struct {
+	Path   addr.Module
+	Config *config.Module
+	Tree   source.Tree
+	// Remote says that the module came from a package, and cannot be edited.
+	Remote bool
+	// Call is the block that leads here, and Parent holds it. Both are nil at the top.
+	Call   *config.Call
+	Parent *Source
+
+	modulePath string // the value of path.module
+}
+
+// Problem is an error in a configuration that loads.
+type Problem struct {
+	Message string
+	Range   hcl.Range
+	// Certain is false if the error arises only for some inputs.
+	Certain bool
+}
+
+// Statements returns the moved blocks of every module.
+func (g *Graph) Statements() []moves.Statement {
+	var statements []moves.Statement
+	for _, source := range g.Sources {
+		for _, moved := range source.Config.Moved {
+			statements = append(statements, moves.Statement{Scope: source.Path, From: moved.From, To: moved.To, Range: moved.Block.Range()})
+		}
+	}
+	return statements
+}
+
+// State returns the addresses that a state holds once the graph is applied:
+// those of Instances, in order, and then Reads.
+func (g *Graph) State() []addr.Instance {
+	state := make([]addr.Instance, 0, len(g.Instances)+len(g.Reads))
+	for _, instance := range g.Instances {
+		state = append(state, instance.Addr)
+	}
+	return append(state, g.Reads...)
+}
+
+// Reloaded returns the graph with its sources read from another tree, which
+// may differ only in blocks that expansion does not depend on: moved, import
+// and removed.
+func (g *Graph) Reloaded(env *Environment, tree source.Tree) (*Graph, hcl.Diagnostics) {
+	reloaded := *g
+	reloaded.Root.Tree, reloaded.Sources = tree, make([]*Source, len(g.Sources))
+	for i, before := range g.Sources {
+		after := *before
+		if !before.Remote {
+			var diags hcl.Diagnostics
+			if after.Config, diags = env.Loader.Load(tree, before.Config.Dir, g.Root.Target.Kind); diags.HasErrors() {
+				return nil, diags
+			}
+			after.Tree = tree
+		}
+		reloaded.Sources[i] = &after
+	}
+	return &reloaded, nil
+}

@@ -1,0 +1,140 @@
+package graph
+
+import (
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/refs"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// resourceBlock is a resource in one module instance.
+type resourceBlock struct {
+	expansion
+	args []*term.Term // of each member, once they have been asked for
+}
+
+// resource expands a block apart from its arguments, since a reference to it
+// needs only its keys.
+func (m *Module) resource(resource *config.Resource) *resourceBlock {
+	block := m.resources[resource]
+	if block == nil {
+		m.resources[resource] = &resourceBlock{expansion: expansion{failed: true}} // what a cycle sees
+		block = &resourceBlock{expansion: m.repetition(resource.Repetition)}
+		block.args = make([]*term.Term, len(block.members))
+		m.resources[resource] = block
+	}
+	return block
+}
+
+func (m *Module) arguments(resource *config.Resource, block *resourceBlock, i int) *term.Term {
+	if block.args[i] == nil {
+		block.args[i] = term.EmptyObject // what a cycle sees
+		member := block.members[i]
+		block.args[i] = m.settle(member, resource.Block.DefRange(), func() ops.Outcome {
+			return m.evaluator.EvaluateBody(resource.Body, member.bindings...)
+		})
+	}
+	return block.args[i]
+}
+
+func (m *Module) instance(resource *config.Resource, block *resourceBlock, i int) *Instance {
+	member := block.members[i]
+	instance := &Instance{
+		Addr: addr.Instance{Module: m.Addr, Resource: resource.Addr, Key: member.key},
+		Args: m.arguments(resource, block, i), Provider: m.provider(resource.Provider, member),
+		Exists: member.guard, Families: tupleOf(member.families), Element: member.element,
+		Triggers: term.EmptyTuple, Module: m, Resource: resource,
+	}
+	if instance.Element == nil {
+		instance.Element = m.self.element
+	}
+	if len(resource.ReplaceTriggeredBy) > 0 {
+		triggers := make([]*term.Term, len(resource.ReplaceTriggeredBy))
+		for i, expr := range resource.ReplaceTriggeredBy {
+			triggers[i] = m.Evaluate(expr, member.bindings...).Value
+		}
+		instance.Triggers = term.Tuple(triggers...)
+	}
+	return instance
+}
+
+func tupleOf(terms []*term.Term) *term.Term {
+	if len(terms) == 0 {
+		return term.EmptyTuple
+	}
+	return term.Tuple(terms...)
+}
+
+// resourceValue returns what a reference to a resource block gives.
+func (m *Module) resourceValue(resource *config.Resource) *term.Term {
+	name := valueName{Name: refs.Name{Kind: refs.Resource, Resource: resource.Addr}}
+	return m.remember(name, resource.Block.DefRange(), func() *term.Term {
+		block := m.resource(resource)
+		return block.value(m.builder.Machine, func(i int) *term.Term {
+			target := &term.Target{Addr: addr.Instance{Module: m.Addr, Resource: resource.Addr, Key: block.members[i].key}}
+			target.Configured = func(attribute string) *term.Term {
+				if value := m.builder.observed(target.Addr, attribute); value != nil {
+					return value
+				}
+				if resource.Addr.Type == "terraform_data" && attribute == "output" {
+					attribute = "input"
+				}
+				return m.arguments(resource, block, i).Get(attribute)
+			}
+			if resource.Addr.Mode == addr.Managed {
+				return term.Ref(target)
+			}
+			return m.read(target, resource, block, i)
+		})
+	})
+}
+
+func (b *builder) observed(instance addr.Instance, attribute string) *term.Term {
+	if b.Root.Observed == nil {
+		return nil
+	}
+	return b.Root.Observed(instance, attribute)
+}
+
+// read returns the result of a data source, which is the same wherever the
+// same provider is asked the same question about the same files.
+func (m *Module) read(target *term.Target, resource *config.Resource, block *resourceBlock, i int) *term.Term {
+	args := m.arguments(resource, block, i)
+	provider := m.provider(resource.Provider, block.members[i])
+	target.After = m.dependencies(resource.DependsOn)
+	for caller := m; caller.Parent != nil; caller = caller.Parent {
+		target.After = append(target.After, caller.Parent.dependencies(caller.Source.Call.DependsOn)...)
+	}
+	question := m.builder.asArguments(resource.Addr.Type, args)
+	return term.Data(target, term.String(provider.Source), provider.Settings, question, m.builder.files.namedIn(args))
+}
+
+// asArguments drops the distinctions of type that the schema of a resource type erases.
+func (b *builder) asArguments(resourceType string, args *term.Term) *term.Term {
+	values := make([]*term.Term, len(args.Args()))
+	for i, value := range args.Args() {
+		if values[i] = value; b.env.Providers.SchemaTyped(resourceType, args.Keys()[i]) {
+			values[i] = ops.AsArgument(value)
+		}
+	}
+	return args.Plain(values)
+}
+
+// dependencies returns the blocks that a depends_on names.
+func (m *Module) dependencies(dependsOn []hclsyntax.Expression) []addr.Instance {
+	var blocks []addr.Instance
+	for _, expr := range dependsOn {
+		for _, reference := range expr.Variables() {
+			switch name, _ := refs.Parse(reference); name.Kind {
+			case refs.Resource:
+				blocks = append(blocks, addr.Instance{Module: m.Addr, Resource: name.Resource})
+			case refs.Call:
+				blocks = append(blocks, addr.Instance{Module: m.Addr.Child(name.Name, addr.NoKey)})
+			}
+		}
+	}
+	return blocks
+}

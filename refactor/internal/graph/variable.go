@@ -1,0 +1,74 @@
+package graph
+
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/refs"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// Variable returns the value of a variable that the module declares, after conversion.
+func (m *Module) Variable(name string) *term.Term {
+	variable := m.Source.Config.Variables[name]
+	at := variable.Block.DefRange()
+	return m.remember(valueName{Name: refs.Name{Kind: refs.Variable, Name: name}}, at, func() *term.Term {
+		var given *term.Term
+		if m.Parent == nil {
+			given = m.builder.rootInput(variable)
+		} else if argument := m.Source.Call.Arguments[name]; argument != nil {
+			given, at = m.Parent.evaluate(m.self, argument.Expr), argument.Expr.Range()
+		} else if variable.Required {
+			return term.Failure(cty.DynamicPseudoType) // Lint reports the missing argument
+		}
+		machine := m.builder.Machine
+		value := m.settle(m.plain(), at, func() ops.Outcome {
+			outcome := machine.Attempt(func() *term.Term { return Assign(machine, variable, given) })
+			if outcome.Failure != nil {
+				outcome.Failure.Message = "var." + name + ": " + outcome.Failure.Message
+			}
+			return outcome
+		})
+		return term.Mark(value, variable.Sensitive)
+	})
+}
+
+// rootInput returns what the top module is given for a variable, or nil if it has its default.
+func (b *builder) rootInput(variable *config.Variable) *term.Term {
+	if given := b.Root.Inputs[variable.Name]; given != nil {
+		return given
+	}
+	if variable.Required || b.Root.Open != nil && b.Root.Open(variable.Name) {
+		return Unset(variable)
+	}
+	b.Defaults = append(b.Defaults, variable.Name)
+	return nil
+}
+
+// Unset returns the symbol for a variable that may be given any value.
+func Unset(variable *config.Variable) *term.Term {
+	var fallback []*term.Term
+	if !variable.Required {
+		fallback = append(fallback, term.FromValue(variable.Default))
+	}
+	return term.Input("var."+variable.Name, constraintOf(variable), !variable.Nullable, fallback...)
+}
+
+func constraintOf(variable *config.Variable) term.Constraint {
+	return term.Constraint{Type: variable.Type, Defaults: variable.Defaults}
+}
+
+// Assign returns the value that a variable has when it is given a value, or nil for none.
+func Assign(machine *ops.Machine, variable *config.Variable, given *term.Term) *term.Term {
+	switch {
+	case given == nil:
+		return term.FromValue(variable.Default)
+	case variable.Nullable:
+	case variable.Required:
+		machine.Need(term.Not(ops.IsNull(given)), "the value must not be null")
+	default:
+		return machine.OrDefault(given, term.FromValue(variable.Default), constraintOf(variable))
+	}
+	return machine.Convert(given, constraintOf(variable))
+}

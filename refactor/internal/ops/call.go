@@ -1,0 +1,189 @@
+package ops
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/tfshift/tfshift/refactor/internal/funcs"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// conversions holds the functions that only convert their argument.
+var conversions = map[string]cty.Type{
+	"tobool": cty.Bool, "tonumber": cty.Number, "tostring": cty.String,
+	"tolist": cty.List(cty.DynamicPseudoType), "toset": cty.Set(cty.DynamicPseudoType), "tomap": cty.Map(cty.DynamicPseudoType),
+}
+
+// Call applies a function that depends on nothing but its arguments. A function
+// that is not in the table, such as a provider's, is left waiting: it must not
+// fail, or try would take its fallback.
+func (m *Machine) Call(name string, args []*term.Term) *term.Term {
+	if len(args) == 1 {
+		if to, ok := conversions[name]; ok {
+			return m.Convert(args[0], term.Constraint{Type: to})
+		}
+		switch name {
+		case "length":
+			return m.Length(args[0])
+		case "sensitive":
+			return term.Mark(args[0], true)
+		case "nonsensitive", "issensitive", "ephemeralasnull":
+			return m.callOnMarks(name, args[0])
+		}
+	}
+	return m.Split(args, func(args []*term.Term) *term.Term {
+		if result := m.shapeRule(name, args); result != nil {
+			return result
+		}
+		if all(args, (*term.Term).Known) {
+			return m.callKnown(name, args)
+		}
+		if result := m.symbolRule(name, args); result != nil {
+			return result
+		}
+		return m.callUnknown(name, args)
+	})
+}
+
+// callOnMarks applies a function that looks at marks. A provider or a caller
+// may have marked a symbol, so only a constant is known to be unmarked.
+func (m *Machine) callOnMarks(name string, arg *term.Term) *term.Term {
+	bare, marked := arg.Unmarked()
+	switch {
+	case name == "issensitive" && (marked || bare.Known()):
+		return term.Bool(marked)
+	case name == "issensitive":
+		return term.Waiting(term.OpCall, name, term.Condition, arg)
+	case name == "nonsensitive" && (marked || bare.Known()):
+		return bare
+	case name == "nonsensitive":
+		return term.Waiting(term.OpCall, name, term.ResultOf(arg), arg)
+	}
+	return term.Waiting(term.OpCall, name, term.Result{Type: arg.Type()}, arg)
+}
+
+// memoSize is the size of arguments above which a call's result is remembered.
+const memoSize = 16
+
+func (m *Machine) callKnown(name string, args []*term.Term) *term.Term {
+	f, ok := funcs.Lookup(name)
+	if !ok {
+		return m.callUnknown(name, args)
+	}
+	operands := term.Tuple(args...)
+	if operands.Size() < memoSize {
+		return m.apply(name, f, args)
+	}
+	key := term.DigestOf(name, operands.Digest())
+	if result := m.calls[key]; result != nil {
+		return result
+	}
+	m.Step(operands.Size())
+	result := m.apply(name, f, args)
+	if result.Known() {
+		m.calls[key] = result
+	}
+	return result
+}
+
+// apply lets cty call a function on constants.
+func (m *Machine) apply(name string, f function.Function, args []*term.Term) *term.Term {
+	converted, ok := m.arguments(name, f, args)
+	if !ok {
+		return term.Failure(cty.DynamicPseudoType)
+	}
+	result, err := f.Call(values(converted))
+	switch {
+	case errors.Is(err, funcs.ErrLimit):
+		panic(&LimitError{Message: "the result of " + name + " is too large"})
+	case err != nil:
+		return m.Fail("%s rejects its arguments", describe(name))
+	case !result.IsWhollyKnown():
+		return term.Waiting(term.OpCall, name, term.Result{}, args...)
+	}
+	return term.FromValue(result)
+}
+
+func describe(name string) string {
+	if _, ok := arithmetic[name]; ok {
+		return "the operator " + name
+	}
+	return "the function " + name
+}
+
+// arguments converts args to the types of f's parameters.
+func (m *Machine) arguments(name string, f function.Function, args []*term.Term) ([]*term.Term, bool) {
+	params, rest := f.Params(), f.VarParam()
+	if len(args) < len(params) || len(args) > len(params) && rest == nil {
+		m.Fail("%s does not take %d arguments", describe(name), len(args))
+		return nil, false
+	}
+	converted := make([]*term.Term, len(args))
+	for i, arg := range args {
+		param := rest
+		if i < len(params) {
+			param = &params[i]
+		}
+		if converted[i] = m.Convert(arg, term.Constraint{Type: param.Type}); converted[i].Op() == term.OpFailure {
+			return nil, false
+		}
+	}
+	return converted, true
+}
+
+func values(terms []*term.Term) []cty.Value {
+	list := make([]cty.Value, len(terms))
+	for i, t := range terms {
+		list[i] = t.Value()
+	}
+	return list
+}
+
+// mayBeNull lists the functions whose result can be null.
+var mayBeNull = []string{"element", "lookup", "one", "jsondecode", "yamldecode", "merge"}
+
+// callUnknown leaves a call waiting, with the type that its result must have.
+func (m *Machine) callUnknown(name string, args []*term.Term) *term.Term {
+	f, ok := funcs.Lookup(name)
+	if !ok {
+		return m.risk(term.Waiting(term.OpCall, name, term.Result{}, args...))
+	}
+	args, ok = m.arguments(name, f, args)
+	if !ok {
+		return term.Failure(cty.DynamicPseudoType)
+	}
+	result := term.Result{Type: resultType(name, f, args), NonNull: !slices.Contains(mayBeNull, name)}
+	waiting := term.Waiting(term.OpCall, name, result, args...)
+	nested := slices.ContainsFunc(args, func(t *term.Term) bool { return t.Members() != nil && t.Has(term.Sensitive) })
+	return term.Mark(m.risk(waiting), nested && result.Type.IsPrimitiveType() && name != "element" && name != "lookup")
+}
+
+// fixedResults holds the types of functions that take any value, for which cty
+// gives no type until it knows that of the arguments.
+var fixedResults = map[string]cty.Type{
+	"format": cty.String, "jsonencode": cty.String, "yamlencode": cty.String,
+	"contains": cty.Bool, "formatlist": cty.List(cty.String), "index": cty.Number,
+}
+
+func resultType(name string, f function.Function, args []*term.Term) cty.Type {
+	if ty, ok := fixedResults[name]; ok {
+		return ty
+	}
+	// Only a scalar result is trusted for any input. The type of a collection
+	// may depend on values that are unknown here, and on which are null.
+	unknowns := make([]cty.Value, len(args))
+	for i, arg := range args {
+		unknowns[i] = cty.UnknownVal(arg.Type())
+	}
+	ty, err := f.ReturnTypeForValues(unknowns)
+	if err != nil || !all(args, (*term.Term).Exact) && slices.Contains(typedByArguments, name) || ty.IsObjectType() || ty.IsTupleType() {
+		return cty.DynamicPseudoType
+	}
+	return ty
+}
+
+// typedByArguments lists the functions whose result takes its type from an argument.
+var typedByArguments = []string{"coalesce", "coalescelist", "concat", "element", "lookup", "merge", "one", "sum"}

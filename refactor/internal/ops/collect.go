@@ -1,0 +1,132 @@
+package ops
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// Literal is the form of an object constructor, in which a later key replaces
+// an earlier one.
+const Literal Form = "{=}"
+
+// Collect builds a tuple or object from entries.
+func (m *Machine) Collect(form Form, entries []Entry) *term.Term {
+	m.Step(len(entries))
+	kept := make([]Entry, 0, len(entries))
+	marked, settled := false, true
+	for _, entry := range entries {
+		guard, guardMarked := entry.Guard.Unmarked()
+		marked = marked || guardMarked
+		if guard == term.False {
+			continue
+		}
+		key := term.Null
+		if form != Sequence && guard.Op() != term.OpFailure {
+			var keyMarked bool
+			key, keyMarked = m.Commit(guard, m.Attempt(func() *term.Term { return m.key(entry.Key) })).Unmarked()
+			marked = marked || keyMarked
+		}
+		if guard.Op() == term.OpFailure || key.Op() == term.OpFailure && guard == term.True {
+			return term.Failure(cty.DynamicPseudoType)
+		}
+		settled = settled && guard == term.True && key.Known()
+		kept = append(kept, Entry{guard, key, entry.Value})
+	}
+	if !settled {
+		return term.Mark(m.sparse(form, kept), marked)
+	}
+	return term.Mark(m.dense(form, kept), marked)
+}
+
+func (m *Machine) key(value *term.Term) *term.Term {
+	if value.Op() == term.OpString {
+		return value
+	}
+	return m.Template([]*term.Term{value})
+}
+
+func (m *Machine) dense(form Form, entries []Entry) *term.Term {
+	if form == Sequence {
+		elements := make([]*term.Term, len(entries))
+		for i, entry := range entries {
+			elements[i] = entry.Value
+		}
+		return term.Tuple(elements...)
+	}
+	fields := make(map[string]*term.Term, len(entries))
+	groups := map[string][]*term.Term{}
+	for _, entry := range entries {
+		name := entry.Key.Text()
+		if _, repeated := fields[name]; repeated && form == Keyed {
+			return m.Fail("two items of the for expression have the same key")
+		}
+		fields[name] = entry.Value
+		if form == Grouped {
+			groups[name] = append(groups[name], entry.Value)
+		}
+	}
+	for name, group := range groups {
+		fields[name] = term.Tuple(group...)
+	}
+	return term.Object(fields)
+}
+
+func (m *Machine) sparse(form Form, entries []Entry) *term.Term {
+	if guard := entries[0].Guard; guard != term.True && !slices.ContainsFunc(entries, func(e Entry) bool { return !term.Same(e.Guard, guard) }) {
+		for i := range entries {
+			entries[i].Guard = term.True
+		}
+		present := m.Commit(guard, m.Attempt(func() *term.Term { return m.Collect(form, entries) }))
+		return term.If(guard, present, m.dense(form, nil))
+	}
+	known := !slices.ContainsFunc(entries, func(e Entry) bool { return !e.Key.Known() })
+	distinct := form == Keyed && known && sortDistinct(entries)
+	args := make([]*term.Term, 0, 3*len(entries))
+	for _, entry := range entries {
+		args = append(args, entry.Guard, entry.Key, entry.Value)
+	}
+	result := term.Waiting(term.OpSparse, string(form), term.Result{NonNull: true}, args...)
+	if form == Keyed && !distinct {
+		m.risk(result)
+	}
+	return result
+}
+
+// sortDistinct sorts entries by their known keys, and reports whether no key repeats.
+func sortDistinct(entries []Entry) bool {
+	slices.SortStableFunc(entries, func(a, b Entry) int { return strings.Compare(a.Key.Text(), b.Key.Text()) })
+	for i := 1; i < len(entries); i++ {
+		if entries[i].Key.Text() == entries[i-1].Key.Text() {
+			return false
+		}
+	}
+	return true
+}
+
+func sparseEntries(sparse *term.Term) []Entry {
+	entries := make([]Entry, 0, len(sparse.Args())/3)
+	for triple := range slices.Chunk(sparse.Args(), 3) {
+		entries = append(entries, Entry{triple[0], triple[1], triple[2]})
+	}
+	return entries
+}
+
+// sparseMember returns the member of a sparse object with a known key, or nil.
+func (m *Machine) sparseMember(object, key *term.Term) *term.Term {
+	entries, listed := Entries(object)
+	if !listed {
+		return nil
+	}
+	m.Step(len(entries))
+	for _, entry := range entries {
+		if entry.Key.Text() == key.Text() {
+			m.Need(entry.Guard, "")
+			return entry.Value
+		}
+	}
+	return m.Fail("the value has no such attribute or key")
+}

@@ -1,0 +1,210 @@
+package term
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Constants that are used everywhere.
+var (
+	True        = boolean("true")
+	False       = boolean("false")
+	Null        = NullOf(cty.DynamicPseudoType)
+	EmptyTuple  = Tuple()
+	EmptyObject = Object(nil)
+)
+
+func boolean(text string) *Term {
+	return &Term{op: OpBool, text: text, ty: cty.Bool, exact: true, nonNull: true, size: 1, digest: sum([]byte{byte(OpBool), text[0]})}
+}
+
+// Result is what is known of the value of a symbol or waiting operation.
+type Result struct {
+	Type    cty.Type // NilType or cty.DynamicPseudoType if not known
+	NonNull bool
+}
+
+// ResultOf returns what is known of a term's value.
+func ResultOf(t *Term) Result { return Result{t.Type(), t.nonNull} }
+
+// seal derives a new term's facts, size and digest.
+func seal(t *Term) *Term {
+	size := int64(1 + len(t.text)>>10)
+	spelledOut := t.IsSequence() || t.IsMapping() || t.op == OpSensitive || t.op == OpTemplate
+	for _, arg := range t.args {
+		t.facts |= arg.facts
+		if spelledOut {
+			size += int64(arg.size)
+		}
+	}
+	if t.op == OpLike {
+		size = int64(t.args[0].size)
+	}
+	t.size = int32(min(size, math.MaxInt32))
+	t.digest = t.hash((*Term).Digest)
+	return t
+}
+
+// NullOf returns the null of a type.
+func NullOf(ty cty.Type) *Term { return seal(&Term{op: OpNull, ty: ty, exact: true}) }
+
+// Bool returns [True] or [False].
+func Bool(b bool) *Term {
+	if b {
+		return True
+	}
+	return False
+}
+
+// Int returns a whole number.
+func Int(n int) *Term {
+	return seal(&Term{op: OpNumber, text: strconv.Itoa(n), ty: cty.Number, exact: true, nonNull: true})
+}
+
+// String returns a string, normalised as the engine does.
+func String(s string) *Term {
+	return seal(&Term{op: OpString, text: cty.NormalizeString(s), ty: cty.String, exact: true, nonNull: true})
+}
+
+// Tuple returns a tuple, which keeps the slice.
+func Tuple(elements ...*Term) *Term { return collection(OpTuple, cty.NilType, nil, elements) }
+
+// List returns a list of elements that all have exactly the given type.
+func List(element cty.Type, elements []*Term) *Term {
+	return collection(OpList, cty.List(element), nil, elements)
+}
+
+// StringSet returns the set of known strings.
+func StringSet(elements []*Term) *Term {
+	sorted := slices.SortedFunc(slices.Values(elements), byText)
+	return collection(OpSet, cty.Set(cty.String), nil, slices.CompactFunc(sorted, Same))
+}
+
+// Object returns an object.
+func Object(attributes map[string]*Term) *Term {
+	keys := slices.AppendSeq(make([]string, 0, len(attributes)), maps.Keys(attributes))
+	slices.Sort(keys)
+	values := make([]*Term, len(keys))
+	for i, key := range keys {
+		values[i] = attributes[key]
+	}
+	return collection(OpObject, cty.NilType, keys, values)
+}
+
+// Map returns a map from sorted keys to values that all have exactly the given type.
+func Map(element cty.Type, keys []string, values []*Term) *Term {
+	return collection(OpMap, cty.Map(element), keys, values)
+}
+
+// Plain returns a tuple or object with the keys of the collection t and the given members.
+func (t *Term) Plain(members []*Term) *Term {
+	if t.IsMapping() {
+		return collection(OpObject, cty.NilType, t.keys, members)
+	}
+	return Tuple(members...)
+}
+
+// Fields returns the members of an object or map by key, in a map of the caller's own.
+func (t *Term) Fields() map[string]*Term {
+	fields := make(map[string]*Term, len(t.keys))
+	for i, key := range t.keys {
+		fields[key] = t.args[i]
+	}
+	return fields
+}
+
+func collection(op Op, ty cty.Type, keys []string, members []*Term) *Term {
+	exact := !slices.ContainsFunc(members, func(member *Term) bool { return !member.exact })
+	return seal(&Term{op: op, ty: ty, keys: keys, args: members, exact: exact, nonNull: true})
+}
+
+// Mark returns t with the sensitive mark if marked is true.
+func Mark(t *Term, marked bool) *Term {
+	if !marked || t.op == OpSensitive {
+		return t
+	}
+	return seal(&Term{op: OpSensitive, facts: Sensitive, args: []*Term{t}, exact: t.exact, nonNull: t.nonNull})
+}
+
+// Waiting returns a symbol or an operation as it stands, without simplifying it.
+func Waiting(op Op, text string, result Result, args ...*Term) *Term {
+	return seal(waiting(op, text, result, args))
+}
+
+func waiting(op Op, text string, result Result, args []*Term) *Term {
+	if result.Type == cty.NilType {
+		result.Type = cty.DynamicPseudoType
+	}
+	return &Term{
+		op: op, text: text, facts: Symbolic, args: args,
+		ty: result.Type, exact: !result.Type.HasDynamicTypes(), nonNull: result.NonNull,
+	}
+}
+
+// Symbol returns an unknown that is the same wherever its name and arguments are.
+func Symbol(name string, result Result, args ...*Term) *Term {
+	return Waiting(OpSymbol, name, result, args...)
+}
+
+// Unrepeatable returns the result of a function that differs in every run.
+func Unrepeatable(name string, args ...*Term) *Term {
+	t := waiting(OpSymbol, name+"()", Result{cty.String, true}, args)
+	t.facts |= Volatile
+	return seal(t)
+}
+
+// Failure stands in for the result of an error. As in hcl, it has a type of
+// its own, which counts where the other branch of a conditional is converted.
+func Failure(ty cty.Type) *Term {
+	return seal(&Term{op: OpFailure, facts: Symbolic | Failed, ty: ty, exact: true})
+}
+
+// Ref returns the object at an address.
+func Ref(target *Target) *Term {
+	t := waiting(OpRef, target.Addr.String(), Result{NonNull: true}, nil)
+	t.facts |= Refers
+	t.detail = &detail{object: target}
+	return seal(t)
+}
+
+// Data returns the result of reading a data source with the given content.
+// Its address is no part of its identity.
+func Data(target *Target, content ...*Term) *Term {
+	t := waiting(OpData, target.Addr.Resource.Type, Result{NonNull: true}, content)
+	t.facts |= Reads
+	t.detail = &detail{object: target}
+	return seal(t)
+}
+
+// Input returns the value of a variable that anyone may set. The default is
+// part of its identity, since a caller may rely on it.
+func Input(name string, constraint Constraint, nonNull bool, fallback ...*Term) *Term {
+	t := waiting(OpInput, name, Result{constraint.Type.WithoutOptionalAttributesDeep(), nonNull}, fallback)
+	t.detail = &detail{constraint: constraint}
+	return seal(t)
+}
+
+// Converted returns a conversion that waits for its operand.
+func Converted(value *Term, constraint Constraint) *Term {
+	t := waiting(OpConvert, "", Result{constraint.Type.WithoutOptionalAttributesDeep(), value.nonNull}, []*Term{value})
+	t.detail = &detail{constraint: constraint}
+	return seal(t)
+}
+
+// WithArgs returns a symbol or waiting operation with other operands, without
+// simplifying it.
+func (t *Term) WithArgs(args []*Term) *Term {
+	changed := waiting(t.op, t.text, Result{t.ty, t.nonNull}, args)
+	changed.detail = t.detail
+	switch t.op {
+	case OpData:
+		changed.facts |= Reads
+	case OpSymbol:
+		changed.facts |= t.facts & Volatile
+	}
+	return seal(changed)
+}

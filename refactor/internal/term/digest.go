@@ -1,0 +1,177 @@
+package term
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Digest identifies a term. It is a cut SHA-256, so that a pull request cannot
+// be made to collide.
+type Digest [20]byte
+
+// DigestOf combines a label and digests into one.
+func DigestOf(label string, parts ...Digest) Digest {
+	data := appendText(make([]byte, 0, 128), label)
+	for _, part := range parts {
+		data = append(data, part[:]...)
+	}
+	return sum(data)
+}
+
+func sum(data []byte) Digest {
+	full := sha256.Sum256(data)
+	return Digest(full[:len(Digest{})])
+}
+
+func (t *Term) hash(of func(*Term) Digest) Digest {
+	data := appendText(append(make([]byte, 0, 256), byte(t.op)), t.text)
+	switch {
+	case t.op == OpConvert, t.op == OpInput:
+		data = appendDefaults(appendType(data, t.detail.constraint.Type), t.detail.constraint.Defaults)
+		data = appendFlag(data, t.op == OpInput && t.nonNull)
+	case t.op == OpNull, t.op == OpSymbol, t.op == OpFailure, t.ty != cty.NilType && len(t.args) == 0 && t.Members() != nil:
+		data = appendType(data, t.ty)
+	}
+	return sum(t.appendMembers(data, of))
+}
+
+func (t *Term) appendMembers(data []byte, of func(*Term) Digest) []byte {
+	data = binary.AppendUvarint(data, uint64(len(t.args)))
+	for _, key := range t.keys {
+		data = appendText(data, key)
+	}
+	if t.op == OpAnd || t.op == OpEqual {
+		digests := make([]Digest, len(t.args))
+		for i, arg := range t.args {
+			digests[i] = of(arg)
+		}
+		slices.SortFunc(digests, func(a, b Digest) int { return bytes.Compare(a[:], b[:]) })
+		for _, digest := range digests {
+			data = append(data, digest[:]...)
+		}
+		return data
+	}
+	for _, arg := range t.args {
+		digest := of(arg)
+		data = append(data, digest[:]...)
+	}
+	return data
+}
+
+func appendText(data []byte, text string) []byte {
+	return append(binary.AppendUvarint(data, uint64(len(text))), text...)
+}
+
+func appendFlag(data []byte, flag bool) []byte {
+	if flag {
+		return append(data, 1)
+	}
+	return append(data, 0)
+}
+
+func appendType(data []byte, ty cty.Type) []byte {
+	switch {
+	case ty.IsListType():
+		return appendType(append(data, 'l'), ty.ElementType())
+	case ty.IsSetType():
+		return appendType(append(data, 's'), ty.ElementType())
+	case ty.IsMapType():
+		return appendType(append(data, 'm'), ty.ElementType())
+	case ty.IsTupleType():
+		data = append(data, '[')
+		for _, element := range ty.TupleElementTypes() {
+			data = appendType(data, element)
+		}
+		return append(data, ']')
+	case ty.IsObjectType():
+		data = binary.AppendUvarint(append(data, 'o'), uint64(len(ty.AttributeTypes())))
+		for _, name := range slices.Sorted(maps.Keys(ty.AttributeTypes())) {
+			data = appendFlag(appendType(appendText(data, name), ty.AttributeType(name)), ty.AttributeOptional(name))
+		}
+		return data
+	}
+	return appendText(append(data, 'p'), ty.FriendlyName())
+}
+
+func appendDefaults(data []byte, defaults *typeexpr.Defaults) []byte {
+	if defaults == nil {
+		return append(data, 0, 0)
+	}
+	data = binary.AppendUvarint(data, uint64(len(defaults.DefaultValues)))
+	for _, name := range slices.Sorted(maps.Keys(defaults.DefaultValues)) {
+		data = append(appendText(data, name), FromValue(defaults.DefaultValues[name]).digest[:]...)
+	}
+	data = binary.AppendUvarint(data, uint64(len(defaults.Children)))
+	for _, name := range slices.Sorted(maps.Keys(defaults.Children)) {
+		data = appendDefaults(appendText(data, name), defaults.Children[name])
+	}
+	return data
+}
+
+func byText(a, b *Term) int { return strings.Compare(a.text, b.text) }
+
+// Hasher digests terms with their references relabelled, so that they count by
+// the object that they reach and not by its address.
+type Hasher struct {
+	label func(ref *Term) Digest
+	loose bool
+	memo  map[*Term]Digest
+}
+
+// NewHasher returns a hasher that keeps the guarantee of [Term.Digest], given
+// labels that are equal only for one object. Where label returns each
+// reference's own digest, so does the hasher.
+func NewHasher(label func(ref *Term) Digest) *Hasher {
+	return &Hasher{label: label, memo: map[*Term]Digest{}}
+}
+
+// NewLooseHasher returns a hasher that also overlooks types, conversions, marks
+// and the declarations of inputs. Its digests are evidence, never proof.
+func NewLooseHasher(label func(ref *Term) Digest) *Hasher {
+	return &Hasher{label: label, loose: true, memo: map[*Term]Digest{}}
+}
+
+// Digest returns the digest of t.
+func (h *Hasher) Digest(t *Term) Digest {
+	if h.loose {
+		t = t.Bare()
+	}
+	switch {
+	case t.op == OpRef:
+		return h.label(t)
+	case t.op == OpString, !h.loose && !t.Has(Refers):
+		return t.digest
+	}
+	digest, done := h.memo[t]
+	if !done {
+		if h.loose {
+			digest = h.looseDigest(t)
+		} else {
+			digest = t.hash(h.Digest)
+		}
+		h.memo[t] = digest
+	}
+	return digest
+}
+
+func (h *Hasher) looseDigest(t *Term) Digest {
+	op := t.op
+	switch {
+	case t.IsPrimitive():
+		op = OpString
+	case t.IsSequence():
+		op = OpTuple
+	case t.IsMapping():
+		op = OpObject
+	case op == OpInput:
+		return DigestOf(t.text)
+	}
+	return sum(t.appendMembers(appendText(append(make([]byte, 0, 256), byte(op)), t.text), h.Digest))
+}

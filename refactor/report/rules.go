@@ -1,0 +1,64 @@
+package report
+
+// Severity says what a finding does to the outcome.
+type Severity string
+
+// The severities.
+const (
+	Invalid   Severity = "invalid"   // the engine would reject the tree
+	Churn     Severity = "churn"     // a plan would change a resource
+	Undecided Severity = "undecided" // it might, and the inputs given cannot tell
+	Decision  Severity = "decision"  // patch left something for a person to settle
+	Note      Severity = "note"      // no effect on the outcome
+)
+
+// Rule is a kind of finding. Its name is stable.
+type Rule struct {
+	Name     string
+	Severity Severity
+	Summary  string
+}
+
+var rules []*Rule
+
+func rule(name string, severity Severity, summary string) *Rule {
+	rules = append(rules, &Rule{name, severity, summary})
+	return rules[len(rules)-1]
+}
+
+// What happens to resources.
+var (
+	Create       = rule("create", Churn, "A resource would be created")
+	Update       = rule("update", Churn, "A resource would be updated in place")
+	Replace      = rule("replace", Churn, "A resource would be destroyed and created again")
+	Destroy      = rule("destroy", Churn, "A resource would be destroyed")
+	Change       = rule("change", Churn, "A resource would be updated or replaced")
+	MayCreate    = rule("may-create", Undecided, "A resource would be created for some inputs")
+	MayChange    = rule("may-change", Undecided, "A resource cannot be proved unchanged")
+	MayDestroy   = rule("may-destroy", Undecided, "A resource would be destroyed for some inputs")
+	OutputChange = rule("output-change", Note, "An output changes")
+)
+
+// What is wrong with the tree.
+var (
+	InvalidConfiguration = rule("invalid-configuration", Invalid, "The engine would reject the configuration")
+	InvalidMove          = rule("invalid-move", Invalid, "The engine would reject a moved block")
+	MayBeInvalid         = rule("may-be-invalid", Undecided, "The engine would reject the configuration for some inputs")
+	MoveToNowhere        = rule("move-to-nowhere", Churn, "A moved block leads to an address that is not declared")
+	MoveBlocked          = rule("move-blocked", Churn, "A moved block leads to an address that another object holds")
+	MoveFromNowhere      = rule("move-from-nowhere", Note, "A new moved block moves nothing")
+	MoveDeleted          = rule("move-deleted", Undecided, "A moved block that may not have been applied is deleted")
+	StateRelocated       = rule("state-relocated", Churn, "The state is looked for in another place")
+	ProviderChange       = rule("provider-change", Undecided, "A provider's version or source changes")
+	UnmodelledChange     = rule("unmodelled-change", Undecided, "A block whose effect is not modelled changes")
+	NotCovered           = rule("not-covered", Undecided, "A deployment that the change may affect was not evaluated")
+	Skipped              = rule("skipped", Note, "A folder that the change does not touch could not be read")
+)
+
+// What patch leaves to a person.
+var (
+	AmbiguousMove  = rule("ambiguous-move", Decision, "An object could be any of several new ones")
+	PossibleMove   = rule("possible-move", Decision, "An object resembles a new one, without proof that they are one")
+	UnwritableMove = rule("unwritable-move", Decision, "An object has moved in a way that no block can express")
+	NotEdited      = rule("not-edited", Decision, "A file that needs an edit is generated or out of reach")
+)
