@@ -45,7 +45,7 @@ func (h hop) spell() []Block {
 	if direct := (Block{h.from, h.to}); h.whole || !direct.statement().Whole() {
 		return []Block{direct}
 	}
-	stopover := h.to.WithKey(addr.IntKey(0))
+	stopover := h.to.WithKey(addr.StringKey("moved"))
 	return []Block{{h.from, stopover}, {stopover, h.to}}
 }
 

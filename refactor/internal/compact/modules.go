@@ -43,15 +43,15 @@ func (p *planner) draftModules() bool {
 	slices.SortStableFunc(candidates, func(a, b *moduleMove) int {
 		return cmp.Or(cmp.Compare(a.depth, b.depth), cmp.Compare(b.belongs, a.belongs))
 	})
-	sources, destinations := map[place]hop{}, map[place]bool{}
+	chosen := map[place]hop{}
 	for _, c := range candidates {
-		from, to := place{c.from, c.whole}, place{c.to, c.whole}
-		if c.worthwhile(loads[from]) && !destinations[to] && !overlaps(c.hop, sources) {
-			sources[from], destinations[to] = c.hop, true
+		from := place{c.from, c.whole}
+		if c.worthwhile(loads[from]) && !covered(c.hop, chosen) && p.claim(c.hop) {
+			chosen[from] = c.hop
 			p.add(c.hop)
 		}
 	}
-	return len(sources) > 0
+	return len(chosen) > 0
 }
 
 func (c *moduleMove) worthwhile(l *load) bool {
@@ -59,16 +59,15 @@ func (c *moduleMove) worthwhile(l *load) bool {
 	return c.needed || 2*c.belongs > l.objects && c.exact >= len(c.spell()) && !dragsForNothing
 }
 
-// overlaps reports whether a chosen hop has the same source as h, or covers
-// both of its ends.
-func overlaps(h hop, chosen map[place]hop) bool {
+// covered reports whether both ends of h lie within those of a chosen hop.
+func covered(h hop, chosen map[place]hop) bool {
 	for at := h.from; at != (addr.Instance{}); at = enclosing(at) {
 		for _, from := range []place{{at, false}, {at.Block(), true}} {
 			outer, ok := chosen[from]
 			if !ok {
 				continue
 			}
-			if _, inside := outer.reverse().carry(h.to); inside || from == (place{h.from, h.whole}) {
+			if _, inside := outer.reverse().carry(h.to); inside {
 				return true
 			}
 		}

@@ -35,6 +35,8 @@ type planner struct {
 	ruledOut [grains]map[Block]*obstacle
 	blocks   []Block
 	drafted  map[Block]bool
+	// sources and destinations hold the ends of the drafted coarse hops.
+	sources, destinations map[place]bool
 }
 
 // fault is a drafted block that must go.
@@ -89,6 +91,7 @@ func (p *planner) waiting(yield func(*object) bool) {
 // costs an object its implicit move is followed by one that makes up for it.
 func (p *planner) draft() []fault {
 	p.blocks, p.drafted = nil, map[Block]bool{}
+	p.sources, p.destinations = map[place]bool{}, map[place]bool{}
 	for o := range p.objects {
 		o.landing, o.served = o.baseline, nil
 	}
@@ -98,6 +101,17 @@ func (p *planner) draft() []fault {
 		}
 	}
 	return p.judge()
+}
+
+// claim reserves the ends of a coarse hop, unless another has one of them. The
+// loser's objects then fall to finer blocks, which do not collide with it.
+func (p *planner) claim(h hop) bool {
+	from, to := place{h.from, h.whole}, place{h.to, h.whole}
+	if p.sources[from] || p.destinations[to] {
+		return false
+	}
+	p.sources[from], p.destinations[to] = true, true
+	return true
 }
 
 func (p *planner) add(h hop) []Block {
@@ -215,7 +229,9 @@ func (p *planner) judge() []fault {
 			}
 			continue
 		}
-		ours = append(ours, o.served...)
+		if o.served != nil {
+			ours = o.served // other objects' blocks get the blame once these are gone
+		}
 		switch {
 		case !p.harmed(o, len(ours) > 0):
 		case len(ours) == 0:

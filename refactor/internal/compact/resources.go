@@ -69,20 +69,19 @@ func (p *planner) draftResources() bool {
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b *support) int { return cmp.Compare(len(b.objects), len(a.objects)) })
-	sources, destinations := map[addr.Instance]bool{}, map[addr.Instance]bool{}
+	size := len(p.blocks)
 	for _, c := range candidates {
 		alone := len(c.objects) == paired[c.from] && (unpaired[c.from] == 0 || c.key == addr.NoKey)
 		saves := c.several && 2*len(c.objects) > paired[c.from]
-		if sources[c.from] || destinations[c.to] || !alone && !saves && !c.family {
+		if !alone && !saves && !c.family || !p.claim(c.hop) {
 			continue
 		}
-		sources[c.from], destinations[c.to] = true, true
 		blocks := p.add(c.hop)
 		for _, o := range c.objects {
 			o.served = blocks
 		}
 	}
-	return len(sources) > 0
+	return len(p.blocks) > size
 }
 
 func (p *planner) nominateResources() []*support {

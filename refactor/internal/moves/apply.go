@@ -18,7 +18,7 @@ type Landing struct {
 	// destination been free. The engine only warns of that.
 	BlockedBy *Statement
 	// Uncertain is set if the outcome depends on unknown keys, on what an opaque
-	// module holds, or on an order that the engine leaves to chance.
+	// module holds, on which engine runs, or on an order that it leaves to chance.
 	Uncertain bool
 }
 
@@ -29,11 +29,32 @@ type Landing struct {
 // stands for a family, which only a statement that names no key of it can move.
 // If the statements are cyclic, nothing moves and every landing is uncertain.
 func (s *Set) Apply(state []addr.Instance, layout *Layout, target engine.Target) []Landing {
+	resources, modules := s.implied(state, layout, target)
+	landings := s.run(state, slices.Concat(resources, modules))
+	if len(modules) > 0 {
+		onTofu := landings
+		if !target.Supports(engine.ImplicitModuleMove) {
+			landings = s.run(state, resources)
+		}
+		s.reconcile(state, landings, onTofu, modules)
+	}
+	if layout.hasOpaque() {
+		index := NewIndex(layout)
+		for i := range landings {
+			l := &landings[i]
+			l.Uncertain = l.Uncertain || index.locate(container(l.At)).opaque
+		}
+	}
+	return landings
+}
+
+// run executes the statements together with some implicit ones.
+func (s *Set) run(state []addr.Instance, implied []*rule) []Landing {
 	plan := s.schedule
-	if implied := s.implied(state, layout, target); len(implied) > 0 {
+	if len(implied) > 0 {
 		plan = newSchedule(slices.Concat(s.rules, implied))
 	}
-	r := run{root: &node[holding]{}, landings: make([]Landing, len(state))}
+	r := run{plan: &plan, root: &node[holding]{}, landings: make([]Landing, len(state))}
 	for i, address := range state {
 		r.landings[i] = Landing{At: address, Uncertain: len(plan.cycles) > 0}
 	}
@@ -44,11 +65,6 @@ func (s *Set) Apply(state []addr.Instance, layout *Layout, target engine.Target)
 		for _, rule := range plan.order {
 			r.execute(rule)
 		}
-	}
-	index := NewIndex(layout)
-	for i := range r.landings {
-		landing := &r.landings[i]
-		landing.Uncertain = landing.Uncertain || index.locate(container(landing.At)).opaque
 	}
 	return r.landings
 }
@@ -104,6 +120,7 @@ func filled(n *node[holding], ownOnly bool) []*node[holding] {
 
 // run is a state while statements are applied to it.
 type run struct {
+	plan     *schedule
 	root     *node[holding]
 	landings []Landing
 }
@@ -205,6 +222,16 @@ func (r *run) move(rule *rule, scope, source *node[holding], to path) {
 	if isModule && there != nil {
 		// Two families may share no key, and an opaque module may own nothing itself.
 		uncertain = uncertain || slices.Contains(to, anyKey) || len(source.value.entries)+len(there.value.entries) > 0
+	}
+	if r.plan.shares[rule] {
+		at := scope.pathFrom(r.root)
+		uncertain = uncertain || r.plan.races(rule, at, true)
+		if blocked && r.plan.races(rule, at, false) {
+			uncertain = true
+			for _, n := range filled(there, isModule) {
+				r.doubt(n)
+			}
+		}
 	}
 	for _, n := range filled(source, isModule) {
 		if uncertain {

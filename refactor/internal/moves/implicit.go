@@ -6,52 +6,93 @@ import (
 )
 
 // implied returns the moves between no key and [0] that the engine adds when
-// count comes or goes. It derives them from addresses as they are before any
-// move, which is why renaming the enclosing call loses them.
-func (s *Set) implied(state []addr.Instance, layout *Layout, target engine.Target) []*rule {
-	statics := map[addr.Module]addr.Module{}
-	static := func(address addr.Instance) addr.Instance {
-		module, ok := statics[address.Module]
-		if !ok {
-			module = address.Module.Static()
-			statics[address.Module] = module
-		}
-		return addr.Instance{Module: module, Resource: address.Resource}
-	}
-	repeats := map[addr.Instance]addr.KeyKind{}
-	for name, block := range layout.Blocks {
-		repeats[static(name)] = block.Repeat
-	}
-
-	var rules []*rule
-	consider := func(from addr.Instance) {
-		if key := from.LastKey(); key != addr.NoKey && key != addr.IntKey(0) {
-			return
-		}
-		repeat, declared := repeats[static(from)]
-		if !declared || repeat == addr.ForEach || repeat == from.LastKey().Kind() || s.suppresses(from) {
-			return
-		}
-		to := from.WithKey(addr.NoKey)
-		if repeat == addr.Count {
-			to = from.WithKey(addr.IntKey(0))
+// count comes or goes: those of resources, and those of modules if the target
+// may be an engine that makes them. They derive from addresses as they are
+// before any move, which is why renaming the enclosing call loses them.
+func (s *Set) implied(state []addr.Instance, layout *Layout, target engine.Target) (resources, modules []*rule) {
+	counts := newCounts(layout)
+	imply := func(rules []*rule, from addr.Instance) []*rule {
+		to, ok := counts.destination(from)
+		if !ok || s.suppresses(from) {
+			return rules
 		}
 		r := newRule(Statement{From: from, To: to})
 		r.implicit = true
-		rules = append(rules, r)
+		return append(rules, r)
 	}
-	modulesToo := target.Supports(engine.ImplicitModuleMove)
+	tofu := engine.Target{Kind: engine.OpenTofu, Newest: target.Newest}
+	modulesToo := target.Kind != engine.Terraform && tofu.Supports(engine.ImplicitModuleMove)
 	seen := map[addr.Module]bool{addr.Root: true}
 	for _, address := range state {
 		if !address.IsModule() {
-			consider(address)
+			resources = imply(resources, address)
 		}
 		if modulesToo && !seen[address.Module] {
 			seen[address.Module] = true
-			consider(addr.Instance{Module: address.Module})
+			modules = imply(modules, addr.Instance{Module: address.Module})
 		}
 	}
-	return rules
+	return resources, modules
+}
+
+// reconcile marks the landings that OpenTofu's implicit module moves put in
+// doubt. One of those is an error if a statement has the same destination; and
+// where either engine may run, it can block or divert other objects.
+func (s *Set) reconcile(state []addr.Instance, landings, onTofu []Landing, modules []*rule) {
+	sources, contested := map[addr.Module]bool{}, map[addr.Module]bool{}
+	for _, r := range modules {
+		sources[r.From.Module], contested[r.To.Module] = true, len(s.Sources(r.To)) > 0
+	}
+	for i := range landings {
+		l := &landings[i]
+		diverted := l.At != onTofu[i].At && !inAny(state[i].Module, sources)
+		l.Uncertain = l.Uncertain || diverted || inAny(l.At.Module, contested)
+	}
+}
+
+func inAny(module addr.Module, set map[addr.Module]bool) bool {
+	return !module.IsRoot() && (set[module] || inAny(module.Parent(), set))
+}
+
+// counts knows which blocks have count, and which have no repetition at all.
+type counts struct {
+	statics map[addr.Module]addr.Module
+	repeats map[addr.Instance]addr.KeyKind // by address without keys
+}
+
+func newCounts(layout *Layout) counts {
+	c := counts{map[addr.Module]addr.Module{}, make(map[addr.Instance]addr.KeyKind, len(layout.Blocks))}
+	for name, block := range layout.Blocks {
+		if block.Repeat != addr.ForEach {
+			c.repeats[c.static(name)] = block.Repeat
+		}
+	}
+	return c
+}
+
+func (c counts) static(address addr.Instance) addr.Instance {
+	module, ok := c.statics[address.Module]
+	if !ok {
+		module = address.Module.Static()
+		c.statics[address.Module] = module
+	}
+	return addr.Instance{Module: module, Resource: address.Resource}
+}
+
+// destination returns where an instance moves if its block gained or lost count.
+func (c counts) destination(from addr.Instance) (addr.Instance, bool) {
+	key, wanted := addr.IntKey(0), addr.Count
+	switch from.LastKey() {
+	case addr.NoKey:
+	case key:
+		key, wanted = addr.NoKey, addr.Single
+	default:
+		return from, false
+	}
+	if repeat, declared := c.repeats[c.static(from)]; !declared || repeat != wanted {
+		return from, false
+	}
+	return from.WithKey(key), true
 }
 
 // suppresses reports whether a statement keeps address from moving implicitly.

@@ -13,6 +13,15 @@ type Layout struct {
 	Blocks map[addr.Instance]Block
 }
 
+func (l *Layout) hasOpaque() bool {
+	for _, block := range l.Blocks {
+		if block.Opaque {
+			return true
+		}
+	}
+	return false
+}
+
 // Block is a declared resource or module call.
 type Block struct {
 	Repeat  addr.KeyKind // Single, Count or ForEach, as declared

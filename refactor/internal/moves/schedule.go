@@ -8,13 +8,22 @@ type schedule struct {
 	ends   *node[ends]
 	order  []*rule
 	cycles [][]*rule // if there is one, the engine runs nothing
+	// shares holds the rules that may have an end in common with another.
+	shares map[*rule]bool
 }
 
 // ends lists, by position, the rules that start or end at one path.
 type ends struct{ from, to []int }
 
+func (e ends) side(isFrom bool) []int {
+	if isFrom {
+		return e.from
+	}
+	return e.to
+}
+
 func newSchedule(rules []*rule) schedule {
-	s := schedule{rules: rules, ends: &node[ends]{}}
+	s := schedule{rules: rules, ends: &node[ends]{}, shares: map[*rule]bool{}}
 	for i, r := range rules {
 		from, to := &s.ends.ensure(r.from).value, &s.ends.ensure(r.to).value
 		from.from = append(from.from, i)
@@ -63,11 +72,35 @@ func (s *schedule) prerequisites() [][]int {
 					for _, j := range n.value.from {
 						nest(j, i)
 					}
+				} else if slices.ContainsFunc(n.value.side(isFrom), func(j int) bool { return j != i }) {
+					s.shares[r] = true
 				}
 			})
 		}
 	}
 	return before
+}
+
+// races reports whether, in one instance of its scope, a rule has the same
+// source (or destination) as a different move. Nothing orders the two, and the
+// engine objects only if that module instance is still declared.
+func (s *schedule) races(r *rule, scope path, isFrom bool) bool {
+	end, other := scope.join(r.from[r.depth:], nil), scope.join(r.to[r.depth:], nil)
+	if !isFrom {
+		end, other = other, end
+	}
+	found := false
+	s.ends.along(end, func(n *node[ends], depth int) {
+		found = found || depth == len(end) && slices.ContainsFunc(n.value.side(isFrom), func(i int) bool {
+			rival := s.rules[i]
+			theirs := rival.from
+			if isFrom {
+				theirs = rival.to
+			}
+			return !slices.Equal(other, end[:rival.depth].join(theirs[rival.depth:], nil))
+		})
+	})
+	return found
 }
 
 // components yields the strongly connected components of a graph, each after

@@ -60,7 +60,8 @@ func newRule(s Statement) *rule {
 
 // Set is the moved blocks of a whole configuration. It is safe for concurrent use.
 type Set struct {
-	mismatched []Statement
+	mismatched   []Statement
+	movesModules bool
 	schedule
 }
 
@@ -81,6 +82,7 @@ func NewSet(statements []Statement) *Set {
 			set.mismatched = append(set.mismatched, s)
 		default:
 			rules = append(rules, newRule(s))
+			set.movesModules = set.movesModules || s.From.IsModule()
 		}
 		seen[id] = true
 	}
@@ -97,7 +99,7 @@ type Source struct {
 // Sources returns the statements whose destination is address or the block that
 // it is an instance of, each with the address that it would take there.
 func (s *Set) Sources(address addr.Instance) []Source {
-	if len(s.rules) == 0 {
+	if len(s.rules) == 0 || address.IsModule() && !s.movesModules {
 		return nil
 	}
 	var sources []Source

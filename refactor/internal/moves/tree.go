@@ -111,11 +111,15 @@ func (n *node[T]) add(s step) *node[T] {
 
 // pathFrom returns the steps that lead down to n from an ancestor.
 func (n *node[T]) pathFrom(ancestor *node[T]) path {
-	var p path
-	for ; n != ancestor; n = n.parent {
-		p = append(p, n.step)
+	size := 0
+	for at := n; at != ancestor; at = at.parent {
+		size++
 	}
-	slices.Reverse(p)
+	p := make(path, size)
+	for ; n != ancestor; n = n.parent {
+		size--
+		p[size] = n.step
+	}
 	return p
 }
 

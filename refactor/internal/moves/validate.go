@@ -42,7 +42,7 @@ type Problem struct {
 func (s *Set) Validate(layout *Layout) []Problem {
 	v := validation{
 		index:    NewIndex(layout),
-		claims:   make(map[end]claim, 2*len(s.rules)),
+		claims:   map[end]claim{},
 		reported: map[finding]int{},
 	}
 	for _, m := range s.mismatched {
@@ -54,7 +54,7 @@ func (s *Set) Validate(layout *Layout) []Problem {
 			scopes[r.Scope] = v.index.instances(r.Scope)
 		}
 		for _, module := range scopes[r.Scope] {
-			v.check(r, module)
+			v.check(r, module, s.shares[r])
 		}
 	}
 	if v.inFamily {
@@ -100,19 +100,23 @@ type finding struct {
 }
 
 // check looks at a statement in one instance of the module that holds it.
-func (v *validation) check(r *rule, module addr.Module) {
-	from, to := r.From.In(module), r.To.In(module)
+// Only one that shares an end with another can be ambiguous.
+func (v *validation) check(r *rule, module addr.Module, shares bool) {
+	from := r.From.In(module)
 	certain := v.index.locate(module).presence == Present
 	v.inFamily = v.inFamily || !module.Known()
-	if from == to {
+	if r.From == r.To {
 		v.report(finding{Redundant, r, nil}, from, certain)
 		return
 	}
 	if presence := v.index.Declares(from, r.Whole()); presence != Absent {
 		v.report(finding{StillDeclared, r, nil}, from, presence == Present)
 	}
-	v.claim(end{from, r.Whole(), true}, claim{r, to, certain})
-	v.claim(end{to, r.Whole(), false}, claim{r, from, certain})
+	if shares {
+		to := r.To.In(module)
+		v.claim(end{from, r.Whole(), true}, claim{r, to, certain})
+		v.claim(end{to, r.Whole(), false}, claim{r, from, certain})
+	}
 }
 
 func (v *validation) claim(e end, c claim) {
