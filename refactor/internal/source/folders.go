@@ -57,6 +57,8 @@ func newFolderSide(ctx context.Context, dir string) *folderSide {
 		switch {
 		case slices.Contains(strings.Split(name, "/"), ".git"):
 			return true
+		case repository != "" && strings.Contains(path.Base(name), ".tfvars") && s.ignored[0]() == nil:
+			return true // without git's word, assume what is usual
 		case climbs(name):
 			return repository == "" || ignoredAnywhere().covers(path.Join(top, name))
 		}
@@ -66,13 +68,16 @@ func newFolderSide(ctx context.Context, dir string) *folderSide {
 }
 
 // lazyIgnored finds what git ignores below a folder of a repository, by names
-// that count from that folder. Where git cannot run, it ignores nothing.
+// that count from that folder. The set is nil where git cannot say.
 func lazyIgnored(ctx context.Context, repository, dir string) func() nameSet {
 	return sync.OnceValue(func() nameSet {
 		if repository == "" {
 			return nil
 		}
-		out, _ := git{ctx: ctx, dir: repository}.run("status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "--untracked-files=normal", "--ignore-submodules=all", "--", dir)
+		out, err := git{ctx: ctx, dir: repository}.run("status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "--untracked-files=normal", "--ignore-submodules=all", "--", dir)
+		if err != nil {
+			return nil
+		}
 		ignored := nameSet{}
 		for _, record := range records(out) {
 			if name, ok := strings.CutPrefix(record, "!! "); ok {
@@ -184,7 +189,19 @@ func (t *storeTree) linkText(name string) string {
 	return string(target)
 }
 
+// sortedSet sorts names and drops repeats. Most lists here are git's long
+// sorted one with a few names added, so only those are sorted, and merged in.
 func sortedSet(names []string) []string {
-	slices.Sort(names)
-	return slices.Compact(names)
+	n := min(1, len(names))
+	for n < len(names) && names[n-1] <= names[n] {
+		n++
+	}
+	sorted, rest := names[:n], names[n:]
+	slices.Sort(rest)
+	merged := make([]string, 0, len(names))
+	for _, name := range rest {
+		i, _ := slices.BinarySearch(sorted, name)
+		merged, sorted = append(append(merged, sorted[:i]...), name), sorted[i:]
+	}
+	return slices.Compact(append(merged, sorted...))
 }

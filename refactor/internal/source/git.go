@@ -10,6 +10,8 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // git runs commands that only read the work tree whose top is dir.
@@ -32,6 +34,18 @@ var errNoGit = errors.New("git is not on PATH; install it, or name the old tree 
 func (g git) run(args ...string) (string, error) {
 	out, err := g.feed("", args...)
 	return string(out), err
+}
+
+// runAll runs commands side by side. A nil command has no output.
+func (g git) runAll(commands ...[]string) ([]string, error) {
+	out := make([]string, len(commands))
+	var group errgroup.Group
+	for i, args := range commands {
+		if args != nil {
+			group.Go(func() (err error) { out[i], err = g.run(args...); return err })
+		}
+	}
+	return out, group.Wait()
 }
 
 func (g git) line(args ...string) (string, error) {

@@ -85,14 +85,14 @@ func (s sandbox) open(base string) *Pair {
 	return p
 }
 
-func (s sandbox) refuses(opts Options, message string) error {
+func (s sandbox) refuses(opts Options, message string) string {
 	s.Helper()
 	opts.Dir = s.dir
 	_, err := Open(s.Context(), opts)
 	if err == nil || !strings.Contains(err.Error(), message) {
 		s.Fatalf("Open(%+v) gave %v, want %q", opts, err, message)
 	}
-	return err
+	return err.Error()
 }
 
 func wantList(t testing.TB, list func() ([]string, error), want ...string) {

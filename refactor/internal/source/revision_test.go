@@ -23,7 +23,7 @@ func TestOldTreeIsTheBaseWithIgnoredFiles(t *testing.T) {
 	r.write(files{
 		"same.tf": "s", "empty.tf": "e", "was-file/z.tf": "z", "was-dir": "d", "é \"q\"\n.tf": "odder",
 		"new/main.tf": "n", "new/terraform.tfvars": "secret", "vars/only.tfvars": "v",
-		"build/b.zip": "zip", ".terraform/modules/m.tf": "m",
+		"build/b.zip": "zip", "build/deep/c.zip": "zip", ".terraform/modules/m.tf": "m",
 	})
 	p := r.open("")
 	wantList(t, p.Changed, "a.tf", "empty.tf", "gone/x.tf", "new/main.tf", "was-dir", "was-dir/y.tf", "was-file", "was-file/z.tf", "é \"q\"\n.tf")
@@ -40,6 +40,21 @@ func TestOldTreeIsTheBaseWithIgnoredFiles(t *testing.T) {
 	if want := "the merge base with main (" + r.git("rev-parse", "--short=7", "main") + ")"; p.Compared != want {
 		t.Errorf("Compared = %q, want %q", p.Compared, want)
 	}
+}
+
+func TestManyUntrackedFiles(t *testing.T) {
+	r := newRepository(t, files{".gitignore": "*.tfvars\n"})
+	var names []string
+	for i := range maxPathspecBytes / 50 {
+		names = append(names, fmt.Sprintf(":(%060d*.tf", i))
+		r.write(files{names[i]: "", "a.tfvars": ""})
+		if i == 0 {
+			wantList(t, r.open("").Changed, names...)
+		}
+	}
+	p := r.open("")
+	wantList(t, p.Changed, names...)
+	wantList(t, p.OldFiles, ".gitignore", "a.tfvars")
 }
 
 func TestNewFoldersAreAbsentFromTheOldTree(t *testing.T) {
@@ -100,6 +115,18 @@ func TestSparseCheckoutHidesNothing(t *testing.T) {
 	wantFiles(t, p.New, files{"out/b.tf": "B", "out/c.tf": "c"})
 	wantDir(t, p.Old, "out", "b.tf", "c.tf")
 	wantList(t, p.NewFiles, "in/a.tf", "out/b.tf", "out/c.tf", "out/d.tf")
+}
+
+func TestAddedFilesThatLeftTheWorkTree(t *testing.T) {
+	r := newRepository(t, nil)
+	r.write(files{"gone.tf": "", "env": ""})
+	r.commit()
+	r.remove("gone.tf")
+	r.remove("env")
+	r.write(files{"env/main.tf": ""})
+	p := r.open("HEAD~1")
+	wantList(t, p.Changed, "env/main.tf")
+	wantList(t, p.OldFiles)
 }
 
 func TestLinkedWorkTree(t *testing.T) {
@@ -202,7 +229,7 @@ func TestShallowCloneGetsACommandThatWorks(t *testing.T) {
 	for _, base := range []string{"", "main", "origin/main", "HEAD~1"} {
 		clone := newFolder(t, nil)
 		clone.git("clone", "-q", "--depth=1", "-b", "work", "file://"+origin.dir, ".")
-		_, command, _ := strings.Cut(clone.refuses(Options{Base: base}, "shallow clone").Error(), "run: git ")
+		_, command, _ := strings.Cut(clone.refuses(Options{Base: base}, "shallow clone"), "run: git ")
 		clone.git(strings.Fields(strings.ReplaceAll(command, `"`, ""))...)
 		wantFiles(t, clone.open(base).Old, files{"a.tf": "a"})
 	}
@@ -224,15 +251,17 @@ func TestNothingToCompare(t *testing.T) {
 	p, err := OpenWorking(t.Context(), r.dir)
 	r.must(err)
 	wantList(t, p.NewFiles, "a.tf")
+	r.write(files{"terraform.tfvars": ""})
+	wantPrivate(t, p.New, map[string]bool{"a.tf": false, "terraform.tfvars": true})
 }
 
 func BenchmarkSmallChangeAmong100000Files(b *testing.B) {
-	content := files{"main.tf": "old"}
+	content := files{"main.tf": "old", ".gitignore": "*.tfvars\n", "env/main.tf": "", "env/terraform.tfvars": ""}
 	for i := range 100_000 {
 		content[fmt.Sprintf("other/%d/%d.txt", i/100, i)] = "x"
 	}
 	r := newRepository(b, content)
-	r.write(files{"main.tf": "new"})
+	r.write(files{"main.tf": "new", "untracked.tf": ""})
 	b.Run("git diff --stat", func(b *testing.B) {
 		for b.Loop() {
 			r.git("diff", "--stat", "main")
@@ -243,7 +272,7 @@ func BenchmarkSmallChangeAmong100000Files(b *testing.B) {
 			p := r.open("")
 			_, err := p.OldFiles()
 			r.must(err)
-			wantList(b, p.Changed, "main.tf")
+			wantList(b, p.Changed, "main.tf", "untracked.tf")
 			wantFiles(b, p.Old, files{"main.tf": "old"})
 		}
 	})

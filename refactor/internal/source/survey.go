@@ -3,9 +3,10 @@ package source
 import (
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 )
+
+// maxPathspecBytes keeps a command line well within what Windows allows.
+const maxPathspecBytes = 8000
 
 // survey is how a work tree, with its submodules, differs from a commit.
 type survey struct {
@@ -30,40 +31,28 @@ type checkout struct {
 
 // add surveys the repository at a folder. With no commit, all of it is new.
 func (s *survey) add(g git, prefix, commit string) error {
-	var diff, index, untracked, ignored string
-	var group errgroup.Group
-	ask := func(out *string, args ...string) {
-		group.Go(func() (err error) { *out, err = g.run(args...); return err })
-	}
+	var toWorkTree, toIndex []string
 	if commit != "" {
-		ask(&diff, "diff-index", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty", commit, "--")
+		compare := []string{"diff-index", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"}
+		toWorkTree = slices.Concat(compare, []string{commit, "--"})
+		// Only this one names a file that was added and has since left the work tree.
+		toIndex = slices.Concat(compare, []string{"--cached", "--diff-filter=A", commit, "--"})
 	}
-	ask(&index, "ls-files", "-z", "-v", "--stage")
-	ask(&untracked, "ls-files", "-z", "--others", "--exclude-standard")
-	ask(&ignored, "ls-files", "-z", "--others", "--exclude-standard", "--ignored", "--directory")
-	if err := group.Wait(); err != nil {
+	out, err := g.runAll(toWorkTree, toIndex, []string{"ls-files", "-z", "-v", "--stage"}, []string{"ls-files", "-z", "--others", "--directory"})
+	if err != nil {
 		return err
 	}
+	diff, index, others := out[0]+out[1], out[2], out[3]
 	c := &checkout{s, blobs{g, map[string]*batch{}}, prefix, map[string]object{}, map[string]object{}}
 	for record := range slices.Chunk(records(diff), 2) {
 		fields := strings.Fields(record[0]) // :oldmode newmode oldid newid status
-		c.suspects[record[1]] = objectOf(fields[0][1:], fields[2])
+		c.suspect(record[1], objectOf(fields[0][1:], fields[2]))
 	}
 	for _, record := range records(index) {
 		c.addTracked(record, commit == "")
 	}
-	// A name that ends in a slash is an ignored folder or a foreign repository.
-	// Like untracked caches, these are no part of the change.
-	for _, name := range records(untracked) {
-		if !strings.HasSuffix(name, "/") && !inCache(name) {
-			c.suspect(name, object{})
-			c.addFile(name, c.onDisk(name))
-		}
-	}
-	for _, name := range records(ignored) {
-		if !strings.HasSuffix(name, "/") {
-			s.ignored = append(s.ignored, prefix+name)
-		}
+	if err := c.addOthers(records(others)); err != nil {
+		return err
 	}
 	if err := c.addDifferences(); err != nil {
 		return err
@@ -71,9 +60,54 @@ func (s *survey) add(g git, prefix, commit string) error {
 	return c.addSubmodules()
 }
 
+// addOthers adds the untracked and the ignored files within some places. Each
+// list takes git a walk, which the places keep short.
+func (c *checkout) addOthers(places []string) error {
+	for name := range c.suspects {
+		// Git does not name a new folder that has taken a tracked file's place.
+		if _, isSubmodule := c.submodules[name]; !isSubmodule && c.onDisk(name) == folder {
+			places = append(places, name)
+		}
+	}
+	if places = slices.DeleteFunc(places, inCache); len(places) == 0 {
+		return nil
+	}
+	if len(strings.Join(places, " ")) > maxPathspecBytes {
+		places = nil
+	}
+	list := []string{"ls-files", "-z", "--others", "--exclude-standard"}
+	out, err := c.git.runAll(slices.Concat(list, []string{"--"}, places), slices.Concat(list, []string{"--ignored", "--directory", "--"}, places))
+	if err != nil {
+		return err
+	}
+	// A name that ends in a slash is an ignored folder or a foreign repository.
+	// Like untracked caches, these are no part of the change.
+	for _, name := range records(out[0]) {
+		if !strings.HasSuffix(name, "/") && !inCache(name) {
+			c.suspect(name, object{})
+			c.addFile(name, c.onDisk(name))
+		}
+	}
+	for _, name := range records(out[1]) {
+		if !strings.HasSuffix(name, "/") {
+			c.ignored = append(c.ignored, c.prefix+name)
+		}
+	}
+	return nil
+}
+
 func (c *checkout) onDisk(name string) kind {
-	k, _ := kindAt(c.disk, c.prefix+name) // a read of the name reports the failure
+	k, err := kindAt(c.disk, c.prefix+name)
+	if err != nil {
+		return special // so that it is listed, and a read reports the failure
+	}
 	return k
+}
+
+// hasFile reports whether the new tree has anything but a folder under a name.
+func (c *checkout) hasFile(name string) bool {
+	k := c.onDisk(name)
+	return k != absent && k != folder || c.unseen[c.prefix+name].kind != absent
 }
 
 func (c *checkout) suspect(name string, was object) {
@@ -134,6 +168,7 @@ func (c *checkout) addDifferences() error {
 		case isSubmodule && (was.kind == folder || was.kind == absent):
 		case was.kind == folder:
 			c.addFormerSubmodule(name, was.id)
+		case was.kind == absent && !c.hasFile(name):
 		case was.kind != absent && c.onDisk(name) == regular:
 			files = append(files, name)
 		default:
