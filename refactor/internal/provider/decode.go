@@ -30,6 +30,7 @@ type (
 		SchemaTyped *bool             `hcl:"schema_typed"`
 		Dynamic     []string          `hcl:"dynamic,optional"`
 		Identity    []string          `hcl:"identity,optional"`
+		IdentityAt  hcl.Range         `hcl:"identity,attr_range"`
 		Generated   bool              `hcl:"generated,optional"`
 		Global      bool              `hcl:"global,optional"`
 		Derived     *hcl.Attribute    `hcl:"derived"`
@@ -103,17 +104,23 @@ func (d *decoder) resource(s *resourceSyntax) *Type {
 		Derived:       d.expressions(s.Derived),
 		NotImportable: s.Importable != nil && !*s.Importable,
 	}
-	for _, argument := range s.Identity {
-		argument, optional := strings.CutSuffix(argument, "?")
+	for _, written := range s.Identity {
+		argument, optional := strings.CutSuffix(written, "?")
+		if !hclsyntax.ValidIdentifier(strings.ReplaceAll(argument, ".", "_")) {
+			d.fail(s.IdentityAt, "Invalid identity", fmt.Sprintf(`%q is not the name of an argument, or a path such as "metadata.name".`, written))
+		}
 		t.Identity = append(t.Identity, argument)
 		if optional {
 			t.OptionalIdentity = append(t.OptionalIdentity, argument)
 		}
 	}
-	if s.Import != nil {
-		if how := d.importing(s.Import); !t.NotImportable {
-			t.Import = how
-		}
+	switch {
+	case s.Import == nil:
+	case !t.NotImportable:
+		t.Import = d.importing(s.Import)
+	case !isBuiltin(s.Import.Range): // users may withdraw a built-in import, but their own must not be ignored
+		d.fail(s.Import.Range, "Import of a type that has none",
+			"This type is listed as not importable. If the provider now imports it, also set importable = true.")
 	}
 	for _, next := range s.Successors {
 		t.Successors = append(t.Successors, Successor{

@@ -15,9 +15,11 @@ import (
 //go:embed table/*.hcl
 var files embed.FS
 
-// embedded indexes the built-in blocks without parsing them. The files are part
+var embedded = sync.OnceValue(indexFiles)
+
+// indexFiles finds the built-in blocks without parsing them. The files are part
 // of the binary and a test decodes every block, so a fault in them panics.
-var embedded = sync.OnceValue(func() map[key]func() *entry {
+func indexFiles() map[key]func() *entry {
 	index := map[key]func() *entry{}
 	names, err := fs.Glob(files, "table/*.hcl")
 	if err != nil {
@@ -31,7 +33,7 @@ var embedded = sync.OnceValue(func() map[key]func() *entry {
 		indexFile(index, name, text)
 	}
 	return index
-})
+}
 
 // indexFile relies on canonical formatting: only a block's header starts a line
 // with a letter, and the block runs to the next header.
@@ -63,4 +65,10 @@ func parseBlock(source []byte, name string, start hcl.Pos) *entry {
 		}
 	}
 	panic(fmt.Errorf("built-in provider table: %w", diags))
+}
+
+// isBuiltin reports whether a range lies in the embedded files.
+func isBuiltin(at hcl.Range) bool {
+	_, err := fs.Stat(files, at.Filename)
+	return err == nil
 }

@@ -27,7 +27,7 @@ type Type struct {
 	// Generated means that the object's value is drawn at creation, so equal
 	// arguments are no evidence of one object.
 	Generated bool
-	// Global means that the provider's region is no part of the object's place.
+	// Global means that the provider's region and zone are no part of its place.
 	Global bool
 	// Derived gives computed attributes that follow from the arguments, such as
 	// a bucket's id. It serves matching and import IDs, never a proof.
