@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/hashicorp/hcl/v2"
@@ -47,7 +48,8 @@ func tooDeep(at hcl.Range) hcl.Diagnostics {
 type meter struct {
 	top    frame
 	outer  []frame
-	height int // the greatest so far
+	height int                 // the greatest so far
+	last   hclsyntax.TokenType // newlines included
 	work   int64
 }
 
@@ -59,6 +61,10 @@ type frame struct {
 	inner     int // the height of the item's tallest closed frame
 	tallest   int // the height of the tallest item
 	questions int // conditionals that await their colon
+
+	value     bool // within an argument's value, as opposed to a body
+	assigning bool // the current line has had its equals sign
+	multiline bool
 
 	pieces, run int64 // a template's literals, and their bytes since the last sequence
 }
@@ -73,13 +79,19 @@ func (m *meter) measure() {
 func (m *meter) open(closer hclsyntax.TokenType) {
 	m.top.run = 0
 	m.outer = append(m.outer, m.top)
-	m.top = frame{closer: closer, base: m.top.base + m.top.operators + 1}
+	value := m.top.value || m.top.assigning || closer != hclsyntax.TokenCBrace
+	m.top = frame{closer: closer, base: m.top.base + m.top.operators + 1, value: value}
 	m.measure()
 }
 
 // close ignores a closer that does not match, which may not end anything.
 func (m *meter) close(closer hclsyntax.TokenType) {
 	if closer != m.top.closer {
+		return
+	}
+	// A block of several lines ends only at the start of one. Elsewhere the
+	// parser skips the brace as an error, and goes on nesting.
+	if closer == hclsyntax.TokenCBrace && !m.top.value && m.top.multiline && m.last != hclsyntax.TokenNewline {
 		return
 	}
 	height := m.top.tallest + 1
@@ -113,7 +125,10 @@ func (m *meter) directive(keyword []byte) {
 }
 
 func (m *meter) token(ty hclsyntax.TokenType) {
+	m.top.assigning = m.top.assigning || ty == hclsyntax.TokenEqual
 	switch ty {
+	case hclsyntax.TokenNewline:
+		m.top.assigning, m.top.multiline = false, true
 	case hclsyntax.TokenOBrack:
 		m.operator() // indexes chain like operators
 		m.open(hclsyntax.TokenCBrack)
@@ -146,6 +161,7 @@ func (m *meter) token(ty hclsyntax.TokenType) {
 		hclsyntax.TokenLessThan, hclsyntax.TokenLessThanEq, hclsyntax.TokenGreaterThan, hclsyntax.TokenGreaterThanEq:
 		m.operator()
 	}
+	m.last = ty
 }
 
 // lex measures src with the real lexer, up to the token that passes a limit.
@@ -158,6 +174,11 @@ func lex(src []byte, name string, start hcl.Pos, template bool) (meter, hcl.Rang
 	var m meter
 	for i, token := range tokens {
 		switch token.Type {
+		case hclsyntax.TokenComment:
+			if !bytes.HasPrefix(token.Bytes, []byte("/*")) {
+				m.token(hclsyntax.TokenNewline)
+			}
+			continue
 		case hclsyntax.TokenStringLit, hclsyntax.TokenQuotedLit:
 			m.literal(len(token.Bytes))
 		case hclsyntax.TokenTemplateControl:

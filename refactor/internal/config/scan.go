@@ -62,22 +62,26 @@ func (s *scanner) code(inSequence bool) {
 	braces := 0
 	for s.more() {
 		if name := word(s.rest); len(name) > 0 {
-			s.rest = s.rest[len(name):]
+			s.rest, s.last = s.rest[len(name):], hclsyntax.TokenIdent
 			continue
 		}
 		c := s.rest[0]
 		s.rest = s.rest[1:]
 		switch {
-		case c == ' ', c == '\n':
+		case c == ' ', c == '\t', c == '\r':
+		case c == '\n':
+			s.token(hclsyntax.TokenNewline)
 		case isDigit(c):
 			// The e of an exponent does not start a name that could hold minus signs.
 			s.rest = bytes.TrimLeft(s.rest, "0123456789.eE")
+			s.token(hclsyntax.TokenNumberLit)
 		case c == '"':
 			s.token(hclsyntax.TokenOQuote)
 			s.template(true, nil)
 			s.token(hclsyntax.TokenCQuote)
 		case c == '#', c == '/' && s.take("/"):
 			s.skipPast("\n")
+			s.token(hclsyntax.TokenNewline)
 		case c == '/' && s.take("*"):
 			s.unsure = !s.skipPast("*/")
 		case c == '<' && s.take("<"):
@@ -97,6 +101,7 @@ func (s *scanner) code(inSequence bool) {
 }
 
 func (s *scanner) punctuation(c byte) {
+	s.token(hclsyntax.TokenInvalid) // unless it proves to be more
 	switch c {
 	case '~':
 		s.unsure = true
@@ -135,6 +140,7 @@ func (s *scanner) heredoc() {
 		s.template(false, marker)
 	}
 	s.token(hclsyntax.TokenCHeredoc)
+	s.token(hclsyntax.TokenNewline)
 }
 
 func (s *scanner) endsHeredoc(marker []byte) bool {

@@ -4,7 +4,9 @@
 // differs. Paths are split as on Unix, whatever the host.
 //
 // A call that would need too much time or memory fails with [ErrLimit], which
-// says nothing about what the engine would do.
+// says nothing about what the engine would do. A few calls whose outcome
+// depends on the release give an unknown value: signum of a fraction, contains
+// of null, merge of nothing but null objects, and yamldecode of "<<: [a, b]".
 //
 // Left out are the functions that need the evaluator (try, can, convert, those
 // on marks, files and templates), those that depend on the host or the clock,
@@ -59,7 +61,7 @@ var table = sync.OnceValue(func() map[string]function.Function {
 		"coalescelist":     stdlib.CoalesceListFunc,
 		"compact":          stdlib.CompactFunc,
 		"concat":           stdlib.ConcatFunc,
-		"contains":         stdlib.ContainsFunc,
+		"contains":         unknownWhere(stdlib.ContainsFunc, seeksNull),
 		"csvdecode":        stdlib.CSVDecodeFunc,
 		"dirname":          mapper(path.Dir),
 		"distinct":         stdlib.DistinctFunc,
@@ -83,7 +85,7 @@ var table = sync.OnceValue(func() map[string]function.Function {
 		"matchkeys":        matchKeys(),
 		"max":              stdlib.MaxFunc,
 		"md5":              ofText("filemd5"),
-		"merge":            stdlib.MergeFunc,
+		"merge":            unknownWhere(stdlib.MergeFunc, onlyNullObjects),
 		"min":              stdlib.MinFunc,
 		"one":              one(),
 		"parseint":         limited(stdlib.ParseIntFunc, digitsFit),
@@ -101,7 +103,7 @@ var table = sync.OnceValue(func() map[string]function.Function {
 		"sha1":             ofText("filesha1"),
 		"sha256":           ofText("filesha256"),
 		"sha512":           ofText("filesha512"),
-		"signum":           stdlib.SignumFunc,
+		"signum":           unknownWhere(stdlib.SignumFunc, isNotInt64),
 		"slice":            stdlib.SliceFunc,
 		"sort":             stdlib.SortFunc,
 		"split":            stdlib.SplitFunc,
@@ -131,7 +133,7 @@ var table = sync.OnceValue(func() map[string]function.Function {
 		"urlencode":        mapper(url.QueryEscape),
 		"uuidv5":           uuid.V5Func,
 		"values":           stdlib.ValuesFunc,
-		"yamldecode":       limitedDecoder(yaml.YAMLDecodeFunc),
+		"yamldecode":       unknownWhere(limitedDecoder(yaml.YAMLDecodeFunc), mergesYAMLList),
 		"yamlencode":       limited(yaml.YAMLEncodeFunc, numbersFit),
 		"zipmap":           stdlib.ZipmapFunc,
 	}
