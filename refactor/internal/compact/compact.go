@@ -81,13 +81,8 @@ func (r Reason) String() string {
 // A block that does harm is ruled out, and the draft starts again without it.
 func Blocks(scenarios []Scenario) ([]Block, []Refusal) {
 	p := newPlanner(scenarios)
-	for {
-		faults := p.draft()
-		if len(faults) == 0 {
-			break
-		}
-		p.ruleOut(faults)
-	}
+	p.settle()
+	p.reconsider()
 	slices.SortFunc(p.blocks, Block.compare)
 	var refusals []Refusal
 	for o := range p.misplaced {

@@ -54,6 +54,9 @@ type obstacle struct {
 	reason Reason
 	world  *world // where it arises, or nil if everywhere
 	with   []moves.Statement
+	// joint is set if the block was ruled out along with others, not all of which
+	// need have been at fault.
+	joint bool
 }
 
 // obstacle returns what rules out a hop without simulating it, or nil. It looks
@@ -91,7 +94,7 @@ func (w *world) obstacle(block Block) *obstacle {
 	}
 	for _, source := range w.existing.Sources(block.To) {
 		if source.Statement.Whole() == whole {
-			return &obstacle{Clash, w, []moves.Statement{source.Statement}}
+			return &obstacle{reason: Clash, world: w, with: []moves.Statement{source.Statement}}
 		}
 	}
 	return nil

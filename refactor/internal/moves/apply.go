@@ -127,6 +127,11 @@ type run struct {
 
 // execute applies a rule in every instance of its scope that the state has.
 func (r *run) execute(rule *rule) {
+	for _, other := range r.plan.unordered[rule] {
+		if other.depth > rule.depth && len(other.from) > len(rule.from) {
+			r.doubtAll(rule.from.join(other.from[len(rule.from):], nil))
+		}
+	}
 	r.root.along(rule.from[:rule.depth], func(scope *node[holding], depth int) {
 		if depth < rule.depth {
 			return
@@ -185,6 +190,17 @@ func (r *run) doubt(n *node[holding]) {
 	}
 }
 
+// doubtAll marks all that lies at or below the paths that match p.
+func (r *run) doubtAll(p path) {
+	r.root.along(p, func(at *node[holding], depth int) {
+		if depth == len(p) {
+			for _, n := range filled(at, false) {
+				r.doubt(n)
+			}
+		}
+	})
+}
+
 // moveModules moves each module instance at or below source on its own, as the
 // engine does: one can be blocked while its children get through.
 func (r *run) moveModules(rule *rule, scope, source *node[holding]) {
@@ -218,7 +234,8 @@ func (r *run) move(rule *rule, scope, source *node[holding], to path) {
 	isModule := rule.From.IsModule()
 	there, doubtful := lookup(scope, to, rule.implicit)
 	blocked := there != nil && (!isModule || there.value.owned > 0)
-	uncertain := len(doubtful) > 0
+	others := r.plan.unordered[rule]
+	uncertain := len(doubtful) > 0 || len(others) > 0 && others[0].depth < rule.depth
 	if isModule && there != nil {
 		// Two families may share no key, and an opaque module may own nothing itself.
 		uncertain = uncertain || slices.Contains(to, anyKey) || len(source.value.entries)+len(there.value.entries) > 0

@@ -36,6 +36,8 @@ func TestApply(t *testing.T) {
 		{name: "blocked by one that leaves", state: "a[0], b[1]", blocks: "a > b, b[1] > c", want: "a[0] blocked, c via 1"},
 		{name: "blocked by data, but not the child", state: "M.a, M.I.a, N.data:t:d", blocks: "M > N", want: "M.a blocked, N.I.a via 1, N.data:t:d"},
 		{name: "race in a module instance that is gone", state: "M[1].q", declared: "M[0].r", blocks: "M[1].q > z, M: q > r", want: "z via 1 uncertain"},
+		{name: "new key races with a deeper block", state: "M.I.a, M.I.b", blocks: "M.I > M.I[x], M: I.a > z", want: "M.I[x].a via 1 uncertain, M.I[x].b via 1"},
+		{name: "the same race in the other order", state: "M.I.a", blocks: "M: I.a > z, M.I > M.I[x]", want: "M.z via 1 uncertain"},
 		{name: "same move from parent and child", state: "M.q", blocks: "M.q > M.r, M: q > r", want: "M.r via 1"},
 		{name: "only OpenTofu fills the destination", state: "M[0].a, M[1].a", declared: "M.a", blocks: "M[1] > M", want: "M[0].a, M.a via 1 uncertain"},
 		{name: "Terraform leaves it free", state: "M[0].a, M[1].a", declared: "M.a", blocks: "M[1] > M", kind: engine.Terraform, want: "M[0].a, M.a via 1"},

@@ -10,6 +10,9 @@ type schedule struct {
 	cycles [][]*rule // if there is one, the engine runs nothing
 	// shares holds the rules that may have an end in common with another.
 	shares map[*rule]bool
+	// unordered links each change of module keys with the deeper rules that may
+	// run before or after it, and those with it.
+	unordered map[*rule][]*rule
 }
 
 // ends lists, by position, the rules that start or end at one path.
@@ -23,7 +26,7 @@ func (e ends) side(isFrom bool) []int {
 }
 
 func newSchedule(rules []*rule) schedule {
-	s := schedule{rules: rules, ends: &node[ends]{}, shares: map[*rule]bool{}}
+	s := schedule{rules: rules, ends: &node[ends]{}, shares: map[*rule]bool{}, unordered: map[*rule][]*rule{}}
 	for i, r := range rules {
 		from, to := &s.ends.ensure(r.from).value, &s.ends.ensure(r.to).value
 		from.from = append(from.from, i)
@@ -49,10 +52,14 @@ func newSchedule(rules []*rule) schedule {
 func (s *schedule) prerequisites() [][]int {
 	before := make([][]int, len(s.rules))
 	// A change of module keys has the child's statements inside both of its
-	// ends. It goes first, or the two would always wait for each other.
+	// ends. It waits for no deeper statement, or the two would always wait for
+	// each other. That leaves it no order with one that names a key itself.
 	nest := func(later, earlier int) {
-		if l := s.rules[later]; l.depth >= s.rules[earlier].depth || !l.rekeys() {
+		switch l, e := s.rules[later], s.rules[earlier]; {
+		case l.depth >= e.depth || !l.rekeys():
 			before[later] = append(before[later], earlier)
+		case len(l.from) > e.depth:
+			s.unordered[l], s.unordered[e] = append(s.unordered[l], e), append(s.unordered[e], l)
 		}
 	}
 	for i, r := range s.rules {
