@@ -118,8 +118,7 @@ func (l *lowering) body(properties []property, at hcl.Range, schema *jsonSchema)
 	}
 	for _, p := range properties {
 		nested := schema.nested(p.name)
-		// Without the provider's schema, only these two show that an object is a block.
-		if nested == nil && schema.open && (l.holdsDynamic(p.value) || uses[p.name] > 1 && l.isContainer(p.value)) {
+		if nested == nil && schema.open && (l.holdsBlocks(p.value) || uses[p.name] > 1 && l.isContainer(p.value)) {
 			nested = providerSchema
 		}
 		switch previous := body.Attributes[p.name]; {
@@ -165,18 +164,25 @@ func (l *lowering) isContainer(value hcl.Expression) bool {
 	return l.opener(value) == '{' || l.opener(value) == '['
 }
 
-// holdsDynamic reports whether a dynamic block lies within value.
-func (l *lowering) holdsDynamic(value hcl.Expression) bool {
-	text := value.Range().SliceBytes(l.src)
-	return l.isContainer(value) && bytes.Contains(text, []byte(`"dynamic"`)) && l.hasPath(value, "dynamic", "", "for_each")
+// holdsBlocks reports whether value must be a block, as far as can be told
+// without the provider's schema: somewhere in it is a dynamic block or a
+// repeated key, of which an object would keep only the last.
+func (l *lowering) holdsBlocks(value hcl.Expression) bool {
+	if !l.isContainer(value) {
+		return false
+	}
+	if l.opener(value) == '[' {
+		return slices.ContainsFunc(l.objects(value), l.holdsBlocks)
+	}
+	seen := map[string]bool{}
+	return slices.ContainsFunc(l.members(value), func(p property) bool {
+		repeated := seen[p.name] && l.isContainer(p.value)
+		seen[p.name] = true
+		return repeated || p.name == "dynamic" && l.startsPath(p.value, []string{"", "for_each"}) || l.holdsBlocks(p.value)
+	})
 }
 
-// hasPath reports whether, at any depth, keys nest as given; "" is any key.
-func (l *lowering) hasPath(value hcl.Expression, keys ...string) bool {
-	return l.startsPath(value, keys) ||
-		slices.ContainsFunc(l.members(value), func(p property) bool { return l.hasPath(p.value, keys...) })
-}
-
+// startsPath reports whether keys nest in value as given; "" is any key.
 func (l *lowering) startsPath(value hcl.Expression, keys []string) bool {
 	return len(keys) == 0 || slices.ContainsFunc(l.members(value), func(p property) bool {
 		return (keys[0] == "" || keys[0] == p.name) && l.startsPath(p.value, keys[1:])

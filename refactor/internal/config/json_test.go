@@ -21,7 +21,7 @@ const jsonModule = `{
     "tags": {"dynamic": "yes"},
     "dynamic": {"r": {"for_each": "${var.v}", "iterator": "it", "content": {"n": "${it.value}"}}},
     "outer": {"dynamic": {"s": {"for_each": [], "content": {}}}},
-    "twice": {"n": 1}, "twice": {"n": 2}
+    "twice": {"n": 1}, "twice": {"n": 2}, "deep": [{"b": {"n": 1}, "b": {"n": 2}}], "list": [{"b": {}}, {"b": {}}]
   }}},
   "moved": [{"from": "x_y.b[\"k\"]", "to": "x_y.a"}]
 }`
@@ -29,8 +29,8 @@ const jsonModule = `{
 func TestJSONIsLowered(t *testing.T) {
 	m := load(t, engine.Either, files{"a.tf.json": jsonModule})
 	r := m.Resources[xa]
-	equal(t, m.outline(r.Body), `tags={"dynamic": "yes"} dynamicr{for_each="${var.v}" iterator=it content{n="${it.value}"}} `+
-		`outer{dynamics{for_each=[] content{}}} twice{n=1} twice{n=2}`)
+	equal(t, m.outline(r.Body), `list=[{"b": {}}, {"b": {}}] tags={"dynamic": "yes"} dynamicr{for_each="${var.v}" iterator=it content{n="${it.value}"}} `+
+		`outer{dynamics{for_each=[] content{}}} twice{n=1} twice{n=2} deep{b{n=1} b{n=2}}`)
 	equal(t, m.Variables["v"].Default, cty.ListVal([]cty.Value{cty.StringVal("${x}")}))
 	equal(t, []string{r.Provider.Alias, m.Calls["m"].Providers[ProviderRef{Name: "p"}].Alias, m.Requirements["p"].Aliases[0]},
 		[]string{"a", "a", "a"})
