@@ -1,0 +1,158 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A level is how loudly a finding is told, in the words of SARIF.
+type level string
+
+const (
+	errorLevel   level = "error"
+	warningLevel level = "warning"
+	noteLevel    level = "note"
+)
+
+func (s Severity) level() level {
+	switch s {
+	case Invalid, Churn:
+		return errorLevel
+	case Undecided, Decision:
+		return warningLevel
+	}
+	return noteLevel
+}
+
+func (f Finding) level() level {
+	if f.Waived != "" {
+		return noteLevel
+	}
+	return f.Rule.Severity.level()
+}
+
+func (f Finding) headline() string { return strings.TrimSpace(f.Address + " " + f.Message) }
+
+func (p Position) text() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
+
+// A detail is a labelled fact about a finding.
+type detail struct {
+	label  string
+	values []string
+}
+
+// details tells a group of like findings by its first. Code is in backticks
+// only where a message has put it there.
+func details(group []Finding, n limit) []detail {
+	f := group[0]
+	var all []detail
+	add := func(label string, values ...string) {
+		if len(values) > 0 && values[0] != "" {
+			all = append(all, detail{label, values})
+		}
+	}
+	add("at", f.Position.text())
+	add("was", f.Was.text())
+	add("in", names(f.Deployments, n))
+	add("differs", differences(f.Differences, n)...)
+	add("also", others(group[1:], n)...)
+	add("waived", f.Waived)
+	add("help", f.Help)
+	return all
+}
+
+// description is a group's details as plain lines, for a format that has its
+// own place for the position.
+func description(group []Finding, n limit) string {
+	lines := []string{harmless(group[0].headline())}
+	for _, detail := range details(group, n) {
+		for _, value := range detail.values {
+			if detail.label != "at" {
+				lines = append(lines, harmless(detail.label+": "+value))
+			}
+		}
+	}
+	snippet, _ := group[0].snippet(n)
+	return strings.Join(append(lines, snippet...), "\n")
+}
+
+// snippet returns the lines to paste, or else a remark where they are too many.
+// Half of a snippet is never shown: half of a swap is worse than none.
+func (f Finding) snippet(n limit) (lines []string, remark string) {
+	lines = harmlessLines(f.Snippet)
+	if len(lines) > int(4*n) {
+		return nil, "(--verbose shows " + count(len(lines), "line") + " to paste)"
+	}
+	return lines, ""
+}
+
+func names(all []string, n limit) string {
+	shown, hidden := take(all, max(n, 1))
+	if len(hidden) == 0 {
+		return strings.Join(shown, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(hidden))
+}
+
+func differences(all []Difference, n limit) []string {
+	shown, hidden := take(all, n)
+	var lines []string
+	for _, difference := range shown {
+		line := difference.Argument
+		if difference.Old != "" || difference.New != "" {
+			line += ": " + orUnset(difference.Old) + " -> " + orUnset(difference.New)
+		}
+		if difference.Position.File != "" {
+			line += " (" + difference.Position.text() + ")"
+		}
+		lines = append(lines, line)
+	}
+	if len(hidden) > 0 {
+		lines = append(lines, more(len(hidden), "argument"))
+	}
+	return lines
+}
+
+func orUnset(sketch string) string {
+	if sketch == "" {
+		return "(unset)"
+	}
+	return sketch
+}
+
+// others lists the rest of a group, a long run of one block's instances as one line.
+func others(findings []Finding, n limit) []string {
+	var runs [][]Finding
+	for _, run := range groupBy(findings, func(f Finding) string { return blockOf(f.Address) }) {
+		if len(run) > 3 {
+			runs = append(runs, run)
+			continue
+		}
+		for i := range run {
+			runs = append(runs, run[i:i+1])
+		}
+	}
+	shown, hidden := take(runs, n)
+	var lines []string
+	for _, run := range shown {
+		line := run[0].Address
+		if len(run) > 1 {
+			line += " and " + count(len(run)-1, "more instance")
+		}
+		if run[0].Position.File != "" {
+			line += " (" + run[0].Position.text() + ")"
+		} else if run[0].Was.File != "" {
+			line += " (was " + run[0].Was.text() + ")"
+		}
+		lines = append(lines, line)
+	}
+	if len(hidden) > 0 {
+		lines = append(lines, more(total(hidden), "object"))
+	}
+	return lines
+}

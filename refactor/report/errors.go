@@ -1,0 +1,85 @@
+package report
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/fatih/color"
+	"github.com/hashicorp/hcl/v2"
+)
+
+// Errors prints why a run failed. Where err holds an [hcl.Diagnostics], each
+// problem is told once, with its position. No source text is quoted, since the
+// line at fault may hold a secret.
+func Errors(w io.Writer, err error, style Style) {
+	p := page{new(bytes.Buffer), style}
+	shown, hidden := take(groupBy(problems(err), func(p problem) problem { return p }), style.limit())
+	for i, repeats := range shown {
+		if i > 0 {
+			p.gap()
+		}
+		p.problem(repeats[0])
+	}
+	if len(hidden) > 0 {
+		p.gap()
+		p.paragraph("... " + more(len(hidden), "error"))
+	}
+	_, _ = p.out.WriteTo(w) // there is nowhere left to report a failure
+}
+
+type problem struct{ summary, position, detail string }
+
+func problems(err error) []problem {
+	var all []problem
+	if joined, ok := err.(interface{ Unwrap() []error }); ok && !isWrapper(err, joined.Unwrap()) {
+		for _, each := range joined.Unwrap() {
+			all = append(all, problems(each)...)
+		}
+		return all
+	}
+	diags, ok := errors.AsType[hcl.Diagnostics](err)
+	if one, single := errors.AsType[*hcl.Diagnostic](err); !ok && single {
+		diags = hcl.Diagnostics{one}
+	}
+	context, wrapped := strings.CutSuffix(err.Error(), diags.Error())
+	if !wrapped || !diags.HasErrors() {
+		summary, detail, _ := strings.Cut(err.Error(), "\n")
+		return []problem{{summary: summary, detail: detail}}
+	}
+	for _, diag := range diags {
+		if diag.Severity != hcl.DiagError {
+			continue
+		}
+		each := problem{summary: context + diag.Summary, detail: diag.Detail}
+		if diag.Subject != nil {
+			each.position = PositionOf(*diag.Subject).text()
+			if diag.Subject.Start.Column > 0 {
+				each.position += fmt.Sprintf(":%d", diag.Subject.Start.Column)
+			}
+		}
+		all = append(all, each)
+	}
+	return all
+}
+
+// isWrapper tells an error with words of its own from one that only joins others.
+func isWrapper(err error, parts []error) bool {
+	return len(parts) == 0 || err.Error() != errors.Join(parts...).Error()
+}
+
+func (p page) problem(problem problem) {
+	p.write("error: ", 2, problem.summary, color.Bold, color.FgRed)
+	if problem.position != "" {
+		p.write("  at: ", 6, problem.position, color.Faint)
+	}
+	for _, line := range harmlessLines(problem.detail) {
+		if line == "" || line[0] == ' ' || line[0] == '\t' {
+			p.verbatim(2, []string{line}) // a command to copy, or an engine's own layout
+		} else {
+			p.write("  ", 2, line)
+		}
+	}
+}

@@ -1,0 +1,179 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// limit is how many items of a list a person is shown.
+type limit int
+
+const (
+	defaultLimit limit = 10
+	unlimited    limit = math.MaxInt32 / 4 // leaves room to be multiplied
+)
+
+func (s Style) limit() limit {
+	if s.Verbose {
+		return unlimited
+	}
+	return defaultLimit
+}
+
+// take splits a list into what is shown and what is only counted.
+func take[T any](items []T, n limit) (shown, hidden []T) {
+	at := min(len(items), int(n))
+	return items[:at], items[at:]
+}
+
+// more stands for the items that a limit hides.
+func more(n int, noun string) string {
+	return "and " + count(n, "more "+noun) + " (--verbose lists all)"
+}
+
+// groupBy gathers items with equal keys, in order of first appearance.
+func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
+	var groups [][]T
+	index := map[K]int{}
+	for _, item := range items {
+		k := key(item)
+		i, seen := index[k]
+		if !seen {
+			i, index[k] = len(groups), len(groups)
+			groups = append(groups, nil)
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
+}
+
+func total[T any](groups [][]T) (n int) {
+	for _, group := range groups {
+		n += len(group)
+	}
+	return n
+}
+
+const quoted = `"(?:[^"\\]|\\.)*"`
+
+var instanceKey = regexp.MustCompile(`\[(?:` + quoted + `|[^\]"]*)\]`)
+
+// blockOf returns an address without its keys.
+func blockOf(address string) string { return instanceKey.ReplaceAllString(address, "") }
+
+// A section holds the findings of one rule.
+type section struct {
+	rule *Rule
+	// groups each hold findings that read the same but for address and values.
+	groups [][]Finding
+	hidden int
+}
+
+// sections arranges the findings for a reader, the worst first.
+func (r *Result) sections(n limit) []section {
+	type kind struct {
+		rule   *Rule
+		waived bool
+	}
+	var sections []section
+	for _, findings := range groupBy(r.ranked(), func(f Finding) kind { return kind{f.Rule, f.Waived != ""} }) {
+		groups := slices.Collect(slices.Chunk(findings, 1))
+		if n != unlimited {
+			groups = groupBy(findings, Finding.likeness)
+		}
+		shown, hidden := take(groups, n)
+		sections = append(sections, section{findings[0].Rule, shown, total(hidden)})
+	}
+	return sections
+}
+
+// ranked returns the findings by severity, and otherwise in their own order.
+func (r *Result) ranked() []Finding {
+	order := []Severity{Invalid, Churn, Decision, Undecided, Note}
+	rank := func(f Finding) int {
+		if f.Waived != "" {
+			return len(order)
+		}
+		return slices.Index(order, f.Rule.Severity)
+	}
+	return slices.SortedStableFunc(slices.Values(r.Findings), func(a, b Finding) int { return cmp.Compare(rank(a), rank(b)) })
+}
+
+// likeness is equal for findings of one rule that can be told as one.
+func (f Finding) likeness() string {
+	parts := append([]string{f.Message, f.Help, f.Snippet, f.Waived}, f.Deployments...)
+	if f.Address == "" {
+		parts = append(parts, f.Position.text(), f.Was.text())
+	}
+	for _, difference := range f.Differences {
+		parts = append(parts, blockOf(f.Address), difference.Argument)
+	}
+	return strings.Join(parts, "\x00")
+}
+
+// A blockRow is a block that stands for others between the same two resources.
+type blockRow struct {
+	Block
+	others int
+}
+
+// blockRows returns the blocks to show, file by file, and how many are left out.
+func (r *Result) blockRows(n limit) (files [][]blockRow, hidden int) {
+	var rows []blockRow
+	for _, run := range groupBy(r.Blocks, func(b Block) Block {
+		b.From, b.To = blockOf(b.From), blockOf(b.To)
+		return b
+	}) {
+		if len(run) > int(n/2) {
+			rows = append(rows, blockRow{run[0], len(run) - 1})
+			continue
+		}
+		for _, block := range run {
+			rows = append(rows, blockRow{Block: block})
+		}
+	}
+	shown, rest := take(rows, 3*n)
+	for _, row := range rest {
+		hidden += 1 + row.others
+	}
+	return groupBy(shown, func(row blockRow) string { return row.File }), hidden
+}
+
+// addresses returns what the block is about, each address passed through quote.
+func (b Block) addresses(quote func(string) string) string {
+	if b.From == "" || b.To == "" {
+		return quote(b.From + b.To)
+	}
+	return quote(b.From) + " -> " + quote(b.To)
+}
+
+func (row blockRow) likeIt() string { return fmt.Sprintf("and %d more like it", row.others) }
+
+// An editList is a titled part of the edits.
+type editList struct {
+	title  string
+	edits  []Edit
+	hidden int
+}
+
+// editLists keeps pins apart, since each is a choice that a reviewer may undo.
+func (r *Result) editLists(n limit) []editList {
+	var lists []editList
+	for _, pins := range []bool{false, true} {
+		edits := slices.DeleteFunc(slices.Clone(r.Edits), func(e Edit) bool { return e.Pin != pins })
+		if len(edits) == 0 {
+			continue
+		}
+		title := "Edits"
+		if pins {
+			title = "Pins, which keep a default that the module has changed"
+		}
+		shown, hidden := take(edits, 3*n)
+		lists = append(lists, editList{title, shown, len(hidden)})
+	}
+	return lists
+}
