@@ -126,11 +126,15 @@ func TestLandingsAgreeWithEngines(t *testing.T) {
 			}
 		}
 		for i, landing := range all.apply(target) {
-			if all.state[i].Resource.Mode == addr.Managed {
+			// Packing puts each block a level deeper, which can leave an order to chance.
+			if all.state[i].Resource.Mode == addr.Managed && !landing.Uncertain {
 				ours[all.state[i].String()] = landing.At.String()
 			}
 		}
-		t.Logf("%d sets, %d statements, %d objects", *sets, len(all.config.Statements()), len(ours))
+		t.Logf("%d sets, %d statements, %d of %d objects compared", *sets, len(all.config.Statements()), len(ours), len(theirs))
+		if 10*len(ours) < 9*len(theirs) {
+			t.Error("more than a tenth of the landings are uncertain")
+		}
 		for from, at := range ours {
 			if theirs[from] != at {
 				t.Errorf("%s lands at %s, not %s\n%s", from, theirs[from], at, all.describe(from))
