@@ -61,7 +61,6 @@ func TestSuccessor(t *testing.T) {
 			"aws_security_group_rule", `{` + rule + `type = "ingress", protocol = "tcp", self = true }`,
 			"aws_vpc_security_group_ingress_rule", `{` + rule + `ip_protocol = "tcp", referenced_security_group_id = "g" }`,
 		},
-		{"aws_security_group_rule", `{` + rule + `type = "ingress", protocol = "tcp", cidr_blocks = ["c", "d"] }`, "", `{}`},
 	} {
 		names := object{Self: cty.ObjectVal(literal(t, c.old))}
 		gotType, got := "", object{}

@@ -41,12 +41,8 @@ func fixture(t *testing.T) map[string]map[string][]string {
 	return set
 }
 
-func (i *Import) lost(argument string) (Lost, bool) {
-	at := slices.IndexFunc(i.Lost, func(l Lost) bool { return l.Argument == argument })
-	if at < 0 {
-		return Lost{}, false
-	}
-	return i.Lost[at], true
+func (i *Import) loses(argument string) bool {
+	return slices.ContainsFunc(i.Lost, func(lost Lost) bool { return lost.Argument == argument })
 }
 
 // An entry may claim to have been run only with what the round trip runs.
@@ -64,7 +60,7 @@ func TestVerifiedEntriesAreInTheFixture(t *testing.T) {
 			tried = append(tried, arguments...)
 		}
 		for _, kept := range ty.Import.Kept {
-			if _, lost := ty.Import.lost(kept); lost || !slices.Contains(tried, kept) {
+			if ty.Import.loses(kept) || !slices.Contains(tried, kept) {
 				t.Errorf("%s: %s is listed as kept, but is lost or never set in testdata", name, kept)
 			}
 		}

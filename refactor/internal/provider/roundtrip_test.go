@@ -74,7 +74,10 @@ func startMoto(t *testing.T) {
 	for _, setting := range os.Environ() {
 		name, _, _ := strings.Cut(setting, "=")
 		if strings.HasPrefix(name, "AWS_") || strings.HasSuffix(strings.ToUpper(name), "_PROXY") {
-			t.Setenv(name, "")
+			t.Setenv(name, "") // so that it is restored
+			if err := os.Unsetenv(name); err != nil {
+				t.Fatal(err)
+			}
 		}
 	}
 	for name, value := range map[string]string{
@@ -185,8 +188,7 @@ func checkChange(t *testing.T, change *tfjson.ResourceChange, arguments object) 
 	for name, value := range after {
 		if !change.Change.Actions.NoOp() && !reflect.DeepEqual(before[name], value) {
 			differences = append(differences, fmt.Sprintf("%s: %v -> %v", name, before[name], value))
-			_, lost := how.lost(name)
-			unexplained = unexplained || !lost && !want.Replace()
+			unexplained = unexplained || !how.loses(name) && !want.Replace()
 		}
 	}
 	if change.Change.Importing == nil || unexplained || !slices.Equal(change.Change.Actions, want) {

@@ -25,7 +25,7 @@ type Type struct {
 	// other part unset, as under name_prefix, the arguments identify nothing.
 	OptionalIdentity []string
 	// Generated means that the object's value is drawn at creation, so equal
-	// arguments are no evidence of one object.
+	// arguments, short of an Identity that is set, are no evidence of one object.
 	Generated bool
 	// Global means that the provider's region and zone are no part of its place.
 	Global bool

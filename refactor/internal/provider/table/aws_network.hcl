@@ -196,11 +196,8 @@ resource_type "aws_security_group_rule" {
   }
 
   successor "aws_vpc_security_group_ingress_rule" {
-    # The state has a rule ID only where the old resource is a single rule.
-    when = self.type == "ingress" && length(compact(flatten([
-      [for list in [self.cidr_blocks, self.ipv6_cidr_blocks, self.prefix_list_ids] : list if list != null],
-      self.self == true ? "self" : "", self.source_security_group_id == null ? "" : "group",
-    ]))) == 1
+    when = self.type == "ingress"
+    # This is empty where the old resource stands for several rules.
     state_id = self.security_group_rule_id
     arguments = {
       security_group_id            = self.security_group_id
@@ -215,11 +212,8 @@ resource_type "aws_security_group_rule" {
   }
 
   successor "aws_vpc_security_group_egress_rule" {
-    # The state has a rule ID only where the old resource is a single rule.
-    when = self.type == "egress" && length(compact(flatten([
-      [for list in [self.cidr_blocks, self.ipv6_cidr_blocks, self.prefix_list_ids] : list if list != null],
-      self.self == true ? "self" : "", self.source_security_group_id == null ? "" : "group",
-    ]))) == 1
+    when = self.type == "egress"
+    # This is empty where the old resource stands for several rules.
     state_id = self.security_group_rule_id
     arguments = {
       security_group_id            = self.security_group_id

@@ -91,6 +91,7 @@ resource_type "time_sleep" {
 }
 
 resource_type "time_static" {
+  identity  = ["rfc3339"]
   generated = true
   attributes = {
     day      = number

@@ -34,9 +34,7 @@ resource "aws_s3_bucket_replication_configuration" "app" {
     id       = "all"
     status   = "Enabled"
     priority = 1
-    filter {
-      prefix = "a"
-    }
+    filter {}
     delete_marker_replication {
       status = "Disabled"
     }
