@@ -47,7 +47,7 @@ var (
 	MoveToNowhere        = rule("move-to-nowhere", Churn, "A moved block leads to an address that is not declared")
 	MoveBlocked          = rule("move-blocked", Churn, "A moved block leads to an address that another object holds")
 	MoveFromNowhere      = rule("move-from-nowhere", Note, "A new moved block moves nothing")
-	MoveDeleted          = rule("move-deleted", Undecided, "A moved block that may not have been applied is deleted")
+	MoveDeleted          = rule("move-deleted", Note, "A moved block that may not have been applied is deleted")
 	StateRelocated       = rule("state-relocated", Churn, "The state is looked for in another place")
 	ProviderChange       = rule("provider-change", Undecided, "A provider's version or source changes")
 	UnmodelledChange     = rule("unmodelled-change", Undecided, "A block whose effect is not modelled changes")

@@ -57,6 +57,10 @@ func Build(env *Environment, root Root) (g *Graph, diags hcl.Diagnostics) {
 	for name := range top.Outputs {
 		b.Outputs[name] = b.Top.Output(name)
 	}
+	b.byPath = make(map[addr.Module]int, len(b.Sources))
+	for i, source := range b.Sources {
+		b.byPath[source.Path] = i
+	}
 	slices.Sort(b.Defaults)
 	b.Problems = sortedProblems(b.problems)
 	return b.Graph, nil

@@ -95,6 +95,7 @@ type Graph struct {
 	Private bool
 
 	byAddress map[addr.Instance]*Instance
+	byPath    map[addr.Module]int // positions in Sources
 }
 
 // Instance returns the instance at an address, or nil.
@@ -161,45 +162,4 @@ type Problem struct {
 	Range   hcl.Range
 	// Certain is false if the error arises only for some inputs.
 	Certain bool
-}
-
-// Statements returns the moved blocks of every module.
-func (g *Graph) Statements() []moves.Statement {
-	var statements []moves.Statement
-	for _, source := range g.Sources {
-		for _, moved := range source.Config.Moved {
-			statements = append(statements, moves.Statement{Scope: source.Path, From: moved.From, To: moved.To, Range: moved.Block.Range()})
-		}
-	}
-	return statements
-}
-
-// State returns the addresses that a state holds once the graph is applied:
-// those of Instances, in order, and then Reads.
-func (g *Graph) State() []addr.Instance {
-	state := make([]addr.Instance, 0, len(g.Instances)+len(g.Reads))
-	for _, instance := range g.Instances {
-		state = append(state, instance.Addr)
-	}
-	return append(state, g.Reads...)
-}
-
-// Reloaded returns the graph with its sources read from another tree, which
-// may differ only in blocks that expansion does not depend on: moved, import
-// and removed.
-func (g *Graph) Reloaded(env *Environment, tree source.Tree) (*Graph, hcl.Diagnostics) {
-	reloaded := *g
-	reloaded.Root.Tree, reloaded.Sources = tree, make([]*Source, len(g.Sources))
-	for i, before := range g.Sources {
-		after := *before
-		if !before.Remote {
-			var diags hcl.Diagnostics
-			if after.Config, diags = env.Loader.Load(tree, before.Config.Dir, g.Root.Target.Kind); diags.HasErrors() {
-				return nil, diags
-			}
-			after.Tree = tree
-		}
-		reloaded.Sources[i] = &after
-	}
-	return &reloaded, nil
 }

@@ -19,10 +19,6 @@ import (
 func (g *Graph) Lint() []Problem {
 	problems := map[Problem]struct{}{}
 	report := func(at hcl.Range, message string) { problems[Problem{message, at, true}] = struct{}{} }
-	children := map[addr.Module]*config.Module{}
-	for _, source := range g.Sources {
-		children[source.Path] = source.Config
-	}
 	linted := map[*config.Module]bool{}
 	for _, source := range g.Sources {
 		if source.Call != nil {
@@ -30,7 +26,7 @@ func (g *Graph) Lint() []Problem {
 		}
 		if !linted[source.Config] && !source.Remote {
 			linted[source.Config] = true
-			child := func(name string) *config.Module { return children[source.Path.Child(name, addr.NoKey)] }
+			child := func(name string) *Source { return g.Source(source.Path.Child(name, addr.NoKey)) }
 			(&linter{source.Config, child, report, map[refs.Name][]edge{}}).module()
 		}
 	}
@@ -61,7 +57,7 @@ func lintCall(call *config.Call, child *config.Module, report func(hcl.Range, st
 
 type linter struct {
 	config *config.Module
-	child  func(call string) *config.Module
+	child  func(call string) *Source
 	report func(hcl.Range, string)
 	edges  map[refs.Name][]edge
 }
@@ -105,7 +101,7 @@ func (l *linter) reference(in *hclsyntax.Block, name refs.Name, reference hcl.Tr
 		return true
 	}
 	call, child := l.config.Calls[name.Name], l.child(name.Name)
-	if output := refs.StepName(reference, 2); child != nil && output != "" && call.Count == nil && call.ForEach == nil && child.Outputs[output] == nil {
+	if output := refs.StepName(reference, 2); child != nil && output != "" && call.Count == nil && call.ForEach == nil && child.Config.Outputs[output] == nil {
 		l.report(reference.SourceRange(), fmt.Sprintf("module.%s has no output named %q", name.Name, output))
 	}
 	return true

@@ -1,0 +1,92 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tfshift/tfshift/refactor/internal/differ"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// maxCandidates bounds the candidates of a doubt.
+const maxCandidates = 4
+
+// doubts returns the unpaired old objects that a person may be able to pair.
+func (m *matcher) doubts() []Doubt {
+	before, after := m.old.unpaired(), m.new.unpaired()
+	if len(before) == 0 || len(after) == 0 {
+		return nil
+	}
+	twins := map[*node][]*node{}
+	for _, c := range m.classify() {
+		for _, old := range c.old {
+			twins[old] = c.new
+		}
+	}
+	similar := m.newFinder(after)
+	var doubts []Doubt
+	for _, old := range before {
+		doubt, candidates := Doubt{Old: old.index}, twins[old]
+		switch {
+		case candidates != nil:
+		case old.vetoedWith != nil && old.vetoedWith.partner == nil:
+			doubt.Reason, candidates = Vetoed, []*node{old.vetoedWith}
+		default:
+			doubt.Reason = Resembles
+			candidates = slices.DeleteFunc(similar.closest(old), func(current *node) bool {
+				return !m.compatible(old, current) || rekeyed(old, current) && old.Addr.Static() == current.Addr.Static()
+			})
+		}
+		for _, candidate := range candidates[:min(len(candidates), maxCandidates)] {
+			doubt.Candidates = append(doubt.Candidates, candidate.index)
+		}
+		if len(candidates) > 0 {
+			doubts = append(doubts, doubt)
+		}
+	}
+	return doubts
+}
+
+// finder finds similar objects through the values that they share, without comparing all pairs.
+type finder struct {
+	*matcher
+	holders map[term.Digest][]*node
+}
+
+// common is how many objects may share a value before it says nothing.
+const common = 16
+
+func (m *matcher) newFinder(among []*node) *finder {
+	f := &finder{m, map[term.Digest][]*node{}}
+	for _, n := range among {
+		for _, feature := range features(n) {
+			f.holders[feature] = append(f.holders[feature], n)
+		}
+	}
+	return f
+}
+
+func features(n *node) []term.Digest {
+	list := []term.Digest{term.DigestOf(n.Type)}
+	differ.Leaves(n.view, func(path differ.Path, value *term.Term) {
+		list = append(list, term.DigestOf(n.Type+" "+path.String(), n.hash(value)))
+	})
+	return list
+}
+
+// closest returns the objects of the same type that share most with n, best first.
+func (f *finder) closest(n *node) []*node {
+	shared := map[*node]int{}
+	var found []*node
+	for _, feature := range features(n) {
+		if holders := f.holders[feature]; len(holders) <= common {
+			for _, holder := range holders {
+				if shared[holder]++; shared[holder] == 1 {
+					found = append(found, holder)
+				}
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b *node) int { return cmp.Or(cmp.Compare(shared[b], shared[a]), cmp.Compare(a.index, b.index)) })
+	return found[:min(len(found), maxCandidates)]
+}

@@ -1,0 +1,137 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+)
+
+// movedModules returns, for each old module instance, the other new ones that
+// its recognisable objects went to.
+func (m *matcher) movedModules() map[addr.Module][]addr.Module {
+	moved := map[addr.Module][]addr.Module{}
+	seen := map[[2]addr.Module]bool{}
+	for _, old := range m.old.nodes {
+		if old.partner == nil || old.Addr.IsModule() {
+			continue
+		}
+		from, to := old.Addr.Module, old.partner.Addr.Module
+		if from == to || seen[[2]addr.Module{from, to}] || m.traitsOf(old).anonymous && old.evidence == SameArguments {
+			continue
+		}
+		// A module that moved took along the modules around it that kept their names.
+		for !seen[[2]addr.Module{from, to}] {
+			seen[[2]addr.Module{from, to}], moved[from] = true, append(moved[from], to)
+			if from.IsRoot() || to.IsRoot() || from.Last() != to.Last() || from.Parent() == to.Parent() {
+				break
+			}
+			from, to = from.Parent(), to.Parent()
+		}
+	}
+	return moved
+}
+
+// pairByPlace pairs objects that hold the same place in a block or module that moved.
+func (m *matcher) pairByPlace() bool {
+	before, after := m.old.unpaired(), m.new.unpaired()
+	return m.pairOnlyInstances(before, after) || m.pairInMovedModules(before, after)
+}
+
+// pairOnlyInstances pairs the one instance of a block with its one instance
+// after count or for_each was added, removed or exchanged.
+func (m *matcher) pairOnlyInstances(before, after []*node) (found bool) {
+	block := func(n *node) (addr.Instance, bool) {
+		if n.side.isNew {
+			return n.Addr.Block(), true
+		}
+		return n.At.Block(), true
+	}
+	for _, c := range group(before, after, block) {
+		old, current := c.old[0], c.new[0]
+		if c.unique() && old.At.LastKey().Kind() != current.Addr.LastKey().Kind() && old.vetoedWith != current && m.compatible(old, current) {
+			m.pair(old, current, SameBlock)
+			found = true
+		}
+	}
+	return found
+}
+
+func (m *matcher) pairInMovedModules(before, after []*node) (found bool) {
+	moved := m.movedModules()
+	within := func(nodes []*node) map[addr.Module][]*node {
+		below := map[addr.Module][]*node{}
+		for _, n := range nodes {
+			for module := n.Addr.Module; ; module = module.Parent() {
+				if below[module] = append(below[module], n); module.IsRoot() {
+					break
+				}
+			}
+		}
+		return below
+	}
+	oldBelow, newBelow := within(before), within(after)
+	candidates := map[*node][]*node{}
+	for from, targets := range moved {
+		for _, to := range targets {
+			for _, c := range m.inStep(from, to, oldBelow[from], newBelow[to], len(targets) == 1) {
+				candidates[c.old[0]], candidates[c.new[0]] = append(candidates[c.old[0]], c.new[0]), append(candidates[c.new[0]], c.old[0])
+			}
+		}
+	}
+	only := func(n *node) *node {
+		if list := candidates[n]; len(list) > 0 && !slices.ContainsFunc(list, func(other *node) bool { return other != list[0] }) {
+			return list[0]
+		}
+		return nil
+	}
+	for _, old := range before {
+		if current := only(old); current != nil && only(current) == old {
+			m.pair(old, current, SamePlace)
+			found = true
+		}
+	}
+	return found
+}
+
+// maxNeighbours bounds the unpaired objects of a module that are searched once
+// for each of several modules that it was split into.
+const maxNeighbours = 200
+
+// inStep returns the objects that hold the same place in two modules. It
+// returns none if any that have the same name there are different objects,
+// since that is how a leaver's and a joiner's modules look.
+func (m *matcher) inStep(from, to addr.Module, before, after []*node, sole bool) []*class {
+	if !sole && len(before) > maxNeighbours || len(after) > maxNeighbours && len(before) < len(after)/maxNeighbours {
+		return nil
+	}
+	relative := func(n *node) addr.Instance {
+		top := from
+		if n.side.isNew {
+			top = to
+		}
+		address, _ := n.Addr.Within(top)
+		return address
+	}
+	named := group(before, after, func(n *node) (addr.Instance, bool) { return relative(n), true })
+	if slices.ContainsFunc(named, func(c *class) bool { return m.conflict(c.old[0], c.new[0]) }) && !from.IsRoot() && !to.IsRoot() {
+		return nil
+	}
+	if named = m.compatibleOnly(named); len(named) > 0 {
+		return named
+	}
+	// Failing that, the only one of its type.
+	return m.compatibleOnly(group(before, after, func(n *node) (string, bool) { return n.Type, relative(n).Module.IsRoot() }))
+}
+
+func (m *matcher) compatibleOnly(classes []*class) []*class {
+	return slices.DeleteFunc(classes, func(c *class) bool {
+		old, current := c.old[0], c.new[0]
+		return !c.unique() || old.vetoedWith == current || rekeyed(old, current) || !m.compatible(old, current)
+	})
+}
+
+// rekeyed reports whether two objects' own for_each keys differ.
+func rekeyed(old, current *node) bool {
+	a, b := old.Addr.LastKey(), current.Addr.LastKey()
+	return a.Kind() == addr.ForEach && b.Kind() == addr.ForEach && a != b
+}

@@ -1,0 +1,108 @@
+package match
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfshift/tfshift/refactor/internal/differ"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// traits is what an object's arguments say of its identity.
+type traits struct {
+	// identity holds the arguments that say which object this is, by path.
+	identity map[string]*term.Term
+	// complete says that identity is enough to name the object, and declared
+	// that the provider table says so, rather than the usual names of arguments.
+	complete, declared bool
+	// distinct says that the arguments tell it from others of its type.
+	distinct bool
+	// anonymous says that they say nothing of whose it is, as with a random password.
+	anonymous bool
+}
+
+var (
+	// naming matches the arguments that usually name an object, for a type that the table lacks.
+	naming = regexp.MustCompile(`^(?i:name|names|display_name|name_prefix|identifier|id|bucket|email|login|user|username|` +
+		`domain|domain_name|fqdn|host|hostname|filename|title|alias|slug|repository|cidr|cidr_block)$`)
+	// labelling matches those that say whose it is, without having to be unique.
+	labelling = regexp.MustCompile(`^(?i:.*name|.*identifier|description|comment|prefix|.*cidr.*|address.*|url|path|owner)$`)
+)
+
+// triggers are the arguments whose only purpose is to say when an object is another one.
+var triggers = []string{"triggers_replace", "triggers", "keepers"}
+
+func (m *matcher) traitsOf(n *node) *traits {
+	if n.traits != nil {
+		return n.traits
+	}
+	t := &traits{identity: map[string]*term.Term{}}
+	entry := m.providers.Type(n.Type)
+	if entry != nil && len(entry.Identity) > 0 {
+		t.declared, t.complete = true, true
+		for _, path := range entry.Identity {
+			if value := follow(n.view, path); value != nil {
+				t.identity[path] = value
+			} else if !slices.Contains(entry.OptionalIdentity, path) {
+				t.complete = false
+			}
+		}
+	}
+	content := false
+	differ.Leaves(n.view, func(path differ.Path, value *term.Term) {
+		if value.Known() && value.Op() != term.OpString || value.Has(term.Volatile) {
+			return
+		}
+		content = true
+		isTrigger := slices.Contains(triggers, path.Argument())
+		t.distinct = t.distinct || isTrigger && !value.Has(term.Refers) || len(path) <= 3 && labelling.MatchString(path.Name())
+		if !t.complete || !t.declared {
+			if isName := namesObject(n, path); isName || isTrigger {
+				t.identity[path.String()] = value
+				t.complete = !t.declared && (t.complete || isName || !value.Has(term.Refers))
+			}
+		}
+	})
+	t.distinct = t.distinct || t.complete
+	t.anonymous = !t.distinct && (!content || entry != nil && entry.Generated && !n.view.Has(term.Refers))
+	n.traits = t
+	return t
+}
+
+// namesObject reports whether a part of the arguments is, by convention, the object's name.
+func namesObject(n *node, path differ.Path) bool {
+	switch {
+	case n.Type == "terraform_data" && path.Argument() == "input":
+		return len(path) == 1 || len(path) == 2 && naming.MatchString(path[1].Name())
+	case len(path) == 1:
+		return naming.MatchString(path.Name())
+	}
+	return path.Argument() == "metadata" && path.Name() == "name" || path.Argument() == "tags" && path.Name() == "Name"
+}
+
+// follow returns the argument at a dotted path, through single nested blocks, or nil.
+func follow(value *term.Term, path string) *term.Term {
+	for name := range strings.SplitSeq(path, ".") {
+		if value = value.Bare(); value.IsSequence() && len(value.Args()) == 1 {
+			value = value.Args()[0].Bare()
+		}
+		if !value.IsMapping() {
+			return nil
+		}
+		if value = value.Get(name); value == nil {
+			return nil
+		}
+	}
+	return value
+}
+
+// identifies reports whether a top-level argument is part of an object's identity.
+func (m *matcher) identifies(n *node, argument string) bool {
+	for path := range m.traitsOf(n).identity {
+		if rest, ok := strings.CutPrefix(path, argument); ok && (rest == "" || rest[0] == '.' || rest[0] == '[') {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,154 @@
+package match
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/differ"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// veto rules out the pairs that rest on equal arguments alone, where those say
+// little and what uses the objects disagrees: a leaver's random_password
+// equals a joiner's. It reports whether there were any.
+func (m *matcher) veto() (found bool) {
+	var suspects []*node
+	for _, old := range m.old.nodes {
+		if m.suspect(old) {
+			suspects = append(suspects, old)
+		}
+	}
+	if len(suspects) == 0 {
+		return false
+	}
+	m.readVotes()
+	j := &jury{matcher: m, consumers: map[*node][]*node{}, supporters: map[*node][]*node{}, rulings: map[*node]ruling{}}
+	for _, n := range slices.Concat(m.old.nodes, m.new.nodes) {
+		for _, used := range n.side.referredTo(n.Args) {
+			j.consumers[used] = append(j.consumers[used], n)
+		}
+	}
+	for consumer, links := range m.links {
+		for _, l := range links {
+			if l.old.partner == l.new {
+				j.supporters[l.old] = append(j.supporters[l.old], consumer)
+			}
+		}
+	}
+	for _, old := range suspects {
+		if j.rule(old) == vetoed && old.vetoedWith == nil {
+			old.vetoedWith, old.partner.vetoedWith, found = old.partner, old, true
+		}
+	}
+	return found
+}
+
+func (m *matcher) suspect(old *node) bool {
+	if old.partner == nil || old.evidence == SameAddress || old.evidence == Directed {
+		return false
+	}
+	return !m.traitsOf(old).distinct
+}
+
+type ruling uint8
+
+const (
+	tolerated ruling = iota + 1 // nothing speaks for it or against it
+	upheld
+	vetoed
+)
+
+type jury struct {
+	*matcher
+	consumers map[*node][]*node
+	// supporters holds the paired consumers that refer to both ends of a pair; nil stands for the outputs.
+	supporters map[*node][]*node
+	rulings    map[*node]ruling
+	neighbours map[addr.Module][]*node
+}
+
+func (j *jury) rule(old *node) ruling {
+	if old == nil || !j.suspect(old) {
+		return upheld
+	}
+	if j.rulings[old] == 0 {
+		j.rulings[old] = tolerated // what a cycle sees
+		j.rulings[old] = j.deliberate(old, old.partner)
+	}
+	return j.rulings[old]
+}
+
+func (j *jury) deliberate(old, current *node) ruling {
+	if slices.ContainsFunc(j.supporters[old], func(consumer *node) bool { return j.rule(consumer) == upheld }) {
+		return upheld
+	}
+	supporting := map[*node]bool{}
+	for _, consumer := range j.supporters[old] {
+		if j.rule(consumer) != vetoed {
+			supporting[consumer], supporting[consumer.partner] = true, true
+		}
+	}
+	strays := func(n *node) bool {
+		return slices.ContainsFunc(j.consumers[n], func(consumer *node) bool { return !supporting[consumer] })
+	}
+	anonymous := j.traitsOf(old).anonymous
+	switch {
+	case old.evidence == SamePlace, old.evidence == TieByElement:
+		if strays(old) && strays(current) && anonymous {
+			return vetoed
+		}
+	case strays(old) && strays(current), anonymous && (strays(old) || strays(current)) && blockName(old) != blockName(current):
+		return vetoed
+	case !old.Args.Has(term.Refers) && j.otherOwner(old, current):
+		return vetoed
+	}
+	return tolerated
+}
+
+// otherOwner reports whether the addresses say that two equal objects belong to
+// different owners: they have different for_each keys, or all their neighbours part ways.
+func (j *jury) otherOwner(old, current *node) bool {
+	before, after := stringKeys(old.Addr), stringKeys(current.Addr)
+	if len(before) > 0 && len(after) > 0 && !slices.ContainsFunc(before, func(key string) bool { return slices.Contains(after, key) }) {
+		return j.traitsOf(old).anonymous || old.Addr.Static() == current.Addr.Static() && !mentions(old, before) || len(j.consumers[old]) > 0
+	}
+	from, to := old.Addr.Module, current.Addr.Module
+	if from == to || from.IsRoot() || to.IsRoot() {
+		return false
+	}
+	if j.neighbours == nil {
+		j.neighbours = map[addr.Module][]*node{}
+		for _, n := range j.old.nodes {
+			if j.traitsOf(n).distinct {
+				j.neighbours[n.Addr.Module] = append(j.neighbours[n.Addr.Module], n)
+			}
+		}
+	}
+	return len(j.neighbours[from]) > 0 && !slices.ContainsFunc(j.neighbours[from], func(n *node) bool { return n.partner != nil })
+}
+
+func stringKeys(address addr.Instance) (keys []string) {
+	for _, step := range append(address.Module.Steps(), addr.Step{Key: address.Key}) {
+		if step.Key.Kind() == addr.ForEach {
+			keys = append(keys, step.Key.Name())
+		}
+	}
+	return keys
+}
+
+// mentions reports whether an object's arguments hold a literal that its own
+// element does, or one of its keys, so that they are about this instance.
+func mentions(n *node, keys []string) (found bool) {
+	if n.Element != nil {
+		differ.Leaves(n.Element, func(_ differ.Path, value *term.Term) {
+			if value.IsPrimitive() {
+				keys = append(keys, value.Text())
+			}
+		})
+	}
+	differ.Leaves(n.Args, func(_ differ.Path, value *term.Term) {
+		found = found || value.IsPrimitive() && slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(value.Text(), key) })
+	})
+	return found
+}

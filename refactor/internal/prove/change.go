@@ -1,0 +1,191 @@
+package prove
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/differ"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/moves"
+	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// Change is why an object cannot be proved to be left alone.
+type Change struct {
+	Parts []Part
+	// Doubts are the reasons that are not about an argument, each a clause.
+	Doubts []string
+}
+
+// Part is an argument that differs.
+type Part struct {
+	differ.Part
+	// Certain is false if the values may yet be equal, or the provider may take them to be.
+	Certain bool
+}
+
+func (o *Outcome) change(before, after *graph.Instance, landing moves.Landing) *Change {
+	var c Change
+	doubt := func(holds bool, clause string) {
+		if holds {
+			c.Doubts = append(c.Doubts, clause)
+		}
+	}
+	same := o.comparer.Same
+	doubt(landing.Uncertain, "a moved block may pick from it")
+	doubt(!same(before.Exists, after.Exists), "it exists under another condition")
+	doubt(!same(before.Families, after.Families), "its count or for_each is another unknown value")
+	doubt(before.Provider.Source != after.Provider.Source && before.Addr.Resource.Type == after.Addr.Resource.Type, "another provider manages it")
+
+	args, comparable := o.carriedOver(before, after)
+	doubt(!comparable, "its type changes in a way that the provider may refuse")
+	doubt(comparable && before.Provider.Source == after.Provider.Source && !same(before.Provider.Settings, after.Provider.Settings),
+		"its provider's configuration differs")
+	ignored := ignoredBy(after.Resource)
+	if comparable {
+		c.Parts = o.differences(after, args, ignored)
+	}
+	if before.Resource != nil && after.Resource != nil && before.Resource != after.Resource {
+		doubt(!ignored.covers(ignoredBy(before.Resource)), "ignore_changes covers less than it did")
+		doubt(unmodelledLifecycle(before) != unmodelledLifecycle(after), "its lifecycle block changes in a way that is not modelled")
+	}
+	if after.Args.Has(term.Volatile) {
+		o.volatile(&c, before, after, ignored)
+	}
+	if len(c.Parts)+len(c.Doubts) == 0 {
+		return nil
+	}
+	return &c
+}
+
+func (o *Outcome) differences(after *graph.Instance, before *term.Term, ignored ignoreList) []Part {
+	if o.comparer.Same(before, after.Args) {
+		return nil
+	}
+	var parts []Part
+	for _, name := range differ.Keys(before, after.Args) {
+		old, current := before.Get(name), after.Args.Get(name)
+		typed := o.env.Providers.SchemaTyped(after.Addr.Resource.Type, name)
+		if typed && old != nil && current != nil && !o.comparer.Same(old, current) {
+			old, current = ops.AsArgument(old), ops.AsArgument(current)
+		}
+		for _, part := range o.comparer.Parts(old, current) {
+			part.Path = append(differ.Path{addr.StringKey(name)}, part.Path...)
+			// The engine records a new mark even on a value that it ignores.
+			if !ignored.hides(part.Path) || marked(part.Old) != marked(part.New) {
+				parts = append(parts, Part{part, !ignored.reachesInto(part.Path) && o.certain(after, part, typed)})
+			}
+		}
+	}
+	if typed := after.Resource != nil && after.Addr.Resource.Type != "terraform_data"; typed {
+		doubtReordering(parts, o.comparer)
+	}
+	return parts
+}
+
+func marked(t *term.Term) bool { return t != nil && t.Has(term.Sensitive) }
+
+// certain reports whether a plan would surely show a difference.
+func (o *Outcome) certain(in *graph.Instance, part differ.Part, typed bool) bool {
+	switch {
+	case in.Resource == nil: // the module may not use the input
+		return false
+	case part.Old == nil || part.New == nil:
+		// An absent argument may have a default; an absent key of a map has none.
+		present := part.Old
+		if present == nil {
+			present = part.New
+		}
+		isMapKey := len(part.Path) > 1 && part.Path[len(part.Path)-2].Kind() == addr.ForEach
+		return present.NonNull() && (isMapKey || in.Addr.Resource.Type == "terraform_data")
+	case part.Old.Known() && part.New.Known():
+		return typed || in.Addr.Resource.Type == "terraform_data" || !term.Same(ops.AsArgument(part.Old), ops.AsArgument(part.New))
+	}
+	before, oldMarked := part.Old.Unmarked()
+	after, newMarked := part.New.Unmarked()
+	return oldMarked != newMarked && o.comparer.Same(before, after) || isID(before) && isID(after)
+}
+
+func isID(t *term.Term) bool {
+	return t.Op() == term.OpIndex && t.Args()[0].Op() == term.OpRef && t.Args()[1].Text() == "id" && t.Type() == cty.String
+}
+
+// doubtReordering withdraws certainty from arguments whose values only trade
+// places, since the provider may hold them in a set.
+func doubtReordering(parts []Part, comparer differ.Comparer) {
+	balance := map[term.Digest]int{}
+	for _, part := range parts {
+		if part.Old == nil || part.New == nil || !slices.ContainsFunc(part.Path, func(key addr.Key) bool { return key.Kind() == addr.Count }) {
+			return
+		}
+		balance[comparer.Old(part.Old)]++
+		balance[comparer.New(part.New)]--
+	}
+	if !slices.ContainsFunc(slices.Collect(maps.Values(balance)), func(n int) bool { return n != 0 }) {
+		for i := range parts {
+			parts[i].Certain = false
+		}
+	}
+}
+
+// volatile deals with arguments that differ in every run. They are churn where
+// the change touches the resource, and otherwise were there before.
+func (o *Outcome) volatile(c *Change, before, after *graph.Instance, ignored ignoreList) {
+	touched := before.Addr != after.Addr || len(c.Parts)+len(c.Doubts) > 0
+	differ.Leaves(after.Args, func(path differ.Path, value *term.Term) {
+		switch {
+		case !value.Has(term.Volatile), ignored.hides(path):
+		case !touched:
+			o.assume(after.Addr.Static().String() + " changes in every plan, as it did before, because of " + path.String())
+		case !slices.ContainsFunc(c.Parts, func(part Part) bool { return path.HasPrefix(part.Path) }):
+			c.Parts = append(c.Parts, Part{differ.Part{Path: slices.Clone(path), Old: value, New: value}, after.Resource != nil})
+		}
+	})
+}
+
+func (o *Outcome) assume(assumption string) {
+	if !slices.Contains(o.Assumptions, assumption) {
+		o.Assumptions = append(o.Assumptions, assumption)
+	}
+}
+
+// ignoreList is a resource's ignore_changes; the empty path stands for all.
+type ignoreList []differ.Path
+
+func ignoredBy(resource *config.Resource) ignoreList {
+	switch {
+	case resource == nil:
+		return nil
+	case resource.IgnoreAll:
+		return ignoreList{nil}
+	}
+	list := make(ignoreList, len(resource.IgnoreChanges))
+	for i, traversal := range resource.IgnoreChanges {
+		for _, step := range traversal {
+			switch step := step.(type) {
+			case hcl.TraverseAttr:
+				list[i] = append(list[i], addr.StringKey(step.Name))
+			case hcl.TraverseIndex:
+				key, _ := addr.KeyOf(step.Key)
+				list[i] = append(list[i], key)
+			}
+		}
+	}
+	return list
+}
+
+func (l ignoreList) hides(path differ.Path) bool { return slices.ContainsFunc(l, path.HasPrefix) }
+
+func (l ignoreList) reachesInto(path differ.Path) bool {
+	return slices.ContainsFunc(l, func(ignored differ.Path) bool { return ignored.HasPrefix(path) })
+}
+
+func (l ignoreList) covers(other ignoreList) bool {
+	return !slices.ContainsFunc(other, func(path differ.Path) bool { return !l.hides(path) })
+}

@@ -1,0 +1,135 @@
+package prove
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/moves"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+	"github.com/tfshift/tfshift/refactor/report"
+)
+
+// Findings words the outcome.
+func (o *Outcome) Findings() []report.Finding {
+	findings := slices.Clone(o.Problems)
+	declared := moves.NewIndex(o.New.Layout)
+	for _, destroyed := range o.Destroyed {
+		findings = append(findings, destruction(destroyed, declared))
+	}
+	existed := moves.NewIndex(o.Old.Layout)
+	for _, created := range o.Created {
+		finding := report.Finding{Rule: report.Create, Address: created.Addr.String(), Message: "would be created", Position: positionOf(created)}
+		if !certainlyThere(created) || existed.Declares(created.Addr, false) == moves.Possible {
+			finding.Rule, finding.Message, finding.Help = report.MayCreate, "may be created"+o.whenever(created), settleHelp(created.Exists, created.Families)
+		}
+		findings = append(findings, finding)
+	}
+	for _, kept := range o.Kept {
+		if kept.Change != nil {
+			findings = append(findings, o.alteration(kept))
+		}
+	}
+	return findings
+}
+
+func positionOf(instance *graph.Instance) report.Position {
+	return report.PositionOf(instance.Block().DefRange())
+}
+
+func certainlyThere(instance *graph.Instance) bool {
+	return instance.Exists == term.True && instance.Addr.Known()
+}
+
+// whenever says on what an instance's existence depends.
+func (o *Outcome) whenever(instance *graph.Instance) string {
+	switch families := instance.Families.Args(); {
+	case o.private():
+	case len(families) > 0:
+		return ", for each of " + families[len(families)-1].String()
+	case instance.Exists != term.True:
+		return ", where " + instance.Exists.String()
+	}
+	return ""
+}
+
+func destruction(d Destroyed, declared *moves.Index) report.Finding {
+	finding := report.Finding{Rule: report.Destroy, Address: d.Old.Addr.String(), Message: "would be destroyed", Was: positionOf(d.Old)}
+	switch via := d.Landing.Via; {
+	case !certainlyThere(d.Old), d.Landing.Uncertain, declared.Declares(d.Landing.At, false) == moves.Possible:
+		finding.Rule, finding.Message, finding.Help = report.MayDestroy, "may be destroyed", settleHelp(d.Old.Exists, d.Old.Families)
+	case d.Landing.BlockedBy != nil:
+		finding.Rule, finding.Position = report.MoveBlocked, report.PositionOf(d.Landing.BlockedBy.Range)
+		finding.Message = fmt.Sprintf("would be destroyed: the engine skips its move, because another object is at %s", d.Landing.BlockedBy.To)
+	case len(via) > 0 && aimsAtNothing(via[len(via)-1], d, declared):
+		finding.Rule, finding.Position = report.MoveToNowhere, report.PositionOf(via[len(via)-1].Range)
+		finding.Message = fmt.Sprintf("would be moved to %s, which is not declared, and then destroyed", d.Landing.At)
+	}
+	return finding
+}
+
+// aimsAtNothing tells a misdirected block from a sound one that happens to
+// carry an object which the change deletes.
+func aimsAtNothing(statement moves.Statement, d Destroyed, declared *moves.Index) bool {
+	if statement.To.IsModule() {
+		return statement.Scope.IsRoot() && declared.Declares(statement.To, statement.Whole()) == moves.Absent
+	}
+	return !statement.Whole() || declared.Declares(d.Landing.At.Block(), true) == moves.Absent
+}
+
+func (o *Outcome) alteration(kept Kept) report.Finding {
+	finding := report.Finding{Address: kept.New.Addr.String(), Position: positionOf(kept.New), Was: positionOf(kept.Old)}
+	var certain, uncertain []string
+	var unknowns []*term.Term
+	for _, part := range kept.Change.Parts {
+		finding.Differences = append(finding.Differences, o.Describe(kept.New, part.Part))
+		if part.Certain {
+			certain = append(certain, part.Path.Argument())
+		} else {
+			uncertain, unknowns = append(uncertain, part.Path.Argument()), append(unknowns, part.Old, part.New)
+		}
+	}
+	// terraform_data is the one type whose rules for replacement are known without a provider.
+	builtin := kept.New.Addr.Resource.Type == "terraform_data" && len(kept.Change.Doubts) == 0
+	switch {
+	case len(certain) == 0 || !certainlyThere(kept.New):
+		finding.Rule, finding.Message = report.MayChange, "may change"
+		finding.Help = settleHelp(append(unknowns, kept.Old.Exists, kept.New.Exists, kept.Old.Families, kept.New.Families)...)
+		if kept.New.Unavailable != nil {
+			finding.Message += ": it cannot be opened, because " + kept.New.Unavailable.Error()
+		}
+	case builtin && slices.Contains(certain, "triggers_replace"):
+		finding.Rule, finding.Message = report.Replace, "would be replaced"
+	case builtin && !slices.ContainsFunc(slices.Concat(certain, uncertain), func(name string) bool { return name != "input" }):
+		finding.Rule, finding.Message = report.Update, "would be updated"
+	default:
+		finding.Rule, finding.Message = report.Change, "would be updated or replaced"
+	}
+	if len(kept.Change.Doubts) > 0 {
+		finding.Message += ": " + strings.Join(kept.Change.Doubts, "; ")
+	}
+	return finding
+}
+
+// settleHelp names the input that would settle an undecided finding.
+func settleHelp(unknowns ...*term.Term) string {
+	var variables []string
+	for _, unknown := range unknowns {
+		if unknown == nil {
+			continue
+		}
+		term.Walk(unknown, term.Symbolic, func(t *term.Term) bool {
+			if name := strings.SplitN(t.Text(), ".", 3); t.Op() == term.OpInput && len(name) > 1 {
+				variables = append(variables, name[1])
+			}
+			return t.Op() != term.OpData
+		})
+	}
+	const named = 3
+	slices.Sort(variables)
+	if variables = slices.Compact(variables); len(variables) > 0 && len(variables) <= named {
+		return fmt.Sprintf("Give %s with --var or --var-file, or a plan with --plan.", strings.Join(variables, ", "))
+	}
+	return "A plan would tell: give one with --plan."
+}

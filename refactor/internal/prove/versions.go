@@ -1,0 +1,119 @@
+package prove
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/report"
+)
+
+// selection is what decides the release of one provider that init installs.
+type selection struct {
+	locked string
+	// limit is the tightest constraint from above, since init takes the newest release.
+	limit *ceiling
+	at    hcl.Range
+}
+
+type ceiling struct {
+	version   *version.Version
+	inclusive bool
+}
+
+func (s selection) String() string {
+	switch {
+	case s.locked != "":
+		return s.locked
+	case s.limit == nil:
+		return "the newest release"
+	case s.limit.inclusive:
+		return s.limit.version.String()
+	}
+	return "the newest below " + s.limit.version.String()
+}
+
+// compareProviders doubts each provider that both sides use at another release.
+func (o *Outcome) compareProviders() {
+	before, after := o.selections(o.Old), o.selections(o.New)
+	for _, source := range slices.Sorted(maps.Keys(after)) {
+		old, used := before[source]
+		current := after[source]
+		if old.locked == "" || current.locked == "" { // a lock file on one side alone says nothing of the other
+			old.locked, current.locked = "", ""
+		}
+		if used && old.String() != current.String() {
+			o.Problems = append(o.Problems, report.Finding{
+				Rule: report.ProviderChange, Address: "provider." + source, Position: report.PositionOf(current.at),
+				Message: fmt.Sprintf("goes from %s to %s", old, current),
+				Help:    "Check a plan with --plan, or waive this finding.",
+			})
+		}
+	}
+}
+
+func (o *Outcome) selections(g *graph.Graph) map[string]selection {
+	selections := map[string]selection{}
+	if len(g.Sources) == 0 {
+		return selections
+	}
+	for _, instance := range g.Instances {
+		selections[instance.Provider.Source] = selection{}
+	}
+	locked, _ := config.LockedVersions(o.env.Loader, g.Root.Tree, g.Root.Dir) // a broken lock file locks nothing
+	for source, release := range locked {
+		selections[source] = selection{locked: release}
+	}
+	for _, source := range g.Sources {
+		for _, name := range slices.Sorted(maps.Keys(source.Config.Requirements)) {
+			requirement := source.Config.Requirements[name]
+			selections[requirement.Source] = selections[requirement.Source].narrowed(requirement)
+		}
+	}
+	return selections
+}
+
+func (s selection) narrowed(requirement config.Requirement) selection {
+	constraints, err := version.NewConstraint(requirement.Version)
+	if err != nil {
+		return s
+	}
+	if s.at.Filename == "" {
+		s.at = requirement.Range
+	}
+	if locked, err := version.NewVersion(s.locked); err == nil && !constraints.Check(locked) {
+		s.locked, s.at = fmt.Sprintf("a release that meets %q", requirement.Version), requirement.Range
+	}
+	for _, constraint := range constraints {
+		limit := ceilingOf(constraint.String())
+		if limit != nil && (s.limit == nil || limit.version.LessThan(s.limit.version) || limit.version.Equal(s.limit.version) && !limit.inclusive) {
+			s.limit, s.at = limit, requirement.Range
+		}
+	}
+	return s
+}
+
+// ceilingOf returns the bound that one constraint sets from above, or nil.
+func ceilingOf(constraint string) *ceiling {
+	number := strings.TrimLeft(constraint, " <>=~!")
+	operator := strings.TrimSpace(strings.TrimSuffix(constraint, number))
+	bound, err := version.NewVersion(strings.TrimSpace(number))
+	switch {
+	case err != nil, operator == ">", operator == ">=", operator == "!=":
+		return nil
+	case operator != "~>":
+		return &ceiling{bound, operator != "<"}
+	}
+	segments := bound.Segments()
+	next := fmt.Sprintf("%d.0.0", segments[0]+1)
+	if strings.Count(number, ".") >= 2 {
+		next = fmt.Sprintf("%d.%d.0", segments[0], segments[1]+1)
+	}
+	return &ceiling{version: version.Must(version.NewVersion(next))}
+}
