@@ -1,0 +1,172 @@
+// Package relocate proposes moved blocks and decides where each belongs.
+//
+// A block goes into a module only if it holds for any inputs and no caller in
+// the tree contradicts it, since the module may have callers elsewhere. What
+// rests on a caller's values goes to that caller. Released blocks are kept and
+// chained; one that the same change added is corrected only if it is provably wrong.
+package relocate
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfshift/tfshift/refactor/internal/compact"
+	"github.com/tfshift/tfshift/refactor/internal/draft"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/moves"
+	"github.com/tfshift/tfshift/refactor/internal/scenario"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+	"github.com/tfshift/tfshift/refactor/report"
+)
+
+// Options adjust the matching.
+type Options struct {
+	// Ignore reports whether an argument is left out of matching. It may be nil.
+	Ignore func(resourceType, argument string) bool
+	// Translate returns the new variables of a module whose interface changed,
+	// as terms over the old ones in before, or nil. It may be nil.
+	Translate func(library *scenario.Scenario) map[string]*term.Term
+	// Refine improves a scenario's pairing by other evidence, such as a plan. It may be nil.
+	Refine func(*scenario.Scenario, *Pairing) (*Pairing, error)
+}
+
+// Proposal is what was added to a draft, and what was left to a person.
+type Proposal struct {
+	Blocks   []report.Block
+	Edits    []report.Edit
+	Findings []report.Finding
+	// Pairings holds what was decided for each scenario.
+	Pairings map[*scenario.Scenario]*Pairing
+}
+
+type planner struct {
+	Options
+	Proposal
+	set      *scenario.Set
+	editable map[string]bool
+	// added holds the new blocks by the folder of their module or unit, and
+	// dropped the hand-written ones that they replace.
+	added   map[string][]block
+	dropped map[hcl.Range]*scenario.Scenario
+	// homes holds a scenario for each folder in added.
+	homes map[string]*scenario.Scenario
+}
+
+// block is a moved block to write.
+type block struct {
+	compact.Block
+	evidence string
+}
+
+// Propose adds moved blocks to a draft, which must be what set was evaluated from.
+func Propose(ctx context.Context, set *scenario.Set, patch *draft.Draft, options Options) (*Proposal, error) {
+	p := &planner{
+		Options: options, set: set, editable: set.Editable(),
+		added: map[string][]block{}, dropped: map[hcl.Range]*scenario.Scenario{}, homes: map[string]*scenario.Scenario{},
+	}
+	p.Pairings = map[*scenario.Scenario]*Pairing{}
+	var callers, called []*scenario.Scenario
+	for _, s := range set.Scenarios {
+		switch {
+		case s.After == nil || s.Relocation != nil && s.Relocation.Rule == report.StateRelocated:
+		case s.Called && s.Before != nil:
+			called = append(called, s)
+		case !s.Called:
+			callers = append(callers, s)
+		}
+	}
+	if err := p.pairAll(ctx, callers); err != nil {
+		return nil, err
+	}
+	if err := p.correct(ctx, callers, called, patch); err != nil {
+		return nil, err
+	}
+	if err := p.planModules(ctx, called, callers); err != nil {
+		return nil, err
+	}
+	if err := p.planRoots(ctx, callers); err != nil {
+		return nil, err
+	}
+	return &p.Proposal, p.write(patch)
+}
+
+func (p *planner) pairAll(ctx context.Context, scenarios []*scenario.Scenario) error {
+	pairings := make([]*Pairing, len(scenarios))
+	err := scenario.Each(ctx, scenarios, func(i int, s *scenario.Scenario) (err error) {
+		if pairings[i] = p.pair(s.Before, s.After, p.statements(s, s.After)); p.Refine != nil {
+			pairings[i], err = p.Refine(s, pairings[i])
+		}
+		return err
+	})
+	for i, s := range scenarios {
+		p.Pairings[s] = pairings[i]
+	}
+	return err
+}
+
+// statements returns the moved blocks that a graph has once the plan so far is carried out.
+func (p *planner) statements(s *scenario.Scenario, g *graph.Graph) []moves.Statement {
+	statements := slices.DeleteFunc(g.Statements(), func(statement moves.Statement) bool {
+		statement.Range.Filename = s.New.Origin(statement.Range.Filename)
+		return p.dropped[statement.Range] != nil
+	})
+	for _, source := range g.Sources {
+		if source.Remote || s.New.Module == "" {
+			continue
+		}
+		for _, added := range p.added[source.Config.Dir] {
+			statements = append(statements, moves.Statement{Scope: source.Path, From: added.From, To: added.To})
+		}
+	}
+	return statements
+}
+
+// planRoots gives each root or unit the blocks that its modules could not take.
+func (p *planner) planRoots(ctx context.Context, callers []*scenario.Scenario) error {
+	// A module's new blocks may settle what a caller had left open.
+	stale := slices.DeleteFunc(slices.Clone(callers), func(s *scenario.Scenario) bool {
+		return !s.Judged || len(p.Pairings[s].Unpaired) == 0 || len(p.statements(s, s.After)) == len(p.Pairings[s].Statements)
+	})
+	if err := p.pairAll(ctx, stale); err != nil {
+		return err
+	}
+	byHome := map[string][]*scenario.Scenario{}
+	for _, s := range callers {
+		byHome[s.New.Home] = append(byHome[s.New.Home], s)
+	}
+	homes := slices.DeleteFunc(slices.Sorted(maps.Keys(byHome)), func(home string) bool {
+		return !slices.ContainsFunc(byHome[home], func(s *scenario.Scenario) bool { return s.Judged })
+	})
+	blocks, findings := make([][]block, len(homes)), make([][]report.Finding, len(homes))
+	err := scenario.Each(ctx, homes, func(i int, home string) error {
+		blocks[i], findings[i] = p.planRoot(byHome[home])
+		return nil
+	})
+	for i, home := range homes {
+		p.add(byHome[home][0], blocks[i])
+		p.Findings = append(p.Findings, findings[i]...)
+	}
+	return err
+}
+
+// planRoot finds the blocks that are right in all environments of one folder.
+func (p *planner) planRoot(environments []*scenario.Scenario) ([]block, []report.Finding) {
+	scenarios, pairings := make([]compact.Scenario, len(environments)), make([]*Pairing, len(environments))
+	var findings []report.Finding
+	for i, s := range environments {
+		pairings[i] = p.Pairings[s]
+		scenarios[i] = pairings[i].scenario(pairings[i].Pairs, p.statements(s, s.After), s.After.Root.Target)
+		findings = append(findings, doubtFindings(s, pairings[i])...)
+	}
+	blocks, refusals := compact.Blocks(scenarios)
+	return withEvidence(blocks, pairings...), append(findings, refusalFindings(environments, scenarios, refusals)...)
+}
+
+func (p *planner) add(home *scenario.Scenario, blocks []block) {
+	if dir := home.New.Home; len(blocks) > 0 {
+		p.added[dir], p.homes[dir] = append(p.added[dir], blocks...), home
+	}
+}
