@@ -1,0 +1,160 @@
+package planjson
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+)
+
+// Engine is the path of a terraform or tofu binary.
+type Engine string
+
+// FindEngine returns the first of the programs that is installed.
+func FindEngine(names ...string) (Engine, error) {
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			path, err = filepath.Abs(path)
+			return Engine(path), err
+		}
+	}
+	return "", fmt.Errorf("%s is not on PATH", strings.Join(names, " or "))
+}
+
+// Name returns the program's name, such as "tofu".
+func (e Engine) Name() string { return strings.TrimSuffix(filepath.Base(string(e)), ".exe") }
+
+// Show converts a binary plan to the JSON that [ReadPlan] takes. It needs the
+// engine version that wrote the file, and dir must be initialised with the
+// same providers. terraform-exec holds the whole document in memory.
+func (e Engine) Show(ctx context.Context, dir, planFile string) (io.Reader, error) {
+	planFile, err := filepath.Abs(planFile)
+	if err != nil {
+		return nil, err
+	}
+	tf, err := tfexec.NewTerraform(dir, string(e))
+	if err != nil {
+		return nil, err
+	}
+	return e.show(ctx, tf, planFile)
+}
+
+// show returns the text, since the plan that terraform-exec decodes lacks `errored`.
+func (e Engine) show(ctx context.Context, tf *tfexec.Terraform, planFile string) (io.Reader, error) {
+	// The version is asked for once, and its answer must not end up in the text.
+	if _, _, err := tf.Version(ctx, false); err != nil {
+		return nil, e.failure(ctx, "version", err)
+	}
+	var text bytes.Buffer
+	tf.SetStdout(&text)
+	if _, err := tf.ShowPlanFile(ctx, planFile, tfexec.JSONNumber(true)); err != nil {
+		return nil, e.failure(ctx, "show", err)
+	}
+	return &text, nil
+}
+
+func (e Engine) failure(ctx context.Context, command string, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return fmt.Errorf("%s %s failed: %w", e.Name(), command, err)
+}
+
+// Run describes a plan to make.
+type Run struct {
+	// Top is the folder to copy, which should hold the root and its local modules.
+	Top string
+	// Dir is the root module, slash-separated and relative to Top.
+	Dir string
+	// Files replace or add to those of the copy, and nil content deletes one.
+	// Their names are slash-separated and relative to Top.
+	Files map[string][]byte
+	// Workspace defaults to TF_WORKSPACE, and then to the one selected in Dir.
+	Workspace string
+	// VarFiles are paths on disk. Vars have the form NAME=VALUE, and win over the files.
+	VarFiles, Vars []string
+	// Progress, if set, gets a line for each stage, and now and then during a long one.
+	Progress func(line string)
+}
+
+// Plan initialises and plans a private copy of the configuration against the
+// real state, and returns the JSON that [ReadPlan] takes. The engine inherits
+// the environment. Cancelling ctx interrupts it, and removes the copy.
+//
+// Absolute paths, such as path.cwd, are those of the copy.
+func (e Engine) Plan(ctx context.Context, run Run) (plan io.Reader, err error) {
+	if err := checkEnvironment(); err != nil {
+		return nil, err
+	}
+	if run.Progress == nil {
+		run.Progress = func(string) {}
+	}
+	box, err := newSandbox(run.Top)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, box.remove()) }()
+	if err := box.fill(ctx, run.Dir, run.Files); err != nil {
+		return nil, fmt.Errorf("copying the configuration: %w", err)
+	}
+	tf, err := tfexec.NewTerraform(filepath.Join(box.top, filepath.FromSlash(run.Dir)), string(e))
+	if err != nil {
+		return nil, err
+	}
+	run.Progress(e.Name() + " init")
+	if err := e.initialise(ctx, tf, box, run); err != nil {
+		return nil, err
+	}
+	run.Progress(e.Name() + " plan")
+	planFile := filepath.Join(box.dir, "plan")
+	if err := e.plan(ctx, tf, box, run, planFile); err != nil {
+		return nil, err
+	}
+	return e.show(ctx, tf, planFile)
+}
+
+// checkEnvironment refuses settings with which init would write outside the copy.
+func checkEnvironment() error {
+	if !filepath.IsLocal(dataDir()) {
+		return errors.New("TF_DATA_DIR lies outside the root module, where init would change it; unset it, or make the plan yourself")
+	}
+	for _, name := range []string{"TF_CLI_ARGS", "TF_CLI_ARGS_init"} {
+		for _, flag := range []string{"-migrate-state", "-force-copy"} {
+			if strings.Contains(os.Getenv(name), flag) {
+				return fmt.Errorf("%s has %s, with which init could change the state; unset it", name, flag)
+			}
+		}
+	}
+	return nil
+}
+
+func (e Engine) plan(ctx context.Context, tf *tfexec.Terraform, box *sandbox, run Run, planFile string) error {
+	// A plan that is never applied needs no lock, and so can never leave one behind.
+	options := []tfexec.PlanOption{tfexec.Lock(false), tfexec.Out(planFile)}
+	for _, file := range run.VarFiles {
+		path, err := realPath(file)
+		if err != nil {
+			return err
+		}
+		options = append(options, tfexec.VarFile(box.counterpart(path)))
+	}
+	for _, assignment := range run.Vars {
+		options = append(options, tfexec.Var(assignment))
+	}
+	log := &planLog{progress: run.Progress}
+	_, err := tf.PlanJSON(ctx, log, options...)
+	if err == nil {
+		return nil
+	}
+	if len(log.errors) > 0 {
+		err = &PlanError{log.errors}
+	}
+	return e.failure(ctx, "plan", err)
+}
