@@ -116,8 +116,12 @@ func moreItem(out *strings.Builder, hidden int, noun string) {
 }
 
 // markup matches what Markdown or a forge could act on: emphasis, links, HTML,
-// entities, maths, emoji, mentions, references to issues, and the start of a list.
-var markup = regexp.MustCompile("[][\\\\`*_<>&~|$@#!]|:\\S|www\\.|^\\s*[-+=/]|^\\s*\\d+[.)]")
+// entities, maths, emoji, mentions and references to issues. opener matches what
+// starts a list or a quick action, as the first word of a line.
+var (
+	markup = regexp.MustCompile(`[][\\*_<>&~|$@#!\x60]|:\S|www\.|^--`)
+	opener = regexp.MustCompile(`^\s*([-+=/]|\d+[.)])`)
+)
 
 // prose returns a sentence as inert Markdown. Words that hold markup become
 // code, where a forge acts on nothing; a backslash would not stop a mention.
@@ -128,7 +132,7 @@ func prose(text string) string {
 		rest := word[len(bare):]
 		if inner := strings.Trim(bare, "`"); bare == "`"+inner+"`" && inner != "" {
 			words[i] = code(inner) + rest
-		} else if markup.MatchString(bare) || i == 0 && markup.MatchString(word) {
+		} else if markup.MatchString(bare) || i == 0 && opener.MatchString(word) {
 			words[i] = code(bare) + rest
 		}
 	}

@@ -51,10 +51,11 @@ func (r *Result) scope() string {
 	if len(kinds) == 0 {
 		text += "no deployment is affected"
 	} else {
-		text += count(instances, "instance") + " in " + enumerate(kinds)
-	}
-	if moved > 0 {
-		text += fmt.Sprintf(", %d moved", moved)
+		text += count(instances, "instance")
+		if moved > 0 {
+			text += fmt.Sprintf(" (%d moved)", moved)
+		}
+		text += " in " + enumerate(kinds)
 	}
 	if planned > 0 {
 		text += "; " + count(planned, "plan") + " read"
@@ -68,7 +69,7 @@ func (r *Result) scope() string {
 // claim says what a pass means, or is "" where there is none to explain.
 func (r *Result) claim() string {
 	static := slices.ContainsFunc(r.Deployments, func(d Deployment) bool { return !d.Planned })
-	if !static || r.Verdict() != NoChurn {
+	if !static || r.Verdict() != NoChurn || r.has(Decision) {
 		return ""
 	}
 	text := "If the old tree plans empty, then with the same inputs, providers and outside data, so does the new one"
