@@ -18,6 +18,7 @@ import (
 type Survey struct {
 	// Deployments are those that the change can affect, sorted by name.
 	Deployments []*Deployment
+	// Unaffected counts the roots, libraries and units under DIR that it cannot.
 	Unaffected  int
 	Findings    []report.Finding
 	Assumptions []string
@@ -25,8 +26,11 @@ type Survey struct {
 
 // Deployment is one state, before and after the change.
 type Deployment struct {
-	// Name is the folder, followed by the environment if it has several.
+	// Name is the folder, followed by a colon and the environment if it has
+	// several; or else the name that the settings declare.
 	Name string
+	// Environment is the name of its var file or workspace, or "".
+	Environment string
 	// Old or New is nil where the change adds or deletes the deployment.
 	Old, New *Side
 	// Library says that the folder is a module whose callers may be anywhere.
@@ -34,7 +38,8 @@ type Deployment struct {
 	// Called says that a module in the tree calls this library, or that a
 	// Terragrunt unit has it as its source.
 	Called bool
-	// Judged is false for a deployment outside DIR, which is not reported on or
+	// Judged is false for a deployment outside DIR, or an environment other than
+	// the one that --var-file picks, which is not reported on or
 	// edited, and only constrains what is written into shared modules.
 	Judged bool
 	// Relocation is a finding that the state is, or may be, looked for in

@@ -1,0 +1,108 @@
+package deploy
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/source"
+)
+
+// change answers what differs between the two trees.
+type change struct {
+	pair  *source.Pair
+	names []string // sorted
+	// modules holds the folders in which a configuration file differs.
+	modules map[string]bool
+	// data says that a file differs that is neither code nor prose. Those are
+	// read only by modules that spell out an ending of theirs, or list a folder.
+	data    bool
+	endings []string
+	// unlisted says that files outside the top can be read, and may differ.
+	unlisted bool
+}
+
+func newChange(pair *source.Pair, names []string) *change {
+	c := &change{pair: pair, names: names, modules: map[string]bool{}, unlisted: pair.Top != pair.Repository && pair.Old != pair.New}
+	for _, name := range names {
+		isConfig := config.IsConfigFile(name)
+		if isConfig {
+			c.modules[path.Dir(name)] = true
+		}
+		if ext := path.Ext(name); !isConfig && !isVarFile(name) && ext != ".md" && ext != ".hcl" {
+			c.data = true
+		} else if !slices.Contains(c.endings, ext+`"`) {
+			c.endings = append(c.endings, ext+`"`)
+		}
+	}
+	return c
+}
+
+// differs reports whether a file differs, or lies behind a link or submodule that does.
+func (c *change) differs(name string) bool {
+	if outside(name) {
+		return !c.pair.Same(name)
+	}
+	for above := range upFrom(name) {
+		if _, found := slices.BinarySearch(c.names, above); found {
+			return true
+		}
+	}
+	return false
+}
+
+// under lists the changed names below a folder.
+func (c *change) under(dir string) []string {
+	if dir == "." {
+		return c.names
+	}
+	first, _ := slices.BinarySearch(c.names, dir+"/")
+	end, _ := slices.BinarySearch(c.names, dir+"0") // the byte after the slash
+	return c.names[first:end]
+}
+
+// differsBelow reports whether a file, or anything in a folder, may differ.
+func (c *change) differsBelow(name string) bool {
+	if outside(name) {
+		_, err := c.pair.New.ReadDir(name)
+		return err == nil || c.differs(name)
+	}
+	return c.differs(name) || len(c.under(name)) > 0
+}
+
+// touches reports whether the configuration in a folder differs.
+func (d *discovery) touches(dir string) bool {
+	if d.change.modules[dir] {
+		return true
+	}
+	if d.new.configs[dir] != nil {
+		return false
+	}
+	// Such a folder is not among those whose changes are listed.
+	files := slices.Concat(d.old.configFiles(dir), d.new.configFiles(dir))
+	return slices.ContainsFunc(files, func(name string) bool { return !d.change.pair.Same(name) })
+}
+
+// touchesSurroundings reports whether a var, backend, lock or version file that
+// may apply to a folder differs.
+func (d *discovery) touchesSurroundings(dir string) bool {
+	return slices.ContainsFunc(d.surroundings, func(name string) bool {
+		switch base := path.Base(name); {
+		case base == lockFile:
+			return path.Dir(name) == dir
+		case strings.HasSuffix(base, "-version"), base == toolVersions:
+			return within(path.Dir(name), dir)
+		}
+		return slices.ContainsFunc(d.views(), func(v *view) bool {
+			_, isOwned := slices.BinarySearch(v.owned[dir], name)
+			_, isLoose := slices.BinarySearch(v.loose, name)
+			return isOwned || isLoose && d.mayServe(name, dir)
+		})
+	})
+}
+
+func isSurrounding(name string) bool {
+	base := path.Base(name)
+	return base == lockFile || slices.Contains(versionFiles, base) || isVarFile(base) || isBackendFile(name)
+}

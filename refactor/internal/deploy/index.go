@@ -1,0 +1,110 @@
+package deploy
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/source"
+)
+
+const lockFile = ".terraform.lock.hcl"
+
+// view is one side's tree, with its files sorted by what their names say they are.
+type view struct {
+	tree  source.Tree
+	isNew bool
+	// configs holds the configuration files of each folder that has any.
+	configs map[string][]string
+	// units holds the folders with a Terragrunt file, and stacks the stack files.
+	units  map[string]bool
+	stacks []string
+	// owned holds the var and backend files at or below each module's folder,
+	// and loose those that lie under no module or unit.
+	owned map[string][]string
+	loose []string
+	// marks holds the lock files, version files and local states.
+	marks map[string]bool
+}
+
+func newView(tree source.Tree, files []string, isNew bool, ignores func(string) bool) *view {
+	v := &view{tree: tree, isNew: isNew, configs: map[string][]string{}, units: map[string]bool{}, owned: map[string][]string{}, marks: map[string]bool{}}
+	var values []string
+	for _, name := range files {
+		base := name[strings.LastIndexByte(name, '/')+1:]
+		switch {
+		case !mayMatter(base) || strings.Contains(name, ".terragrunt-stack/"):
+		case config.IsConfigFile(base):
+			v.configs[path.Dir(name)] = append(v.configs[path.Dir(name)], name)
+		case base == "terragrunt.hcl", base == "terragrunt.hcl.json":
+			v.units[path.Dir(name)] = true
+		case base == "terragrunt.stack.hcl":
+			v.stacks = append(v.stacks, name)
+		case base == lockFile, base == "terraform.tfstate", slices.Contains(versionFiles, base):
+			v.marks[name] = true
+		case (isVarFile(base) || isBackendFile(name)) && !ignores(name):
+			values = append(values, name)
+		}
+	}
+	for _, name := range values {
+		if owner, found := v.ownerOf(name); !found {
+			v.loose = append(v.loose, name)
+		} else if owner != path.Dir(name) && !v.units[owner] {
+			// A module at the top of a repository does not own all that lies below it.
+			v.owned[owner], v.loose = append(v.owned[owner], name), append(v.loose, name)
+		} else {
+			v.owned[owner] = append(v.owned[owner], name)
+		}
+	}
+	return v
+}
+
+// mayMatter passes over most files of a large repository by their extension.
+func mayMatter(base string) bool {
+	switch path.Ext(base) {
+	case ".tf", ".tofu", ".json", ".hcl", ".tfvars", ".tfbackend", ".tfstate", ".conf", ".config", ".backend", base:
+		return true
+	}
+	return false
+}
+
+func (v *view) ownerOf(name string) (dir string, found bool) {
+	for dir := range upFrom(path.Dir(name)) {
+		if v.configs[dir] != nil || v.units[dir] {
+			return dir, true
+		}
+	}
+	return "", false
+}
+
+// configFiles lists a folder's configuration, also where the index does not
+// reach: behind a symlink, outside the top, or where git ignores it.
+func (v *view) configFiles(dir string) []string {
+	if files := v.configs[dir]; files != nil {
+		return files
+	}
+	entries, _ := v.tree.ReadDir(dir) // loading the module reports what is wrong
+	var files []string
+	for _, entry := range entries {
+		if !entry.IsDir && config.IsConfigFile(entry.Name) {
+			files = append(files, path.Join(dir, entry.Name))
+		}
+	}
+	return files
+}
+
+func isVarFile(name string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
+}
+
+// isBackendFile reports whether a file is named like an argument of -backend-config.
+func isBackendFile(name string) bool {
+	switch path.Ext(name) {
+	case ".tfbackend", ".backend":
+		return true
+	case ".hcl", ".conf", ".config", ".tfvars":
+		return strings.Contains(path.Base(name), "backend") || slices.Contains([]string{"backend", "backends", "backend-config", "backend-configs"}, path.Base(path.Dir(name)))
+	}
+	return false
+}

@@ -1,0 +1,162 @@
+package deploy
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfshift/tfshift/refactor/internal/term"
+	"github.com/tfshift/tfshift/refactor/report"
+)
+
+// backend says which arguments locate a state. Credentials, regions and
+// locking can change without moving it.
+type backend struct {
+	required []string
+	optional map[string]string // with their defaults
+}
+
+var backends = map[string]backend{
+	"s3":         {[]string{"bucket", "key"}, map[string]string{"workspace_key_prefix": "env:", "endpoint": ""}},
+	"gcs":        {[]string{"bucket"}, map[string]string{"prefix": ""}},
+	"azurerm":    {[]string{"storage_account_name", "container_name", "key"}, nil},
+	"oss":        {[]string{"bucket"}, map[string]string{"prefix": "env:", "key": "terraform.tfstate"}},
+	"cos":        {[]string{"bucket"}, map[string]string{"prefix": "", "key": "terraform.tfstate"}},
+	"oci":        {[]string{"bucket", "namespace"}, map[string]string{"key": "terraform.tfstate", "workspace_key_prefix": "tf-state-env"}},
+	"consul":     {[]string{"path"}, map[string]string{"address": "", "datacenter": ""}},
+	"http":       {[]string{"address"}, nil},
+	"pg":         {[]string{"conn_str"}, map[string]string{"schema_name": "terraform_remote_state", "table_name": "states"}},
+	"kubernetes": {[]string{"secret_suffix"}, map[string]string{"namespace": "default", "host": "", "config_context": ""}},
+	"cloud":      {[]string{"organization", "workspaces"}, map[string]string{"hostname": "app.terraform.io"}},
+	"local":      {[]string{"path"}, map[string]string{"workspace_dir": "terraform.tfstate.d"}},
+}
+
+// secretArguments locate a state, and may hold a password too.
+var secretArguments = []string{"address", "conn_str", "endpoint"}
+
+// locatesState reports whether values are those of a backend, and not of variables.
+func locatesState(values map[string]*term.Term) bool {
+	return slices.ContainsFunc([]string{"bucket", "key", "prefix", "storage_account_name", "container_name", "conn_str"}, func(name string) bool { return values[name] != nil })
+}
+
+// location is where a state lives.
+type location struct {
+	backend string
+	args    map[string]*term.Term
+	// partial says that something outside the tree supplies the rest.
+	partial bool
+	private bool
+	at      hcl.Range
+}
+
+// backendOf evaluates a backend or cloud block, which may be nil.
+func backendOf(block *hclsyntax.Block, scope *staticScope) location {
+	if block == nil {
+		return location{backend: "local", args: map[string]*term.Term{}}
+	}
+	l := location{backend: "cloud", args: bodyValues(block.Body, scope), at: block.DefRange()}
+	if len(block.Labels) > 0 {
+		l.backend = block.Labels[0]
+	}
+	return l
+}
+
+func bodyValues(body *hclsyntax.Body, scope *staticScope) map[string]*term.Term {
+	values := map[string]*term.Term{}
+	for name, attr := range body.Attributes {
+		values[name] = scope.value(attr.Expr)
+	}
+	for _, block := range body.Blocks {
+		values[block.Type] = term.Object(bodyValues(block.Body, scope))
+	}
+	return values
+}
+
+// settled keeps the arguments that locate the state of a root in dir, with
+// those of -backend-config laid over them.
+func (l location) settled(dir string, given ...map[string]*term.Term) location {
+	all := maps.Clone(l.args)
+	for _, values := range given {
+		maps.Copy(all, values)
+	}
+	maps.DeleteFunc(all, func(_ string, value *term.Term) bool {
+		return value.Op() == term.OpNull || value.Op() == term.OpString && value.Text() == ""
+	})
+	switch endpoints := all["endpoints"]; {
+	case l.backend == "remote":
+		l.backend = "cloud"
+	case l.backend == "s3" && endpoints != nil && endpoints.IsMapping() && endpoints.Get("s3") != nil:
+		all["endpoint"] = endpoints.Get("s3")
+	case l.backend == "gcs" && all["prefix"] != nil && all["prefix"].Op() == term.OpString:
+		all["prefix"] = term.String(strings.Trim(all["prefix"].Text(), "/"))
+	case l.backend == "local":
+		if file := cmp.Or(all["path"], term.String("terraform.tfstate")); file.Op() == term.OpString && !path.IsAbs(file.Text()) {
+			all["path"] = term.String(path.Join(dir, file.Text()))
+		}
+	}
+	if selector := all["workspaces"]; selector != nil && selector.IsMapping() && selector.Get("name") != nil {
+		all["workspaces"] = selector.Get("name") // a project only groups workspaces
+	}
+	known, isKnown := backends[l.backend]
+	if l.args = all; !isKnown {
+		l.private = true
+		return l
+	}
+	l.args = map[string]*term.Term{}
+	for _, name := range known.required {
+		if all[name] != nil {
+			l.args[name] = all[name]
+		}
+	}
+	l.partial = len(l.args) < len(known.required)
+	for name, fallback := range known.optional {
+		l.args[name] = cmp.Or(all[name], term.String(fallback))
+	}
+	return l
+}
+
+// key is equal for two locations that say the same.
+func (l location) key() string {
+	return fmt.Sprintf("%s %x", l.backend, term.Object(l.args).Digest())
+}
+
+// relocation returns a finding unless both locations say the same.
+func relocation(before, after location) *report.Finding {
+	if before.key() == after.key() {
+		return nil
+	}
+	finding := &report.Finding{
+		Rule: report.StateRelocated, Position: report.PositionOf(after.at), Was: report.PositionOf(before.at),
+		Message: "The state is looked for in another place, so a plan would create everything again.",
+		Help:    "Keep the old location, or copy the state with init -migrate-state in a change of its own.",
+	}
+	if before.backend != after.backend {
+		finding.Differences = []report.Difference{{Argument: "backend", Old: before.backend, New: after.backend}}
+		return finding
+	}
+	names := maps.Clone(before.args)
+	maps.Copy(names, after.args)
+	certain := false
+	for _, name := range sortedKeys(names) {
+		was, is := cmp.Or(before.args[name], term.Null), cmp.Or(after.args[name], term.Null)
+		if term.Same(was, is) {
+			continue
+		}
+		certain = certain || was != term.Null && is != term.Null
+		difference := report.Difference{Argument: name}
+		if !before.private && !after.private && !slices.Contains(secretArguments, name) {
+			difference.Old, difference.New = was.String(), is.String()
+		}
+		finding.Differences = append(finding.Differences, difference)
+	}
+	if !certain {
+		finding.Message = "The state may be looked for in another place: part of its location comes from outside the tree on one side only."
+	}
+	return finding
+}

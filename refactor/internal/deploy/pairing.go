@@ -1,0 +1,240 @@
+package deploy
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/report"
+)
+
+// couple is a deployment's two halves. One may be nil.
+type couple struct{ old, new *half }
+
+func (c couple) latest() *half { return cmp.Or(c.new, c.old) }
+
+// pairing holds the halves that are still single.
+type pairing struct {
+	old, new []*half
+	couples  []couple
+}
+
+// by pairs the halves whose key is unique on both sides. A key of "" pairs nothing.
+func (p *pairing) by(key func(*half) string) {
+	p.byEach(key, key)
+}
+
+func (p *pairing) byEach(oldKey, newKey func(*half) string) {
+	bucket := func(halves []*half, key func(*half) string) map[string][]*half {
+		buckets := map[string][]*half{}
+		for _, h := range halves {
+			if k := key(h); k != "" {
+				buckets[k] = append(buckets[k], h)
+			}
+		}
+		return buckets
+	}
+	olds, news := bucket(p.old, oldKey), bucket(p.new, newKey)
+	taken := map[*half]bool{}
+	for _, key := range sortedKeys(news) {
+		if len(olds[key]) == 1 && len(news[key]) == 1 {
+			p.couples = append(p.couples, couple{olds[key][0], news[key][0]})
+			taken[olds[key][0]], taken[news[key][0]] = true, true
+		}
+	}
+	p.drop(taken)
+}
+
+func (p *pairing) drop(taken map[*half]bool) {
+	isTaken := func(h *half) bool { return taken[h] }
+	p.old, p.new = slices.DeleteFunc(p.old, isTaken), slices.DeleteFunc(p.new, isTaken)
+}
+
+// pairUp pairs old and new halves: by where their state lives, then by folder.
+func (d *discovery) pairUp(folders []*folder) []couple {
+	p := &pairing{}
+	for _, f := range folders {
+		p.old, p.new = append(p.old, f.halves[0]...), append(p.new, f.halves[1]...)
+	}
+	state := func(h *half, rest ...any) string {
+		if h.library || h.state.partial {
+			return ""
+		}
+		return fmt.Sprintf("%s %q", h.state.key(), rest)
+	}
+	place := func(h *half) string { return h.Home + "\x00" + h.name }
+	p.by(func(h *half) string { return h.state.key() + place(h) })
+	p.by(func(h *half) string { return state(h, h.name) })
+	p.by(func(h *half) string { return state(h, h.workspace, h.inputs) })
+	p.by(func(h *half) string {
+		if h.several && len(h.backends) == 0 {
+			return "" // its environments share the block, so the block does not tell them apart
+		}
+		return state(h)
+	})
+	p.by(place)
+	p.by(func(h *half) string { return fmt.Sprintf("%q %q %x", h.Home, h.workspace, h.inputs) }) // a renamed var file
+	p.fanOut()
+	moved := d.movedFolders(p)
+	p.byEach(func(h *half) string { return moved[h.Home] + "\x00" + h.name }, place)
+	p.by(func(h *half) string { return h.Home }) // one environment goes and one comes: it may be a rename
+	for _, h := range p.old {
+		p.couples = append(p.couples, couple{old: h})
+	}
+	for _, h := range p.new {
+		p.couples = append(p.couples, couple{new: h})
+	}
+	return p.couples
+}
+
+// fanOut pairs a root that has no environments on one side with each that it
+// has on the other, since any of them may be the state that exists.
+func (p *pairing) fanOut() {
+	taken := map[*half]bool{}
+	for _, before := range p.old {
+		for _, after := range p.new {
+			if before.Home == after.Home && before.several != after.several && (before.name == "" && !before.several || after.name == "" && !after.several) {
+				p.couples = append(p.couples, couple{before, after})
+				taken[before], taken[after] = true, true
+			}
+		}
+	}
+	p.drop(taken)
+}
+
+// movedFolders maps each folder that is gone to the new one that took its place:
+// where the same calls now lead, or else the one that declares the same things.
+func (d *discovery) movedFolders(p *pairing) map[string]string {
+	gone, come := map[string]*half{}, map[string]*half{}
+	for _, h := range p.old {
+		if len(d.new.configFiles(h.Home)) == 0 && !d.new.units[h.Home] {
+			gone[h.Home] = h
+		}
+	}
+	for _, h := range p.new {
+		if len(d.old.configFiles(h.Home)) == 0 && !d.old.units[h.Home] {
+			come[h.Home] = h
+		}
+	}
+	links := &links{to: map[string]map[string]bool{}, from: map[string]map[string]bool{}}
+	if len(gone) == 0 || len(come) == 0 {
+		return nil
+	}
+	for _, c := range p.couples {
+		followCalls(c, map[[2]string]bool{}, c.old.closure.top(), c.new.closure.top(), func(before, after string) {
+			if gone[before] != nil && come[after] != nil {
+				links.add(before, after)
+			}
+		})
+		if gone[c.old.Module] != nil && come[c.new.Module] != nil {
+			links.add(c.old.Module, c.new.Module)
+		}
+	}
+	for _, evidence := range []func(*half) string{
+		func(h *half) string { return path.Base(h.Home) + declarations(h) }, declarations, func(h *half) string { return path.Base(h.Home) },
+	} {
+		links.addAlike(gone, come, evidence)
+	}
+	return links.unique()
+}
+
+// links relates old folders to new ones.
+type links struct{ to, from map[string]map[string]bool }
+
+func (l *links) add(before, after string) {
+	if l.to[before] == nil {
+		l.to[before] = map[string]bool{}
+	}
+	if l.from[after] == nil {
+		l.from[after] = map[string]bool{}
+	}
+	l.to[before][after], l.from[after][before] = true, true
+}
+
+// addAlike links the folders, among those not yet linked, that alone have some evidence in common.
+func (l *links) addAlike(gone, come map[string]*half, evidence func(*half) string) {
+	alike := &pairing{}
+	for _, dir := range sortedKeys(gone) {
+		if l.to[dir] == nil {
+			alike.old = append(alike.old, gone[dir])
+		}
+	}
+	for _, dir := range sortedKeys(come) {
+		if l.from[dir] == nil {
+			alike.new = append(alike.new, come[dir])
+		}
+	}
+	alike.by(func(h *half) string { return fmt.Sprint(h.library, evidence(h)) })
+	for _, c := range alike.couples {
+		l.add(c.old.Home, c.new.Home)
+	}
+}
+
+func (l *links) unique() map[string]string {
+	moved := map[string]string{}
+	for before, afters := range l.to {
+		if after := sortedKeys(afters)[0]; len(afters) == 1 && len(l.from[after]) == 1 {
+			moved[before] = after
+		}
+	}
+	return moved
+}
+
+// declarations lists the resources and calls of a half's top module.
+func declarations(h *half) string {
+	top := h.closure.top()
+	if top == nil {
+		return h.Home
+	}
+	names := sortedKeys(top.Calls)
+	for resource := range top.Resources {
+		names = append(names, resource.String())
+	}
+	slices.Sort(names)
+	return fmt.Sprint(names)
+}
+
+// followCalls reports the folders that calls of the same name reach on each side.
+func followCalls(c couple, seen map[[2]string]bool, before, after *config.Module, found func(before, after string)) {
+	if before == nil || after == nil || seen[[2]string{before.Dir, after.Dir}] {
+		return
+	}
+	seen[[2]string{before.Dir, after.Dir}] = true
+	for name, call := range after.Calls {
+		if before.Calls[name] == nil {
+			continue
+		}
+		was, wasLocal := calleeOf(before.Dir, before.Calls[name])
+		if is, isLocal := calleeOf(after.Dir, call); wasLocal && isLocal {
+			found(was, is)
+			followCalls(c, seen, c.old.closure.at(was), c.new.closure.at(is), found)
+		}
+	}
+}
+
+// relocationOf returns a finding if a deployment may not find its state again.
+func (d *discovery) relocationOf(c couple) *report.Finding {
+	if c.old == nil || c.new == nil || c.new.library || c.old.library {
+		return nil
+	}
+	if file := c.new.state.args["path"]; c.new.state.backend == "local" && c.old.state.backend == "local" && c.old.Home != c.new.Home && d.new.marks[file.Text()] {
+		return nil // the state file has come along
+	}
+	before, after := c.old.state, c.new.state
+	for _, name := range sortedKeys(c.new.others) {
+		if was, ok := c.old.others[name]; ok && relocation(before, after) == nil {
+			before, after = was, c.new.others[name]
+		}
+	}
+	finding := relocation(before, after)
+	if finding == nil && after.partial && c.old.Home != c.new.Home {
+		return &report.Finding{
+			Rule: report.StateRelocated, Position: report.PositionOf(after.at), Was: report.PositionOf(before.at),
+			Message: fmt.Sprintf("The state may be looked for in another place: the root has moved from %s, and part of the location comes from outside the tree.", c.old.Home),
+			Help:    "If the pipeline passes the same -backend-config as before, waive this finding.",
+		}
+	}
+	return finding
+}

@@ -1,0 +1,101 @@
+package deploy
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/config"
+)
+
+// reads is the files and folders that a module may read.
+type reads struct {
+	// inTree holds names in the tree, and fromRoot paths from the working folder.
+	inTree, fromRoot []string
+	// any says that some path is computed.
+	any bool
+}
+
+func readsOf(module *config.Module) *reads {
+	r := &reads{}
+	if !module.ReadsFiles() {
+		return r
+	}
+	visitModule(module, func(node hclsyntax.Node) {
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && len(call.Args) > 0 {
+			name := strings.TrimPrefix(call.Name, "core::")
+			if strings.HasPrefix(name, "file") || name == "templatefile" {
+				r.add(module.Dir, call.Args[0], true)
+			}
+			// A template can read files of its own, and a pattern can climb.
+			pattern, isLiteral := literalText(call.Args[len(call.Args)-1])
+			r.any = r.any || strings.HasPrefix(name, "template") || name == "fileset" && (!isLiteral || strings.Contains(pattern, ".."))
+		}
+	})
+	for _, resource := range module.Resources {
+		if resource.Addr.Mode != addr.Data {
+			continue
+		}
+		visit(resource.Body, func(node hclsyntax.Node) {
+			if attr, ok := node.(*hclsyntax.Attribute); ok {
+				r.add(module.Dir, attr.Expr, slices.ContainsFunc(pathWords, func(word string) bool { return strings.Contains(attr.Name, word) }))
+			}
+		})
+	}
+	return r
+}
+
+// pathWords are parts of the names of arguments that tell a data source what to read.
+var pathWords = []string{"dir", "file", "chart", "path", "program", "command", "script"}
+
+// add records an expression that is a path, or may be one.
+func (r *reads) add(dir string, expr hclsyntax.Expression, isPath bool) {
+	if tuple, ok := expr.(*hclsyntax.TupleConsExpr); ok {
+		for _, item := range tuple.Exprs {
+			r.add(dir, item, isPath)
+		}
+		return
+	}
+	if text, ok := literalText(expr); ok {
+		if text != "" || isPath {
+			r.fromRoot = append(r.fromRoot, text)
+		}
+		return
+	}
+	parts := []hclsyntax.Expression{expr}
+	if template, ok := expr.(*hclsyntax.TemplateExpr); ok {
+		parts = template.Parts
+	}
+	rest, isLiteral := literalText(&hclsyntax.TemplateExpr{Parts: parts[1:]})
+	if isLiteral && referenceText(parts[0]) == "path.module" && (rest == "" || rest[0] == '/') {
+		r.inTree = append(r.inTree, path.Join(dir, rest))
+		return
+	}
+	r.any = r.any || isPath || slices.ContainsFunc(expr.Variables(), func(reference hcl.Traversal) bool { return reference.RootName() == "path" })
+}
+
+// readsChange reports whether the modules of a closure, run in dir, may read a file that differs.
+func (d *discovery) readsChange(v *view, c *closure, dir string) bool {
+	computed := false
+	for _, module := range c.modules {
+		r := d.reads.get(module, func() *reads { return readsOf(module) })
+		differs := func(name string) bool {
+			resolved, err := v.tree.Resolve(name)
+			return d.change.differsBelow(name) || err == nil && resolved != name && d.change.differsBelow(resolved)
+		}
+		if slices.ContainsFunc(r.inTree, differs) || slices.ContainsFunc(r.fromRoot, func(name string) bool { return differs(path.Join(dir, name)) }) {
+			return true
+		}
+		computed = computed || r.any
+	}
+	return computed && (d.change.data || slices.ContainsFunc(c.modules, func(module *config.Module) bool {
+		return slices.ContainsFunc(module.Files, func(file *config.File) bool {
+			return d.change.isNamedBy(file.Bytes) || d.change.unlisted && bytes.Contains(file.Bytes, []byte(".."))
+		})
+	}))
+}

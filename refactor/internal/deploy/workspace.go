@@ -1,0 +1,178 @@
+package deploy
+
+import (
+	"bytes"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+const defaultWorkspace = "default"
+
+// workspaces is what one side's code says about its workspaces.
+type workspaces struct {
+	used  bool
+	names map[string]bool
+	// required holds the keys of a map that a local indexes with no fallback. No
+	// other workspace can plan. It is nil if there is no such map.
+	required map[string]bool
+}
+
+func (w *workspaces) allows(name string) bool { return w.required == nil || w.required[name] }
+
+// workspacesOf finds the names that the modules compare the workspace with, or look it up among.
+func (d *discovery) workspacesOf(c *closure, root graph.Root) *workspaces {
+	w := &workspaces{names: map[string]bool{}}
+	for i, module := range c.modules {
+		if !slices.ContainsFunc(module.Files, func(file *config.File) bool { return bytes.Contains(file.Bytes, []byte(".workspace")) }) {
+			continue
+		}
+		finder := workspaceFinder{workspaces: w, module: module, scope: d.staticScope(module, root, i == 0)}
+		visitModule(module, finder.inspect)
+		for _, name := range sortedKeys(module.Locals) {
+			if index, ok := module.Locals[name].Expr.(*hclsyntax.IndexExpr); ok && i == 0 && finder.isWorkspace(index.Key, 0) {
+				finder.require(finder.namesIn(index.Collection))
+			}
+		}
+	}
+	return w
+}
+
+type workspaceFinder struct {
+	*workspaces
+	module *config.Module
+	scope  *staticScope
+}
+
+func (f workspaceFinder) inspect(node hclsyntax.Node) {
+	var names []string
+	switch expr := node.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		f.used = f.used || f.isWorkspace(expr, 0)
+	case *hclsyntax.IndexExpr:
+		if f.isWorkspace(expr.Key, 0) {
+			names = f.namesIn(expr.Collection)
+		}
+	case *hclsyntax.BinaryOpExpr:
+		if f.isWorkspace(expr.LHS, 0) {
+			names = f.namesIn(expr.RHS)
+		} else if f.isWorkspace(expr.RHS, 0) {
+			names = f.namesIn(expr.LHS)
+		}
+	case *hclsyntax.FunctionCallExpr:
+		if (expr.Name == "lookup" || expr.Name == "contains") && len(expr.Args) >= 2 && f.isWorkspace(expr.Args[1], 0) {
+			names = f.namesIn(expr.Args[0])
+		}
+	case *hclsyntax.TemplateExpr:
+		names = f.namesOfFiles(expr)
+	}
+	for _, name := range names {
+		if name != "" {
+			f.names[name] = true
+		}
+	}
+}
+
+func (f workspaceFinder) isWorkspace(expr hclsyntax.Expression, depth int) bool {
+	reference := referenceText(expr)
+	if name, ok := strings.CutPrefix(reference, "local."); ok && f.module.Locals[name] != nil && depth < 8 {
+		return f.isWorkspace(f.module.Locals[name].Expr, depth+1)
+	}
+	return reference == "terraform.workspace" || reference == "tofu.workspace"
+}
+
+// namesIn returns a string, the strings of a list, or the keys of a map.
+func (f workspaceFinder) namesIn(expr hclsyntax.Expression) []string {
+	value := f.scope.value(expr).Bare()
+	if value.IsMapping() {
+		return value.Keys()
+	}
+	items := []*term.Term{value}
+	if value.IsSequence() {
+		items = value.Args()
+	}
+	var names []string
+	for _, item := range items {
+		if item.Op() == term.OpString {
+			names = append(names, item.Text())
+		}
+	}
+	return names
+}
+
+// namesOfFiles returns the workspaces for which a path such as
+// "config/${terraform.workspace}.yaml" names a file.
+func (f workspaceFinder) namesOfFiles(template *hclsyntax.TemplateExpr) []string {
+	i := slices.IndexFunc(template.Parts, func(part hclsyntax.Expression) bool { return f.isWorkspace(part, 0) })
+	if i < 0 {
+		return nil
+	}
+	suffix, isLiteral := literalText(&hclsyntax.TemplateExpr{Parts: template.Parts[i+1:]})
+	before := f.scope.value(&hclsyntax.TemplateExpr{Parts: template.Parts[:i]})
+	if !isLiteral || path.Ext(suffix) == "" || before.Op() != term.OpString {
+		return nil
+	}
+	folder, prefix := path.Split(before.Text())
+	files, _ := f.scope.Files.Glob(path.Join(f.scope.Files.Dir(), folder), prefix+"*"+suffix) // a string that is no path names no file
+	var names []string
+	for _, file := range files {
+		if name := strings.TrimSuffix(strings.TrimPrefix(file, prefix), suffix); !sharedWords[name] || name == defaultWorkspace {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (w *workspaces) require(names []string) {
+	if len(names) == 0 {
+		return
+	}
+	required := map[string]bool{}
+	for _, name := range names {
+		required[name] = w.allows(name)
+	}
+	w.required = required
+}
+
+// inWorkspaces gives each environment the workspace of its name, and adds one
+// for each workspace that has no var file. The names come from both sides.
+func inWorkspaces(environments []environment, own, other *workspaces) []environment {
+	names := maps.Clone(own.names)
+	maps.Copy(names, other.names)
+	switch {
+	case !own.used && !other.used:
+		for i := range environments {
+			environments[i].workspace = defaultWorkspace
+		}
+		return environments
+	case len(names) == 0:
+		return environments
+	}
+	names[defaultWorkspace] = true
+	if len(environments) > 1 || environments[0].name != "" {
+		for i, e := range environments {
+			if names[e.name] && own.allows(e.name) {
+				environments[i].workspace = e.name
+			}
+		}
+		return environments
+	}
+	var all []environment
+	for _, name := range sortedKeys(names) {
+		if e := environments[0]; own.allows(name) {
+			e.name, e.workspace = name, name
+			all = append(all, e)
+		}
+	}
+	if len(all) == 0 {
+		return environments
+	}
+	return all
+}
