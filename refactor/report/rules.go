@@ -53,12 +53,14 @@ var (
 	UnmodelledChange     = rule("unmodelled-change", Undecided, "A block whose effect is not modelled changes")
 	NotCovered           = rule("not-covered", Undecided, "A deployment that the change may affect was not evaluated")
 	Skipped              = rule("skipped", Note, "A folder that the change does not touch could not be read")
+	StaleWaiver          = rule("stale-waiver", Note, "A waiver covers nothing")
 )
 
 // What patch leaves to a person.
 var (
-	AmbiguousMove  = rule("ambiguous-move", Decision, "An object could be any of several new ones")
-	PossibleMove   = rule("possible-move", Decision, "An object resembles a new one, without proof that they are one")
-	UnwritableMove = rule("unwritable-move", Decision, "An object has moved in a way that no block can express")
-	NotEdited      = rule("not-edited", Decision, "A file that needs an edit is generated or out of reach")
+	AmbiguousMove    = rule("ambiguous-move", Decision, "An object could be any of several new ones")
+	PossibleMove     = rule("possible-move", Decision, "An object resembles a new one, without proof that they are one")
+	UnwritableMove   = rule("unwritable-move", Decision, "An object has moved in a way that no block can express")
+	NotEdited        = rule("not-edited", Decision, "A file that needs an edit is generated or out of reach")
+	AppliesElsewhere = rule("applies-elsewhere", Note, "git apply would skip part of the patch in this folder")
 )

@@ -200,4 +200,3 @@ func (m *Module) opaqueInstance(call *config.Call, at *location, in member) *Ins
 		Module: m, Call: call, Unavailable: at.unavailable,
 	}
 }
-

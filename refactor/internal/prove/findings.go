@@ -133,3 +133,24 @@ func settleHelp(unknowns ...*term.Term) string {
 	}
 	return "A plan would tell: give one with --plan."
 }
+
+// DormantRenames returns, from an outcome for any inputs, the blocks that are
+// renamed with no moved block and that have no instances in the outcome for the
+// known inputs. A pipeline that turns one on would lose it.
+func (o *Outcome) DormantRenames(known *Outcome) []report.Finding {
+	created := map[term.Digest]*graph.Instance{}
+	for _, instance := range o.Created {
+		created[term.DigestOf(instance.Addr.Resource.Type, instance.Args.Digest())] = instance
+	}
+	var findings []report.Finding
+	for _, d := range o.Destroyed {
+		twin := created[term.DigestOf(d.Old.Addr.Resource.Type, o.comparer.Old(d.Old.Args))]
+		if twin != nil && !known.New.DeclaresStatic(d.Landing.At) && len(d.Landing.Via) == 0 && d.Old.Module.Parent == nil {
+			findings = append(findings, report.Finding{
+				Rule: report.MayDestroy, Address: d.Old.Addr.String(), Position: positionOf(twin), Was: positionOf(d.Old),
+				Message: fmt.Sprintf("has no instances with the defaults, but wherever it is turned on it would be destroyed, and %s created", twin.Addr),
+			})
+		}
+	}
+	return findings
+}

@@ -71,7 +71,9 @@ func unmodelledLifecycle(instance *graph.Instance) string {
 		return ""
 	}
 	var parts []string
-	add := func(at hcl.Range) { parts = append(parts, spelling(instance.Module.Source.Config.File(at.Filename), at)) }
+	add := func(at hcl.Range) {
+		parts = append(parts, spelling(instance.Module.Source.Config.File(at.Filename), at))
+	}
 	for _, name := range slices.Sorted(maps.Keys(body.Attributes)) {
 		add(body.Attributes[name].Range())
 	}

@@ -145,7 +145,9 @@ func placeOf(providers *provider.Table, instance *graph.Instance) *term.Term {
 		if scope == nil || !settings.IsMapping() {
 			return settings
 		}
-		return keeping(settings, func(argument string) bool { return slices.Contains(scope, argument) && (!global || argument != "region") })
+		return keeping(settings, func(argument string) bool {
+			return slices.Contains(scope, argument) && (!global || argument != "region")
+		})
 	}
 	settings := instance.Provider.Settings
 	if instance.Resource != nil {
