@@ -170,7 +170,7 @@ func (e *Evaluator) dispatch(expr hclsyntax.Expression) *term.Term {
 	case *hclsyntax.TemplateExpr:
 		return e.template(expr)
 	case *hclsyntax.TemplateJoinExpr:
-		return e.Machine.Call("join", []*term.Term{term.String(""), e.value(expr.Tuple)})
+		return e.Machine.Template([]*term.Term{e.Machine.Call("join", []*term.Term{term.String(""), e.value(expr.Tuple)})})
 	case *hclsyntax.ScopeTraversalExpr:
 		return e.reference(expr.Traversal)
 	case *hclsyntax.RelativeTraversalExpr:
@@ -190,7 +190,7 @@ func (e *Evaluator) dispatch(expr hclsyntax.Expression) *term.Term {
 	case *hclsyntax.ForExpr:
 		return e.loop(expr)
 	case *hclsyntax.ConditionalExpr:
-		return e.Machine.Conditional(e.value(expr.Condition), e.attempt(expr.TrueResult), e.attempt(expr.FalseResult))
+		return e.Machine.Conditional(e.value(expr.Condition), e.branch(expr.TrueResult), e.branch(expr.FalseResult))
 	case *hclsyntax.BinaryOpExpr:
 		return e.binary(expr)
 	case *hclsyntax.UnaryOpExpr:

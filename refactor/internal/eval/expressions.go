@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -82,7 +84,29 @@ func (e *Evaluator) loop(expr *hclsyntax.ForExpr) *term.Term {
 		e.with(unknown, func() { entry = e.entry(expr) }, Binding{Name: expr.KeyVar, Value: key}, Binding{Name: expr.ValVar, Value: value})
 		return entry
 	}
-	return e.Machine.For(e.value(expr.CollExpr), loop)
+	collection := e.value(expr.CollExpr)
+	if members := collection.Members(); expr.CondExpr != nil && (members == nil || len(members.Args()) == 0) {
+		e.checkFilter(expr)
+	}
+	return e.Machine.For(collection, loop)
+}
+
+// checkFilter records how a filter may fail whatever the member is, since hcl
+// evaluates it once even for an empty collection.
+func (e *Evaluator) checkFilter(expr *hclsyntax.ForExpr) {
+	member := term.Symbol("any member", term.Result{}, term.Int(e.depth))
+	var outcome ops.Outcome
+	e.with(true, func() {
+		outcome = e.Machine.Attempt(func() *term.Term { return e.Machine.Test(e.value(expr.CondExpr)) })
+	}, Binding{Name: expr.KeyVar, Value: member}, Binding{Name: expr.ValVar, Value: member})
+	outcome.Needs = slices.DeleteFunc(slices.Clone(term.Conjuncts(term.And(outcome.Needs...))), func(need *term.Term) (mentions bool) {
+		term.Walk(need, term.Symbolic, func(t *term.Term) bool {
+			mentions = mentions || t == member
+			return !mentions
+		})
+		return mentions
+	})
+	e.Machine.Commit(term.True, outcome)
 }
 
 // entry evaluates the body of a for expression for the member that is bound.

@@ -2,6 +2,7 @@ package ops
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -12,12 +13,18 @@ import (
 // the value to a fixed type: 1 against "1", tuple against list, object against
 // map. Two values with the same result reach the provider as one value.
 func AsArgument(value *term.Term) *term.Term {
+	if value.Op() == term.OpString {
+		return value
+	}
 	return argumentForms{}.of(value)
 }
 
 type argumentForms map[*term.Term]*term.Term
 
 func (forms argumentForms) of(value *term.Term) *term.Term {
+	if value.Op() == term.OpString {
+		return value
+	}
 	form := forms[value]
 	if form == nil {
 		form = forms.derive(value)
@@ -31,58 +38,145 @@ func (forms argumentForms) derive(value *term.Term) *term.Term {
 	switch op := value.Op(); {
 	case op == term.OpSensitive:
 		return term.Mark(forms.of(args[0]), true)
-	case IsNull(value) == term.True:
-		return term.Null
 	case value.IsPrimitive():
 		return term.String(value.Text())
 	case value.Members() != nil:
 		return value.Members().Plain(mapTerms(value.Members().Args(), forms.of))
 	case op == term.OpIf:
-		return term.If(args[0], forms.of(args[1]), forms.of(args[2]))
-	case op == term.OpConvert && widens(value.Constraint().Type), op == term.OpUnify && keepsOrder(args[0], args[1]):
+		return forms.choice(args[0], args[1], args[2])
+	case IsNull(value) == term.True:
+		return term.Null
+	case op == term.OpConvert && widens(value), op == term.OpUnify && keepsOrder(args[0], args[1]):
 		return forms.of(args[0])
-	case op == term.OpFor && value.Text() != grouped:
+	case op == term.OpFor:
+		if source := copied(value); source != nil {
+			return forms.of(source)
+		}
 		return value.WithArgs([]*term.Term{args[0], args[1], args[2], args[3], forms.of(args[4])})
+	case op == term.OpSparse:
+		args = slices.Clone(args)
+		for i := 2; i < len(args); i += 3 {
+			args[i] = forms.of(args[i])
+		}
+		return value.WithArgs(args)
+	case value.IsCall(splat) && len(args) == 2:
+		return forms.of(args[1])
 	case value.IsCall("merge"):
-		return forms.merged(value)
+		return forms.merged(args)
+	case value.IsCall("concat") && (slices.ContainsFunc(args, isTuple) || all(args, func(t *term.Term) bool { return ofStrings(t.Type()) })):
+		return forms.concatenated(args)
 	}
 	return value
 }
 
-// widens reports whether a conversion to ty loses nothing that a later one could need.
-func widens(ty cty.Type) bool {
+// choice knows that x == null ? null : x is x.
+func (forms argumentForms) choice(condition, then, otherwise *term.Term) *term.Term {
+	if forms.of(then) == term.Null && term.Same(condition, IsNull(otherwise)) {
+		return forms.of(otherwise)
+	}
+	return term.If(condition, forms.of(then), forms.of(otherwise))
+}
+
+// widens reports whether a conversion loses nothing that a later one could need.
+func widens(conversion *term.Term) bool {
+	to, from := conversion.Constraint().Type, conversion.Args()[0]
+	switch {
+	case ofStrings(to):
+		return true
+	case !to.IsListType() && !to.IsMapType() || conversion.Constraint().Defaults != nil:
+		return false
+	}
+	element := elementType(from)
+	return element != cty.NilType && element.Equals(to.ElementType())
+}
+
+// ofStrings reports whether a type is string, or lists and maps of strings.
+func ofStrings(ty cty.Type) bool {
 	for ty.IsListType() || ty.IsMapType() {
 		ty = ty.ElementType()
 	}
 	return ty == cty.String
 }
 
-// keepsOrder reports whether unifying value with other cannot make a set of it.
+// keepsOrder reports whether unifying value with other cannot make a set of it, or of a member.
 func keepsOrder(value, other *term.Term) bool {
-	return value.Type().IsPrimitiveType() || widens(value.Type()) || other.Type().IsPrimitiveType() ||
-		other.Members() != nil && len(other.Members().Args()) == 0 && !mayBeSet(other)
+	other = unlessItFails(other)
+	if members := value.Members(); members != nil && len(members.Args()) <= 1 {
+		return all(members.Args(), func(member *term.Term) bool { return member.Type().IsPrimitiveType() })
+	}
+	return value.Type().IsPrimitiveType() || ofStrings(value.Type()) || other.Type().IsPrimitiveType() ||
+		isEmptyLiteral(other) && elementType(value) != cty.NilType
 }
 
-// merged flattens nested merges and joins neighbouring literals.
-func (forms argumentForms) merged(call *term.Term) *term.Term {
-	var parts []*term.Term
-	for _, arg := range call.Args() {
-		pieces := []*term.Term{forms.of(arg)}
-		if pieces[0].IsCall("merge") {
-			pieces = pieces[0].Args()
+// merged flattens nested merges, joins neighbouring literals, and drops what a
+// later argument overrides.
+func (forms argumentForms) merged(args []*term.Term) *term.Term {
+	var parts []*term.Term // last first
+	keys, seen := map[string]bool{}, map[term.Digest]bool{}
+	for _, piece := range slices.Backward(forms.flattened(args, "merge")) {
+		if piece == term.Null || seen[piece.Digest()] {
+			continue
 		}
-		for _, piece := range pieces {
-			last := len(parts) - 1
-			switch {
-			case piece == term.Null, piece.IsMapping() && len(piece.Args()) == 0:
-			case piece.IsMapping() && last >= 0 && parts[last].IsMapping():
-				fields := parts[last].Fields()
-				maps.Copy(fields, piece.Fields())
-				parts[last] = term.Object(fields)
-			default:
-				parts = append(parts, piece)
-			}
+		seen[piece.Digest()] = true
+		if !piece.IsMapping() {
+			parts = append(parts, piece)
+			continue
+		}
+		fields := piece.Fields()
+		maps.DeleteFunc(fields, func(key string, _ *term.Term) bool { return keys[key] })
+		for key := range fields {
+			keys[key] = true
+		}
+		if last := len(parts) - 1; last >= 0 && parts[last].IsMapping() {
+			maps.Copy(fields, parts[last].Fields())
+			parts = parts[:last]
+		}
+		if len(fields) > 0 {
+			parts = append(parts, term.Object(fields))
 		}
 	}
-	return term.Waiting(term.OpCall, "merge", term.Result{}, parts...)
+	switch slices.Reverse(parts); {
+	case len(parts) == 0:
+		return term.EmptyObject
+	case len(parts) == 1 && parts[0].NonNull():
+		return parts[0]
+	}
+	return term.Waiting(term.OpCall, "merge", term.Result{NonNull: true}, parts...)
+}
+
+// concatenation is the form of a concat that converts no element.
+const concatenation = "concat of"
+
+func (forms argumentForms) concatenated(args []*term.Term) *term.Term {
+	var parts, run []*term.Term
+	flush := func() {
+		if len(run) > 0 {
+			parts, run = append(parts, term.Tuple(run...)), nil
+		}
+	}
+	for _, piece := range forms.flattened(args, concatenation) {
+		if piece.IsSequence() {
+			run = append(run, piece.Args()...)
+			continue
+		}
+		flush()
+		parts = append(parts, piece)
+	}
+	if flush(); len(parts) == 1 {
+		return parts[0]
+	}
+	return term.Waiting(term.OpCall, concatenation, term.Result{NonNull: true}, parts...)
+}
+
+// flattened returns the forms of args, with those that are short calls of name spelled out.
+func (forms argumentForms) flattened(args []*term.Term, name string) []*term.Term {
+	var pieces []*term.Term
+	for _, arg := range args {
+		if form := forms.of(arg); form.IsCall(name) && len(form.Args()) <= maxSpelledOut {
+			pieces = append(pieces, form.Args()...)
+		} else {
+			pieces = append(pieces, form)
+		}
+	}
+	return pieces
 }

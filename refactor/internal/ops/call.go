@@ -34,6 +34,9 @@ func (m *Machine) Call(name string, args []*term.Term) *term.Term {
 			return m.callOnMarks(name, args[0])
 		}
 	}
+	if name == "lookup" && (len(args) == 2 || len(args) == 3) {
+		return m.lookup(args)
+	}
 	return m.Split(args, func(args []*term.Term) *term.Term {
 		if result := m.shapeRule(name, args); result != nil {
 			return result
@@ -77,16 +80,12 @@ func (m *Machine) callKnown(name string, args []*term.Term) *term.Term {
 	if operands.Size() < memoSize {
 		return m.apply(name, f, args)
 	}
-	key := term.DigestOf(name, operands.Digest())
-	if result := m.calls[key]; result != nil {
-		return result
-	}
-	m.Step(operands.Size())
-	result := m.apply(name, f, args)
-	if result.Known() {
-		m.calls[key] = result
-	}
-	return result
+	return m.remember(term.DigestOf(name, operands.Digest()), func() *term.Term {
+		if name == "matchkeys" {
+			m.stepPairs(operands.Size() / 2)
+		}
+		return m.apply(name, f, args)
+	})
 }
 
 // apply lets cty call a function on constants.
@@ -94,6 +93,9 @@ func (m *Machine) apply(name string, f function.Function, args []*term.Term) *te
 	converted, ok := m.arguments(name, f, args)
 	if !ok {
 		return term.Failure(cty.DynamicPseudoType)
+	}
+	for _, arg := range converted {
+		m.Step(ctySteps * arg.Size())
 	}
 	result, err := f.Call(values(converted))
 	switch {
@@ -104,8 +106,13 @@ func (m *Machine) apply(name string, f function.Function, args []*term.Term) *te
 	case !result.IsWhollyKnown():
 		return term.Waiting(term.OpCall, name, term.Result{}, args...)
 	}
-	return term.FromValue(result)
+	value := term.FromValue(result)
+	m.Step(ctySteps * value.Size())
+	return value
 }
+
+// ctySteps is the work of passing one member to or from cty, in steps.
+const ctySteps = 8
 
 func describe(name string) string {
 	if _, ok := arithmetic[name]; ok {
@@ -123,15 +130,18 @@ func (m *Machine) arguments(name string, f function.Function, args []*term.Term)
 	}
 	converted := make([]*term.Term, len(args))
 	for i, arg := range args {
-		param := rest
-		if i < len(params) {
-			param = &params[i]
-		}
-		if converted[i] = m.Convert(arg, term.Constraint{Type: param.Type}); converted[i].Op() == term.OpFailure {
+		if converted[i] = m.Convert(arg, term.Constraint{Type: parameter(f, i).Type}); converted[i].Op() == term.OpFailure {
 			return nil, false
 		}
 	}
 	return converted, true
+}
+
+func parameter(f function.Function, i int) function.Parameter {
+	if params := f.Params(); i < len(params) {
+		return params[i]
+	}
+	return *f.VarParam()
 }
 
 func values(terms []*term.Term) []cty.Value {
@@ -143,7 +153,7 @@ func values(terms []*term.Term) []cty.Value {
 }
 
 // mayBeNull lists the functions whose result can be null.
-var mayBeNull = []string{"element", "lookup", "one", "jsondecode", "yamldecode", "merge"}
+var mayBeNull = []string{"element", "one", "jsondecode", "yamldecode"}
 
 // callUnknown leaves a call waiting, with the type that its result must have.
 func (m *Machine) callUnknown(name string, args []*term.Term) *term.Term {
@@ -157,8 +167,11 @@ func (m *Machine) callUnknown(name string, args []*term.Term) *term.Term {
 	}
 	result := term.Result{Type: resultType(name, f, args), NonNull: !slices.Contains(mayBeNull, name)}
 	waiting := term.Waiting(term.OpCall, name, result, args...)
-	nested := slices.ContainsFunc(args, func(t *term.Term) bool { return t.Members() != nil && t.Has(term.Sensitive) })
-	return term.Mark(m.risk(waiting), nested && result.Type.IsPrimitiveType() && name != "element" && name != "lookup")
+	marked := false
+	for i, arg := range args {
+		marked = marked || holdsMark(arg) && !parameter(f, i).AllowMarked
+	}
+	return term.Mark(m.risk(waiting), marked)
 }
 
 // fixedResults holds the types of functions that take any value, for which cty
@@ -186,4 +199,4 @@ func resultType(name string, f function.Function, args []*term.Term) cty.Type {
 }
 
 // typedByArguments lists the functions whose result takes its type from an argument.
-var typedByArguments = []string{"coalesce", "coalescelist", "concat", "element", "lookup", "merge", "one", "sum"}
+var typedByArguments = []string{"coalesce", "coalescelist", "concat", "element", "merge", "one", "sum"}

@@ -107,9 +107,9 @@ func sortDistinct(entries []Entry) bool {
 	return true
 }
 
-func sparseEntries(sparse *term.Term) []Entry {
-	entries := make([]Entry, 0, len(sparse.Args())/3)
-	for triple := range slices.Chunk(sparse.Args(), 3) {
+func sparseEntries(args []*term.Term) []Entry {
+	entries := make([]Entry, 0, len(args)/3)
+	for triple := range slices.Chunk(args, 3) {
 		entries = append(entries, Entry{triple[0], triple[1], triple[2]})
 	}
 	return entries

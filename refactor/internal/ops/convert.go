@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -17,20 +18,35 @@ func (m *Machine) Convert(value *term.Term, to term.Constraint) *term.Term {
 		return value
 	}
 	return m.split1(value, func(value *term.Term) *term.Term {
-		m.Step(1)
-		if members := value.Members(); members != nil {
-			if value.Op() == term.OpLike && len(members.Args()) == 0 && to.Type.IsCollectionType() && to.Type.HasDynamicTypes() {
-				return like(members, term.Converted(value, to))
-			}
-			if converted := m.convertMembers(members, to); converted != nil {
-				return converted
-			}
+		if value.Known() && value.Size() > large {
+			return m.remember(term.Converted(value, to).Digest(), func() *term.Term { return m.convert(value, to) })
 		}
-		if value.Known() {
-			return m.convertKnown(value, to)
-		}
-		return m.convertUnknown(value, to)
+		return m.convert(value, to)
 	})
+}
+
+func (m *Machine) convert(value *term.Term, to term.Constraint) *term.Term {
+	m.Step(1)
+	if members := value.Members(); members != nil {
+		m.Step(len(members.Args()))
+		suits := to.Type.IsCollectionType() && to.Type.IsMapType() == members.IsMapping()
+		switch {
+		case !suits || len(members.Args()) > 0 || isEmptyLiteral(value):
+		case value.Known():
+			return m.convertKnown(value, to)
+		case to.Type.HasDynamicTypes():
+			return like(members, term.Converted(value, to))
+		default:
+			m.risk(term.Converted(value, to)) // even with no members, their type must suit
+		}
+		if converted := m.convertMembers(members, to); converted != nil {
+			return converted
+		}
+	}
+	if value.Known() {
+		return m.convertKnown(value, to)
+	}
+	return m.convertUnknown(value, to)
 }
 
 func (m *Machine) convertKnown(value *term.Term, to term.Constraint) *term.Term {
@@ -41,6 +57,10 @@ func (m *Machine) convertKnown(value *term.Term, to term.Constraint) *term.Term 
 		if exponent := value.Value().AsBigFloat().MantExp(nil); exponent > maxDigitBits || exponent < -maxDigitBits {
 			Exceed("a number has more than %d binary digits", maxDigitBits)
 		}
+	}
+	m.Step(ctySteps * value.Size())
+	if to.Type.HasDynamicTypes() {
+		m.stepPairs(len(value.Args()))
 	}
 	given := value.Value()
 	if to.Defaults != nil {
@@ -66,6 +86,7 @@ func (m *Machine) convertUnknown(value *term.Term, to term.Constraint) *term.Ter
 	from := value.Type()
 	switch {
 	case IsNull(value) == term.True && !to.Type.HasDynamicTypes():
+		m.risk(term.Converted(value, to))
 		return term.NullOf(to.Type.WithoutOptionalAttributesDeep())
 	case alreadyConverted(value, to):
 		return value
@@ -75,12 +96,33 @@ func (m *Machine) convertUnknown(value *term.Term, to term.Constraint) *term.Ter
 		return m.Convert(value, term.Constraint{Type: withElement(to.Type, from.ElementType())})
 	case value.Exact() && convert.GetConversionUnsafe(from, to.Type) == nil:
 		return m.mismatch(to)
+	case value.Op() == term.OpFor && value.Text() != grouped && !to.Type.HasDynamicTypes() &&
+		(to.Type.IsListType() && isTuple(value) || to.Type.IsMapType() && isObject(value)):
+		return m.convertLoop(value, to)
 	}
 	converted := term.Converted(value, to)
 	if value.Exact() && convert.GetConversion(from, to.Type) != nil {
 		return converted
 	}
 	return m.risk(converted)
+}
+
+// convertLoop converts a waiting loop to a list or map, member by member.
+func (m *Machine) convertLoop(loop *term.Term, to term.Constraint) *term.Term {
+	args := slices.Clone(loop.Args())
+	member := m.Attempt(func() *term.Term { return m.Convert(args[4], elementConstraint(to)) })
+	if member.Success() != term.True {
+		m.risk(term.Converted(loop, to))
+	}
+	if member.Failure != nil {
+		return term.Converted(loop, to)
+	}
+	args[4] = member.Value
+	loop, plain := loop.WithArgs(args), to.Type.WithoutOptionalAttributesDeep()
+	if source := copied(loop); source != nil && source.Type().Equals(plain) {
+		return source
+	}
+	return term.Converted(loop, term.Constraint{Type: plain})
 }
 
 // alreadyConverted reports whether converting an unknown value would change nothing.
@@ -126,18 +168,18 @@ func (m *Machine) convertMembers(members *term.Term, to term.Constraint) *term.T
 	}
 	element := elementConstraint(to)
 	converted := mapTerms(members.Args(), func(member *term.Term) *term.Term { return m.Convert(member, element) })
-	elementType, uniform := commonType(converted)
+	common, uniform := commonType(converted)
 	switch {
 	case slices.ContainsFunc(converted, func(t *term.Term) bool { return t.Op() == term.OpFailure }):
 		return term.Failure(cty.DynamicPseudoType)
 	case len(converted) == 0:
-		elementType = element.Type.WithoutOptionalAttributesDeep()
+		common = element.Type.WithoutOptionalAttributesDeep()
 	case !uniform && to.Type.IsSetType():
 		return m.risk(term.Converted(members.Plain(converted), term.Constraint{Type: withElement(to.Type, element.Type)}))
 	case !uniform:
 		return m.unifyMembers(members.Plain(converted), term.Constraint{Type: withElement(to.Type, element.Type.WithoutOptionalAttributesDeep())})
 	}
-	return collect(to.Type, elementType, members.Keys(), converted)
+	return collect(to.Type, common, members.Keys(), converted)
 }
 
 // isUniform reports whether converting to a collection of `any` has nothing to unify.
@@ -185,6 +227,7 @@ func (m *Machine) unifyMembers(members *term.Term, to term.Constraint) *term.Ter
 		return like(members, whole)
 	}
 	if members.Exact() {
+		m.stepPairs(len(members.Args()))
 		if unified, err := convert.Convert(members.Value(), to.Type); err == nil && !unified.Type().HasDynamicTypes() {
 			return m.Convert(members, term.Constraint{Type: unified.Type()})
 		}
@@ -203,7 +246,25 @@ func (m *Machine) convertObject(members *term.Term, to term.Constraint) *term.Te
 			return attributes[name]
 		}
 	}
-	return term.Object(attributes)
+	object := term.Object(attributes)
+	return cmp.Or(reassembled(object), object)
+}
+
+// reassembled returns the unknown object whose attributes are exactly those of object, or nil.
+func reassembled(object *term.Term) *term.Term {
+	var source *term.Term
+	for i, member := range object.Args() {
+		if member.Op() != term.OpIndex || member.Args()[1].Op() != term.OpString || member.Args()[1].Text() != object.Keys()[i] {
+			return nil
+		}
+		if source = cmp.Or(source, member.Args()[0]); !term.Same(source, member.Args()[0]) {
+			return nil
+		}
+	}
+	if source == nil || source.Members() != nil || !source.Exact() || !source.Type().Equals(object.Type()) {
+		return nil
+	}
+	return source
 }
 
 // convertAttribute converts one attribute of an object; given is nil if it is absent.
@@ -227,7 +288,8 @@ func (m *Machine) OrDefault(given, fallback *term.Term, to term.Constraint) *ter
 	case term.False:
 		return m.Convert(given, to)
 	default:
-		return term.If(null, m.Convert(fallback, to), term.Mark(m.Convert(bare, to), marked))
+		converted := m.Commit(term.Not(null), m.Attempt(func() *term.Term { return m.Convert(bare, to) }))
+		return term.If(null, m.Convert(fallback, to), term.Mark(converted, marked))
 	}
 }
 

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -33,6 +34,8 @@ func (m *Machine) index(collection, key *term.Term) *term.Term {
 		return m.Fail("cannot use null as a key")
 	case collection.Op() == term.OpSet:
 		return m.Fail("the elements of a set have no index")
+	case collection.Members() != nil && len(collection.Members().Args()) == 0:
+		return m.Fail("the collection is empty")
 	case collection.Members() != nil && key.Known():
 		return m.member(collection.Members(), key)
 	}
@@ -65,8 +68,10 @@ func (m *Machine) indexThrough(collection, key *term.Term) *term.Term {
 		}
 	case term.OpFamily:
 		key = m.Convert(key, term.Constraint{Type: args[0].Type()})
-		m.risk(term.Waiting(term.OpIndex, "", term.Result{}, args[1], key))
+		m.risk(term.Symbol("instance", term.Result{}, args[1], key))
 		return At(args[0], key, args[2])
+	case term.OpFor:
+		return m.indexLoop(collection, key)
 	case term.OpAt:
 		if key.Known() {
 			inner := m.Attempt(func() *term.Term { return m.Index(args[2], key) })
@@ -85,6 +90,23 @@ func (m *Machine) indexThrough(collection, key *term.Term) *term.Term {
 		}
 	}
 	return nil
+}
+
+// indexLoop returns what a loop that keeps its keys makes of one member, or nil.
+func (m *Machine) indexLoop(loop, key *term.Term) *term.Term {
+	if !keepsKeys(loop) || key.Type() != loop.Args()[0].Type() {
+		return nil
+	}
+	bound, domain := loop.Args()[0], loop.Args()[1]
+	member := m.instantiate(bound, key, loop.Args()[4])
+	switch {
+	case member == nil:
+	case domain.Type().IsSetType():
+		m.risk(term.Waiting(term.OpIndex, "", term.Result{}, loop, key))
+	default:
+		m.Index(domain, key)
+	}
+	return member
 }
 
 // lastMerged returns the value that merge gives a key, if no unknown map could override it.
@@ -129,7 +151,7 @@ func (m *Machine) indexConverted(value *term.Term, to term.Constraint, key *term
 	switch {
 	case to.Type.HasDynamicTypes():
 		return nil
-	case to.Type.IsListType() && from.IsListType(), to.Type.IsMapType() && from.IsMapType():
+	case to.Type.IsListType() && (from.IsListType() || isTuple(value)), to.Type.IsMapType() && (from.IsMapType() || isObject(value)):
 		return m.Convert(m.Index(value, key), elementConstraint(to))
 	case !to.Type.IsObjectType() || !from.IsObjectType() || !key.IsPrimitive() || !to.Type.HasAttribute(key.Text()):
 		return nil
@@ -165,12 +187,13 @@ func attributeOfObject(object, name *term.Term) *term.Term {
 		return term.Waiting(term.OpIndex, "", term.Result{Type: object.Type().AttributeType(name.Text())}, object, name)
 	}
 	whole := object.Constraint()
-	fallback := term.Null
-	if len(object.Args()) > 0 && object.Args()[0].IsMapping() {
-		fallback = object.Args()[0].Get(name.Text())
+	// Its value may come from its own default, or from that of any object around it.
+	defaults := mapTerms(object.Args(), func(outer *term.Term) *term.Term { return cmp.Or(outer.Get(name.Text()), term.Null) })
+	if len(defaults) == 0 {
+		defaults = append(defaults, term.Null)
 	}
 	optional := optionalDefault(whole, name.Text())
-	return term.Input(object.Text()+"."+name.Text(), attributeConstraint(whole, name.Text()), optional.NonNull(), fallback, optional)
+	return term.Input(object.Text()+"."+name.Text(), attributeConstraint(whole, name.Text()), optional.NonNull(), append(defaults, optional)...)
 }
 
 func (m *Machine) needNonNull(value *term.Term) {

@@ -69,7 +69,7 @@ func (m *Machine) For(collection *term.Term, loop Loop) *term.Term {
 // whether each is present.
 func Entries(collection *term.Term) ([]Entry, bool) {
 	if form := Form(collection.Text()); collection.Op() == term.OpSparse && (form == Sequence || form == Keyed) {
-		entries := sparseEntries(collection)
+		entries := sparseEntries(collection.Args())
 		for _, entry := range entries {
 			if collection.Text() == keyed && !entry.Key.Known() {
 				return nil, false
@@ -93,17 +93,27 @@ func Entries(collection *term.Term) ([]Entry, bool) {
 	return entries, true
 }
 
+// loopKey starts the name of the key that a loop over an unknown collection binds.
+const loopKey = "key#"
+
 func (m *Machine) forUnknown(collection *term.Term, loop Loop) *term.Term {
 	m.needNonNull(collection)
-	key := term.Symbol("key#"+strconv.Itoa(loop.Depth), keyResult(collection))
+	key := term.Symbol(loopKey+strconv.Itoa(loop.Depth), keyResult(collection))
 	var entry Entry
 	body := m.Attempt(func() *term.Term {
 		entry = loop.Body(key, m.ElementAt(collection, key), true)
 		return nil
 	})
 	domain := Domain(collection)
-	if success := body.Success(); success != term.True || collection.Type() == cty.DynamicPseudoType {
-		m.risk(term.Waiting(term.OpFor, string(Sequence), term.Result{}, key, domain, term.True, term.Null, success))
+	loopOver := func(guard *term.Term) *term.Term {
+		return term.Waiting(term.OpFor, string(Sequence), term.Result{NonNull: true}, key, domain, guard, term.Null, term.Null)
+	}
+	if collection.Type() == cty.DynamicPseudoType && !isTuple(collection) && !isObject(collection) {
+		m.risk(loopOver(term.True))
+	}
+	if success := body.Success(); success != term.True {
+		failures := term.Waiting(term.OpCall, "length", term.Result{Type: cty.Number, NonNull: true}, loopOver(term.Not(success)))
+		m.Need(equal(failures, term.Int(0)), "")
 	}
 	guard, marked := entry.Guard.Unmarked()
 	if entry.Key == nil {
@@ -113,7 +123,7 @@ func (m *Machine) forUnknown(collection *term.Term, loop Loop) *term.Term {
 		entry.Value = term.Null
 	}
 	result := term.Waiting(term.OpFor, string(loop.Form), term.Result{NonNull: true}, key, domain, guard, entry.Key, entry.Value)
-	if loop.Form != Sequence && !term.Same(entry.Key, key) {
+	if loop.Form != Sequence && !(term.Same(entry.Key, key) && key.NonNull()) {
 		m.risk(result)
 	}
 	return term.Mark(result, marked)
@@ -121,13 +131,11 @@ func (m *Machine) forUnknown(collection *term.Term, loop Loop) *term.Term {
 
 func keyResult(collection *term.Term) term.Result {
 	switch ty := collection.Type(); {
-	case collection.Op() == term.OpFamily:
-		return term.ResultOf(collection.Args()[0])
 	case ty.IsSetType():
 		return term.Result{Type: ty.ElementType()}
-	case ty.IsMapType(), ty.IsObjectType():
+	case ty.IsMapType(), isObject(collection):
 		return term.Result{Type: cty.String, NonNull: true}
-	case ty.IsListType(), ty.IsTupleType():
+	case ty.IsListType(), isTuple(collection):
 		return term.Result{Type: cty.Number, NonNull: true}
 	}
 	return term.Result{}
@@ -140,19 +148,51 @@ func Domain(collection *term.Term) *term.Term {
 	switch collection.Op() {
 	case term.OpFamily:
 		if args[0].Type() == cty.Number {
-			return term.Waiting(term.OpCall, "range", term.Result{NonNull: true}, args[1])
+			return term.Waiting(term.OpCall, "range", term.Result{Type: cty.List(cty.Number), NonNull: true}, args[1])
 		}
 		return args[1]
 	case term.OpConvert:
-		if from := args[0].Type(); ty.IsMapType() && from.IsMapType() || ty.IsListType() && from.IsListType() {
+		if from := args[0].Type(); ty.IsMapType() && (from.IsMapType() || isObject(args[0])) || ty.IsListType() && (from.IsListType() || isTuple(args[0])) {
 			return Domain(args[0])
 		}
 	case term.OpFor:
-		if collection.Text() == keyed && args[2] == term.True && term.Same(args[3], args[0]) && args[0].Type() == cty.String {
+		if keepsKeys(collection) {
 			return args[1]
 		}
 	}
 	return collection
+}
+
+// keepsKeys reports whether a waiting loop has the keys of the collection that it runs over.
+func keepsKeys(loop *term.Term) bool {
+	bound, domain, guard, key := loop.Args()[0], loop.Args()[1], loop.Args()[2], loop.Args()[3]
+	switch Form(loop.Text()) {
+	case Sequence:
+		return guard == term.True && bound.Type() == cty.Number && !domain.Type().IsSetType()
+	case Keyed:
+		return guard == term.True && bound.Type() == cty.String && term.Same(key, bound)
+	}
+	return false
+}
+
+// copied returns the list or map that a waiting loop merely copies, or nil.
+func copied(loop *term.Term) *term.Term {
+	bound, domain, value := loop.Args()[0], loop.Args()[1], loop.Args()[4]
+	if keepsKeys(loop) && value.Op() == term.OpIndex && term.Same(value.Args()[0], domain) && term.Same(value.Args()[1], bound) {
+		return domain
+	}
+	return nil
+}
+
+// elementType returns the type that every member of a collection has exactly, or NilType.
+func elementType(collection *term.Term) cty.Type {
+	switch args := collection.Args(); {
+	case collection.Exact() && collection.Type().IsCollectionType():
+		return collection.Type().ElementType()
+	case collection.Op() == term.OpFor && collection.Text() != grouped && args[4].Exact():
+		return args[4].Type()
+	}
+	return cty.NilType
 }
 
 // ElementAt returns the member of a collection that a loop meets with key.
@@ -161,66 +201,10 @@ func (m *Machine) ElementAt(collection, key *term.Term) *term.Term {
 	switch {
 	case ty.IsSetType():
 		return key
-	case ty == cty.DynamicPseudoType && mayBeSet(collection) && !key.Known():
+	case ty == cty.DynamicPseudoType && mayBeSet(collection):
 		return term.Waiting(term.OpCall, elementAt, term.Result{}, collection, key)
 	}
 	return m.Attempt(func() *term.Term { return m.Index(collection, key) }).Value
 }
 
 const elementAt = "each"
-
-// Splat applies each to the elements of a value, as value[*] does.
-func (m *Machine) Splat(source *term.Term, depth int, each func(element *term.Term, unknown bool) *term.Term) *term.Term {
-	loop := Loop{Form: Sequence, Depth: depth, Body: func(_, value *term.Term, unknown bool) Entry {
-		return Entry{Guard: term.True, Value: each(value, unknown)}
-	}}
-	return m.split1(source, func(source *term.Term) *term.Term {
-		ty := source.Type()
-		isList := ty.IsListType() || ty.IsSetType()
-		switch members := source.Members(); {
-		case source.Op() == term.OpNull && (isList || ty.IsTupleType()):
-			return m.Fail("a splat cannot be applied to a null list")
-		case source.Op() == term.OpNull:
-			return term.EmptyTuple
-		case source.Op() == term.OpLike && members.IsSequence():
-			return like(m.For(members, loop), term.Symbol("splat", term.Result{}, source, each(term.Symbol("element", term.Result{}), true)))
-		case isList:
-			return m.splatList(source, loop)
-		case members != nil && members.IsSequence(), isSequence(source):
-			return m.For(source, loop)
-		case members != nil, source.Op() == term.OpRef, source.Op() == term.OpData, source.Op() == term.OpFamily, ty != cty.DynamicPseudoType:
-			absent := IsNull(source)
-			present := m.Commit(term.Not(absent), m.Attempt(func() *term.Term { return each(source, false) }))
-			return term.If(absent, term.EmptyTuple, term.Tuple(present))
-		}
-		elements := m.risk(term.Waiting(term.OpCall, "splat", term.Result{NonNull: true}, source))
-		return term.Waiting(term.OpCall, "splat", term.Result{NonNull: true}, source, m.For(elements, loop))
-	})
-}
-
-// isSequence reports whether a waiting operation certainly gives a tuple.
-func isSequence(t *term.Term) bool {
-	switch t.Op() {
-	case term.OpFor, term.OpSparse:
-		return t.Text() == string(Sequence)
-	case term.OpFamily:
-		return t.Args()[0].Type() == cty.Number
-	}
-	return t.Type().IsTupleType()
-}
-
-// splatList is a splat over a list or set, which gives a list.
-func (m *Machine) splatList(source *term.Term, loop Loop) *term.Term {
-	results := m.For(source, loop)
-	probe := term.Symbol("element", term.Result{Type: source.Type().ElementType()})
-	sample := m.Attempt(func() *term.Term { return loop.Body(nil, probe, true).Value }).Value
-	switch {
-	case results.Has(term.Failed):
-		return term.Failure(cty.DynamicPseudoType)
-	case results.Members() != nil && len(results.Args()) == 0 && sample.Exact() && !source.Type().HasDynamicTypes():
-		return term.List(sample.Type(), nil)
-	case results.Members() == nil && sample.Exact():
-		return term.Converted(results, term.Constraint{Type: cty.List(sample.Type())})
-	}
-	return m.Convert(results, term.Constraint{Type: cty.List(cty.DynamicPseudoType)})
-}

@@ -18,7 +18,7 @@ import (
 
 // Limits on the evaluation of one module tree.
 const (
-	MaxSteps     = 200_000_000
+	MaxSteps     = 50_000_000
 	MaxValueSize = 4_000_000 // in the units of term.Term.Size
 	MaxTextBytes = 64 << 20
 )
@@ -30,7 +30,8 @@ type Machine struct {
 	needs     []*term.Term
 	failure   *Failure
 	steps     int
-	calls     map[term.Digest]*term.Term
+	calls     map[term.Digest]*term.Term          // results on large constants
+	positions map[term.Digest]map[term.Digest]int // of the members of large constants
 }
 
 // Failure is an error that the engine would certainly report.
@@ -74,7 +75,7 @@ func Exceed(format string, limit int) {
 
 // NewMachine returns a machine that takes the types of attributes from providers.
 func NewMachine(providers *provider.Table) *Machine {
-	return &Machine{providers: providers, calls: map[term.Digest]*term.Term{}}
+	return &Machine{providers: providers, calls: map[term.Digest]*term.Term{}, positions: map[term.Digest]map[term.Digest]int{}}
 }
 
 // Step counts work against [MaxSteps].
@@ -82,6 +83,20 @@ func (m *Machine) Step(n int) {
 	if m.steps += n; m.steps > MaxSteps {
 		Exceed("evaluation takes more than %d steps", MaxSteps)
 	}
+}
+
+// stepPairs counts the work of comparing all pairs of n things.
+func (m *Machine) stepPairs(n int) { m.Step(n * n / 8) }
+
+// remember returns the constant that compute gave for key, if it has given one.
+func (m *Machine) remember(key term.Digest, compute func() *term.Term) *term.Term {
+	result := m.calls[key]
+	if result == nil {
+		if result = compute(); result.Known() {
+			m.calls[key] = result
+		}
+	}
+	return result
 }
 
 // Fail records a certain error and returns the stand-in for its result.
@@ -185,6 +200,10 @@ func (m *Machine) Split(operands []*term.Term, apply func([]*term.Term) *term.Te
 		return term.Mark(apply(bare), marked)
 	}
 	return term.Mark(m.byCase(bare, apply), marked)
+}
+
+func isSmallChoice(t *term.Term) bool {
+	return t.Op() == term.OpIf && countCases(t, maxCases) <= maxCases
 }
 
 func countCases(t *term.Term, budget int) int {

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -20,7 +21,7 @@ func IsNull(value *term.Term) *term.Term {
 		return term.True
 	case op == term.OpSensitive, op == term.OpConvert, op == term.OpUnify:
 		return IsNull(args[0])
-	case op == term.OpIf && countCases(value, maxCases) <= maxCases:
+	case isSmallChoice(value):
 		if term.Same(args[0], IsNull(args[2])) { // x == null ? default : x
 			return term.And(args[0], IsNull(args[1]))
 		}
@@ -42,13 +43,19 @@ func isTrue(value *term.Term) *term.Term {
 
 // Equal returns a == b.
 func (m *Machine) Equal(a, b *term.Term) *term.Term {
-	return m.Split([]*term.Term{a, b}, func(operands []*term.Term) *term.Term {
+	return typed(cty.Bool, m.Split([]*term.Term{a, b}, func(operands []*term.Term) *term.Term {
 		a, b := operands[0], operands[1]
 		if a.Known() {
 			a, b = b, a
 		}
-		return term.Mark(equal(a, b), a.Has(term.Sensitive) && a.Members() != nil || b.Has(term.Sensitive) && b.Members() != nil)
-	})
+		m.Step(min(a.Size(), b.Size()))
+		return term.Mark(equal(a, b), holdsMark(a) || holdsMark(b))
+	}))
+}
+
+// holdsMark reports whether a member of a value, at any depth, is certainly marked.
+func holdsMark(t *term.Term) bool {
+	return t.Has(term.Sensitive) && (t.Op() == term.OpSensitive || t.Members() != nil && slices.ContainsFunc(t.Members().Args(), holdsMark))
 }
 
 // equal compares two values of which, if only one is constant, it is b.
@@ -83,7 +90,13 @@ func isSymbolic(t *term.Term) bool { return !t.Known() }
 func (m *Machine) Logical(decisive bool, a, b Outcome) *term.Term {
 	failed := term.Failure(cty.Bool)
 	operand := func(o Outcome) (decides, sound *term.Term, marked bool) {
-		bare, marked := m.Convert(o.Value, term.Constraint{Type: cty.Bool}).Unmarked()
+		converted := m.Attempt(func() *term.Term { return m.Convert(o.Value, term.Constraint{Type: cty.Bool}) })
+		if o.Failure == nil {
+			m.Commit(o.Success(), converted)
+		} else {
+			m.Commit(term.True, converted)
+		}
+		bare, marked := converted.Value.Unmarked()
 		if o.Failure != nil || bare.Op() == term.OpFailure {
 			return term.False, term.False, marked
 		}

@@ -14,12 +14,15 @@ type Rewriter struct {
 	facts   term.Fact
 	replace func(*term.Term) *term.Term
 	memo    map[*term.Term]*term.Term
+	// keys holds the symbols that the replacements speak of. Within a loop or
+	// family that binds one of them anew, they do not apply.
+	keys map[term.Digest]bool
 }
 
 // NewRewriter returns a rewriter that offers replace each term that has one of
 // the facts, after rewriting its operands. replace returns nil to keep a term.
 func (m *Machine) NewRewriter(facts term.Fact, replace func(*term.Term) *term.Term) *Rewriter {
-	return &Rewriter{m, facts, replace, map[*term.Term]*term.Term{}}
+	return &Rewriter{machine: m, facts: facts, replace: replace, memo: map[*term.Term]*term.Term{}}
 }
 
 // Assuming returns a rewriter that settles every choice that guard decides.
@@ -30,23 +33,74 @@ func (m *Machine) Assuming(guard *term.Term) *Rewriter {
 	}
 	var settle func(*term.Term) *term.Term
 	settle = func(condition *term.Term) *term.Term {
-		if truth := truths[condition.Digest()]; truth != nil {
+		truth := truths[condition.Digest()]
+		switch {
+		case truth != nil:
 			return truth
+		case condition.Op() == term.OpNot:
+			truth = term.Not(settle(condition.Args()[0]))
+		case condition.Op() == term.OpAnd:
+			truth = term.And(mapTerms(condition.Args(), settle)...)
+		default:
+			return condition
 		}
-		switch condition.Op() {
-		case term.OpNot:
-			return term.Not(settle(condition.Args()[0]))
-		case term.OpAnd:
-			return term.And(mapTerms(condition.Args(), settle)...)
-		}
-		return condition
+		truths[condition.Digest()] = truth
+		return truth
 	}
-	return m.NewRewriter(term.Branches, func(t *term.Term) *term.Term {
+	r := m.NewRewriter(term.Branches, func(t *term.Term) *term.Term {
 		if t.Op() != term.OpIf {
 			return nil
 		}
 		return term.If(settle(t.Args()[0]), t.Args()[1], t.Args()[2])
 	})
+	r.keys = freeSymbols(guard)
+	return r
+}
+
+func binds(t *term.Term) bool {
+	return t.Op() == term.OpFor || t.Op() == term.OpFamily || t.Op() == term.OpAt
+}
+
+// freeSymbols returns the symbols within t that could be the key of an enclosing loop or family.
+func freeSymbols(t *term.Term) map[term.Digest]bool {
+	symbols := map[term.Digest]bool{}
+	term.Walk(t, term.Symbolic, func(t *term.Term) bool {
+		if t.Op() == term.OpSymbol && len(t.Args()) == 0 {
+			symbols[t.Digest()] = true
+		}
+		return true
+	})
+	return symbols
+}
+
+// substituting returns a rewriter that puts key in place of a bound key.
+func (m *Machine) substituting(bound, key *term.Term) *Rewriter {
+	r := m.NewRewriter(term.Symbolic, func(t *term.Term) *term.Term {
+		if term.Same(t, bound) {
+			return key
+		}
+		return nil
+	})
+	r.keys = map[term.Digest]bool{bound.Digest(): true}
+	return r
+}
+
+// instantiate returns value with key in place of bound, or nil if a loop within
+// value would capture a part of key.
+func (m *Machine) instantiate(bound, key, value *term.Term) *term.Term {
+	if term.Same(bound, key) {
+		return value
+	}
+	free, captured := freeSymbols(key), false
+	term.Walk(value, term.Symbolic, func(t *term.Term) bool {
+		m.Step(1)
+		captured = captured || binds(t) && free[t.Args()[0].Digest()]
+		return !captured
+	})
+	if captured {
+		return nil
+	}
+	return m.substituting(bound, key).Rewrite(value)
 }
 
 // Folding returns a rewriter that puts what an attribute is expected to be in
@@ -78,19 +132,63 @@ func (r *Rewriter) Rewrite(t *term.Term) *term.Term {
 		return done
 	}
 	r.memo[t] = t // configured values may refer to each other in a circle
-	r.machine.Step(1)
-	result := t
-	if args := mapTerms(t.Args(), r.Rewrite); !slices.Equal(args, t.Args()) {
-		// An operation that now fails lay on a path that is not taken, or fails as it did before.
-		if outcome := r.machine.Attempt(func() *term.Term { return r.machine.rebuild(t, args) }); outcome.Failure == nil {
-			result = outcome.Value
-		}
-	}
+	result := r.derive(t)
 	if replaced := r.replace(result); replaced != nil {
 		result = replaced
 	}
 	r.memo[t] = result
 	return result
+}
+
+func (r *Rewriter) derive(t *term.Term) *term.Term {
+	if t.Op() == term.OpSymbol && t.Text() == can {
+		return r.success(t)
+	}
+	args := r.operands(t)
+	if args == nil {
+		return t
+	}
+	outcome := r.machine.Attempt(func() *term.Term { return r.machine.rebuild(t, args) })
+	switch {
+	case outcome.Failure == nil:
+		return outcome.Value
+	case t.IsSequence(), t.IsMapping():
+		return t.Plain(args)
+	}
+	// An operation that now fails lay on a path that is not taken, or fails as it did before.
+	return t.WithArgs(args)
+}
+
+// operands rewrites the operands of t, and returns nil if none changes.
+func (r *Rewriter) operands(t *term.Term) []*term.Term {
+	r.machine.Step(1 + len(t.Args()))
+	var args []*term.Term
+	if binds(t) && r.keys[t.Args()[0].Digest()] {
+		args = slices.Clone(t.Args())
+		args[1] = r.Rewrite(args[1])
+	} else {
+		args = mapTerms(t.Args(), r.Rewrite)
+	}
+	if slices.Equal(args, t.Args()) {
+		return nil
+	}
+	return args
+}
+
+// success rewrites the condition that an operation succeeds. Its new value does
+// not tell, since a value is only right where the operation succeeds.
+func (r *Rewriter) success(condition *term.Term) *term.Term {
+	operation := condition.Args()[0]
+	args := r.operands(operation)
+	switch {
+	case args == nil && r.replace(operation) != nil:
+		return term.True
+	case args == nil:
+		return condition
+	case operation.Op() == term.OpSymbol:
+		return Succeeds(operation.WithArgs(args))
+	}
+	return r.machine.Attempt(func() *term.Term { return r.machine.rebuild(operation, args) }).Success()
 }
 
 // rebuild applies the operation of t to other operands.
@@ -118,20 +216,27 @@ func (m *Machine) rebuild(t *term.Term, args []*term.Term) *term.Term {
 		return term.Mark(args[0], true)
 	case term.OpConvert:
 		return m.Convert(args[0], t.Constraint())
-	case term.OpUnify:
-		if bare, _ := args[0].Unmarked(); bare.Type() == cty.String {
-			return args[0]
-		}
 	case term.OpSparse:
-		return m.Collect(Form(t.Text()), sparseEntries(t.WithArgs(args)))
+		return m.Collect(Form(t.Text()), sparseEntries(args))
 	case term.OpFor:
 		return m.rerun(t, args)
 	case term.OpAt:
 		return At(args[0], args[1], args[2])
-	case term.OpSymbol:
-		if t.Text() == can && args[0].Known() {
-			return term.True
-		}
+	}
+	return m.settleConversion(t, args)
+}
+
+// settleConversion carries out a pending conversion whose cause is now known.
+func (m *Machine) settleConversion(t *term.Term, args []*term.Term) *term.Term {
+	switch op := t.Op(); {
+	case op == term.OpUnify && args[0].Type() == cty.String:
+		return args[0]
+	case op == term.OpUnify && args[0].Exact() && args[1].Exact():
+		return m.split1(args[0], func(value *term.Term) *term.Term { return m.unify(value, args[1]) })
+	case op == term.OpLike && args[1].Known():
+		return args[1]
+	case op == term.OpSymbol && t.Text() == unlessFails && args[1] == term.True:
+		return args[0]
 	}
 	return t.WithArgs(args)
 }
@@ -142,44 +247,28 @@ func (m *Machine) recall(call *term.Term, args []*term.Term) *term.Term {
 	if _, ok := arithmetic[name]; ok {
 		return m.Arithmetic(name, args...)
 	}
-	switch members := args[0].Members(); {
+	switch {
 	case name == elementAt:
-		return m.ElementAt(args[0], args[1])
-	case name == "splat" && members != nil && members.IsSequence():
-		if len(args) == 1 {
-			return term.Tuple(members.Args()...)
-		}
-		if results := args[1].Members(); results != nil {
-			return like(results, call.WithArgs(args))
-		}
-		return call.WithArgs(args)
-	case name == "splat", name == "range" && !args[0].Known():
-		return call.WithArgs(args)
+		return m.split1(args[0], func(collection *term.Term) *term.Term { return m.ElementAt(collection, args[1]) })
+	case name == unification && args[0].Exact() && args[1].Exact():
+		return m.split1(args[0], func(value *term.Term) *term.Term { return m.unify(value, args[1]) })
+	case name == splat && len(args) == 1 && args[0].Members() != nil && args[0].Members().IsSequence():
+		return term.Tuple(args[0].Members().Args()...)
+	case name == splat && len(args) == 2 && args[1].Members() != nil:
+		return like(args[1].Members(), call.WithArgs(args))
+	case name == splat, name == unification, name == "range" && !args[0].Known():
+		return m.risk(call.WithArgs(args))
 	}
 	return m.Call(name, args)
 }
 
 // rerun runs a waiting loop whose collection may now be known.
 func (m *Machine) rerun(loop *term.Term, args []*term.Term) *term.Term {
-	bound, sources := args[0], args[1].Members()
-	if sources == nil {
-		return loop.WithArgs(args)
+	if bare, _ := args[1].Unmarked(); bare.Members() == nil && !bare.Known() {
+		return m.risk(loop.WithArgs(args))
 	}
 	return m.For(args[1], Loop{Form: Form(loop.Text()), UsesKey: true, Body: func(key, _ *term.Term, _ bool) Entry {
-		at := m.NewRewriter(term.Symbolic, func(t *term.Term) *term.Term {
-			if term.Same(t, bound) {
-				return key
-			}
-			return nil
-		})
-		// An inner loop with the same bound key came from a closed term, and must keep its own.
-		term.Walk(term.Tuple(args[2:]...), term.Symbolic, func(t *term.Term) bool {
-			if t.Op() == term.OpFor && term.Same(t.Args()[0], bound) {
-				at.memo[t] = t
-				return false
-			}
-			return true
-		})
+		at := m.substituting(args[0], key)
 		return Entry{at.Rewrite(args[2]), at.Rewrite(args[3]), at.Rewrite(args[4])}
 	}})
 }

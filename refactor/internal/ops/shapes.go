@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/tfshift/tfshift/refactor/internal/funcs"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -22,14 +20,16 @@ func (m *Machine) shapeRule(name string, args []*term.Term) *term.Term {
 		return m.concat(args)
 	case name == "element" && len(args) == 2:
 		return m.element(args[0].Members(), args[1])
-	case name == "lookup" && len(args) == 3:
-		return m.lookup(args[0], args[1], args[2])
+	case (name == "contains" || name == "index") && len(args) == 2:
+		return m.search(name, args[0], args[1])
+	case name == "distinct" && len(args) == 1:
+		return m.distinct(args[0])
 	case name == "flatten" && len(args) == 1:
 		return m.flatten(args[0])
 	case name == "one" && len(args) == 1:
 		return one(args[0])
 	case name == "coalescelist":
-		return firstNonEmpty(args)
+		return m.firstNonEmpty(args)
 	case all(args, (*term.Term).Known):
 	case name == "slice" && args[0].Members() == nil:
 		return m.sliceUnknown(args)
@@ -43,26 +43,26 @@ func (m *Machine) shapeRule(name string, args []*term.Term) *term.Term {
 
 func (m *Machine) merge(args []*term.Term) *term.Term {
 	fields := map[string]*term.Term{}
-	isObject := false
+	mixed := false
 	for _, arg := range args {
 		members := arg.Members()
 		if members == nil || !members.IsMapping() {
-			if arg.Op() != term.OpNull || arg.Type() != cty.DynamicPseudoType {
+			if !isUntypedNull(arg) {
 				return nil
 			}
-			isObject = true
+			mixed = true
 			continue
 		}
 		m.Step(len(members.Args()))
 		maps.Copy(fields, members.Fields())
-		isObject = isObject || arg.Op() == term.OpObject
+		mixed = mixed || arg.Op() == term.OpObject
 	}
 	merged := term.Object(fields)
 	if ty, uniform := commonType(args); uniform && ty.IsMapType() {
 		return term.Map(ty.ElementType(), merged.Keys(), merged.Args())
 	}
 	switch {
-	case isObject:
+	case mixed:
 		return merged
 	case all(args, (*term.Term).Known):
 		return nil
@@ -86,7 +86,7 @@ func (m *Machine) concat(args []*term.Term) *term.Term {
 		return term.List(ty.ElementType(), elements)
 	}
 	switch {
-	case slices.ContainsFunc(args, func(t *term.Term) bool { return t.Op() == term.OpTuple }):
+	case slices.ContainsFunc(args, isTuple):
 		return term.Tuple(elements...)
 	case all(args, (*term.Term).Known):
 		return nil
@@ -103,39 +103,6 @@ func (m *Machine) element(members, index *term.Term) *term.Term {
 		return m.Fail("the function element cannot be used with an empty list")
 	}
 	return members.Args()[i%len(members.Args())]
-}
-
-func (m *Machine) lookup(collection, key, fallback *term.Term) *term.Term {
-	members, ty := collection.Members(), collection.Type()
-	if members != nil && members.IsMapping() && (key.IsPrimitive() || len(members.Args()) == 0 && !key.Known()) {
-		found := members.Get(key.Text())
-		switch {
-		case collection.Op() == term.OpMap:
-			if fallback = m.Convert(fallback, term.Constraint{Type: ty.ElementType()}); fallback.Op() == term.OpFailure {
-				return fallback
-			}
-		case collection.Op() == term.OpLike:
-			fallback = term.Waiting(term.OpUnify, "", term.Result{NonNull: fallback.NonNull()}, fallback, collection)
-		}
-		if found != nil {
-			return found
-		}
-		return fallback
-	}
-	switch {
-	case collection.Known():
-	case ty.IsObjectType() && key.IsPrimitive() && ty.HasAttribute(key.Text()):
-		return m.Index(collection, key)
-	case ty.IsObjectType() && key.IsPrimitive():
-		m.needNonNull(collection)
-		return fallback
-	case ty.IsMapType() && collection.Exact() && IsNull(key) != term.True:
-		m.needNonNull(collection)
-		m.needNonNull(key)
-		found := m.Attempt(func() *term.Term { return m.Index(collection, key) })
-		return term.If(found.Success(), found.Value, m.Convert(fallback, term.Constraint{Type: ty.ElementType()}))
-	}
-	return nil
 }
 
 func (m *Machine) flatten(value *term.Term) *term.Term {
@@ -165,18 +132,21 @@ func one(value *term.Term) *term.Term {
 	case len(members.Args()) == 1:
 		return members.Args()[0]
 	case len(members.Args()) == 0 && value.Op() == term.OpLike:
-		return pending(term.Null, value)
+		return pending(term.Null, shareOf(value))
 	}
 	return nil
 }
 
-func firstNonEmpty(args []*term.Term) *term.Term {
+func (m *Machine) firstNonEmpty(args []*term.Term) *term.Term {
 	for _, arg := range args {
 		members := arg.Members()
 		if members == nil || !members.IsSequence() || members.Op() == term.OpSet {
 			break
 		}
 		if len(members.Args()) > 0 && !all(args, (*term.Term).Known) {
+			if !all(args, func(t *term.Term) bool { return isTuple(t) || t.Type().IsListType() }) {
+				m.callUnknown("coalescelist", args) // fails unless the others are lists too
+			}
 			return arg
 		}
 	}
@@ -263,6 +233,6 @@ func restore(result *term.Term, originals []*term.Term, whole *term.Term, nested
 		if !nested {
 			return original(member)
 		}
-		return pendingMembers(member.Plain(mapTerms(member.Args(), original)), whole)
+		return pendingMembers(member.Plain(mapTerms(member.Args(), original)), shareOf(whole, member))
 	}))
 }

@@ -1,10 +1,14 @@
 package ops
 
 import (
+	"cmp"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -18,7 +22,7 @@ func (m *Machine) symbolRule(name string, args []*term.Term) *term.Term {
 	case name == "formatlist" && args[0].Op() == term.OpString:
 		return m.formatList(args)
 	case name == "join" && len(args) == 2:
-		return m.join(args[0], args[1].Members())
+		return m.join(args[0], args[1])
 	case name == "coalesce":
 		return m.coalesce(args)
 	case name == "compact" && len(args) == 1:
@@ -35,22 +39,42 @@ func (m *Machine) symbolRule(name string, args []*term.Term) *term.Term {
 	return nil
 }
 
-// format turns a format of nothing but %s into a template.
+// verbs matches the verbs of a format that take their arguments in order, and any other percent sign.
+var verbs = regexp.MustCompile(`%%|%[-+# 0-9.]*[a-zA-Z]|%`)
+
+// format turns a format into a template, in which each verb but %s is a call of its own.
 func (m *Machine) format(spec string, args []*term.Term) *term.Term {
-	literals := strings.Split(spec, "%s")
-	if len(literals) != len(args)+1 {
+	found, literals := verbs.FindAllString(spec, -1), verbs.Split(spec, -1)
+	taking := slices.DeleteFunc(slices.Clone(found), func(verb string) bool { return verb == "%%" })
+	if len(taking) != len(args) || slices.Contains(found, "%") || len(args) == 1 && spec == taking[0] && !printsPlainly(spec, args[0]) {
 		return nil
 	}
-	var parts []*term.Term
-	for i, literal := range literals {
-		if strings.Contains(literal, "%") {
-			return nil
+	parts := []*term.Term{term.String(literals[0])}
+	for i, verb := range found {
+		part := term.String("%")
+		if verb != "%%" {
+			if part, args = args[0], args[1:]; !printsPlainly(verb, part) {
+				part = m.Call("format", []*term.Term{term.String(verb), part})
+			}
 		}
-		if parts = append(parts, term.String(literal)); i < len(args) {
-			parts = append(parts, args[i])
-		}
+		parts = append(parts, part, term.String(literals[i+1]))
 	}
 	return untypedFailure(m.Template(parts))
+}
+
+// printsPlainly reports whether a verb prints a value as a template does.
+func printsPlainly(verb string, value *term.Term) bool {
+	return verb == "%s" || verb == "%v" && value.Type() == cty.String && value.NonNull() || verb == "%d" && isCounter(value)
+}
+
+// isCounter reports whether a value is an index or a length, perhaps with an offset.
+func isCounter(value *term.Term) bool {
+	if value.IsCall("+") {
+		_, whole := value.Args()[1].Int()
+		return whole && isCounter(value.Args()[0])
+	}
+	return value.IsCall("length") || value.Op() == term.OpSymbol && value.Type() == cty.Number && value.NonNull() &&
+		(strings.HasPrefix(value.Text(), "count.index") || strings.HasPrefix(value.Text(), loopKey))
 }
 
 // untypedFailure gives a failure the type that hcl gives a failed call.
@@ -81,11 +105,17 @@ func (m *Machine) formatList(args []*term.Term) *term.Term {
 	return m.Convert(term.Tuple(lines...), term.Constraint{Type: cty.List(cty.String)})
 }
 
-func (m *Machine) join(separator, members *term.Term) *term.Term {
+func (m *Machine) join(separator, list *term.Term) *term.Term {
+	members := list.Members()
 	if members == nil || !members.IsSequence() {
 		return nil
 	}
-	m.needNonNull(separator)
+	if separator = m.Template([]*term.Term{separator}); len(members.Args()) == 0 {
+		m.Convert(list, term.Constraint{Type: cty.List(cty.String)}) // its type must suit all the same
+	}
+	if separator.Op() == term.OpFailure {
+		return untypedFailure(separator)
+	}
 	var parts []*term.Term
 	for i, member := range members.Args() {
 		if i > 0 {
@@ -96,28 +126,37 @@ func (m *Machine) join(separator, members *term.Term) *term.Term {
 	return untypedFailure(m.Template(parts))
 }
 
-// coalesce becomes a chain of choices where it has no types to unify.
+// coalesce becomes a chain of choices where the type of its result is known.
 func (m *Machine) coalesce(args []*term.Term) *term.Term {
-	var candidates []*term.Term
-	for _, arg := range args {
-		if arg.Op() != term.OpNull || arg.Type() != cty.DynamicPseudoType {
-			candidates = append(candidates, arg)
-		}
+	candidates := slices.DeleteFunc(slices.Clone(args), isUntypedNull)
+	if len(args) > large || term.Tuple(args...).Has(term.Sensitive) {
+		return nil
 	}
-	ty, uniform := commonType(candidates)
-	if !uniform || !ty.IsPrimitiveType() {
+	ty := cty.NilType
+	if all(args, (*term.Term).Exact) {
+		types := make([]cty.Type, len(args))
+		for i, arg := range args {
+			m.stepPairs(arg.Size())
+			types[i] = arg.Type()
+		}
+		ty, _ = convert.UnifyUnsafe(types)
+	}
+	if ty == cty.NilType || ty.HasDynamicTypes() {
 		if first := candidates[0]; first.Op() == term.OpString && first.Text() != "" {
+			m.callUnknown("coalesce", args) // fails unless the others can be strings too
 			return first
 		}
 		return nil
 	}
-	result, exhausted := candidates[len(candidates)-1], term.True
-	for i := len(candidates) - 1; i >= 0; i-- {
-		skipped := IsNull(candidates[i])
+	var result *term.Term
+	exhausted := term.True
+	for _, candidate := range slices.Backward(candidates) {
+		candidate = m.Convert(candidate, term.Constraint{Type: ty})
+		skipped := IsNull(candidate)
 		if ty == cty.String {
-			skipped = term.Or(skipped, m.Equal(candidates[i], term.String("")))
+			skipped = term.Or(skipped, m.Equal(candidate, term.String("")))
 		}
-		result, exhausted = term.If(skipped, result, candidates[i]), term.And(exhausted, skipped)
+		result, exhausted = term.If(skipped, cmp.Or(result, candidate), candidate), term.And(exhausted, skipped)
 	}
 	m.Need(term.Not(exhausted), "the function coalesce has no argument that is not empty")
 	return result

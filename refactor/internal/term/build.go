@@ -41,8 +41,12 @@ func seal(t *Term) *Term {
 			size += int64(arg.size)
 		}
 	}
-	if t.op == OpLike {
+	switch t.op {
+	case OpLike, OpUnify, OpConvert:
 		size = int64(t.args[0].size)
+	case OpIf:
+		size = int64(max(t.args[1].size, t.args[2].size))
+		t.facts |= Branches
 	}
 	t.size = int32(min(size, math.MaxInt32))
 	t.digest = t.hash((*Term).Digest)

@@ -94,9 +94,7 @@ func If(condition, then, otherwise *Term) *Term {
 	if then.exact && otherwise.exact && then.Type().Equals(otherwise.Type()) {
 		result.Type = then.Type()
 	}
-	t := waiting(OpIf, "", result, []*Term{condition, then, otherwise})
-	t.facts |= Branches
-	return seal(t)
+	return Waiting(OpIf, "", result, condition, then, otherwise)
 }
 
 func isCondition(t *Term) bool { return t.nonNull && t.ty == cty.Bool && !t.Has(Failed) }
