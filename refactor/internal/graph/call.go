@@ -11,6 +11,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
+	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -32,6 +33,7 @@ type callBlock struct {
 var (
 	errUnknownSource = errors.New("its source depends on a value that is not known")
 	errRemote        = errors.New("its source is not in the tree")
+	errMissing       = errors.New("its folder is not there")
 )
 
 func (m *Module) call(call *config.Call) *callBlock {
@@ -80,7 +82,10 @@ func (b *builder) open(parent *Source, call *config.Call, name, version *term.Te
 	default:
 		dir, found.unavailable = b.download(child, Remote{child.Path, name.Text(), version.Text()})
 	}
-	if found.unavailable == nil && b.load(child, dir) {
+	if found.unavailable == nil {
+		found.unavailable = b.load(child, dir)
+	}
+	if found.unavailable == nil {
 		found.source = child
 		b.Sources = append(b.Sources, child)
 	}
@@ -106,29 +111,40 @@ func (b *builder) download(child *Source, remote Remote) (dir string, err error)
 	return pkg.Dir, nil
 }
 
-func (b *builder) load(child *Source, dir string) bool {
-	fail := func(summary, detail string) bool {
-		b.diags = append(b.diags, &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: detail, Subject: child.Call.Source.Range().Ptr()})
-		return false
+func (b *builder) load(child *Source, dir string) error {
+	at := func(summary, detail string) *hcl.Diagnostic {
+		return &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: detail, Subject: child.Call.Source.Range().Ptr()}
 	}
 	var diags hcl.Diagnostics
-	switch child.Config, diags = b.env.Loader.Load(child.Tree, dir, b.Root.Target.Kind); {
-	case config.IsMissing(diags):
-		return fail("Module not found", fmt.Sprintf("The folder %q does not exist, or holds no configuration.", dir))
-	case diags.HasErrors():
-		b.diags = append(b.diags, diags...)
-		return false
+	child.Config, diags = b.env.Loader.Load(child.Tree, dir, b.Root.Target.Kind)
+	if config.IsMissing(diags) {
+		missing := at("Module not found", fmt.Sprintf("The folder %q does not exist, or holds no configuration.", dir))
+		b.Missing = append(b.Missing, Missing{firstAbsent(child.Tree, dir), missing})
+		return errMissing
 	}
 	depth := 0
-	for caller := child.Parent; caller != nil; caller = caller.Parent {
+	for caller := child.Parent; caller != nil && !diags.HasErrors(); caller = caller.Parent {
 		if depth++; caller.Config == child.Config {
-			return fail("Module cycle", fmt.Sprintf("The module in %q calls itself, by way of %s.", dir, child.Path))
+			diags = hcl.Diagnostics{at("Module cycle", fmt.Sprintf("The module in %q calls itself, by way of %s.", dir, child.Path))}
+		} else if depth > MaxModuleDepth {
+			diags = hcl.Diagnostics{at("Input is past a limit", fmt.Sprintf("Modules are nested more than %d deep.", MaxModuleDepth))}
 		}
 	}
-	if depth > MaxModuleDepth {
-		return fail("Input is past a limit", fmt.Sprintf("Modules are nested more than %d deep.", MaxModuleDepth))
+	if !diags.HasErrors() {
+		return nil
 	}
-	return true
+	b.diags = append(b.diags, diags...)
+	return diags
+}
+
+// firstAbsent returns the outermost folder on the way to dir that is absent or empty.
+func firstAbsent(tree source.Tree, dir string) string {
+	for parent := path.Dir(dir); parent != dir && path.Base(parent) != ".."; dir, parent = parent, path.Dir(parent) {
+		if entries, _ := tree.ReadDir(parent); len(entries) > 0 {
+			break
+		}
+	}
+	return dir
 }
 
 // declareBelow loads the modules below one that has no instances. Their moved

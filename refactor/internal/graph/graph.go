@@ -89,6 +89,8 @@ type Graph struct {
 
 	// Problems are the errors that the engine would report while it plans.
 	Problems []Problem
+	// Missing are the local modules that are not there, and so are opaque.
+	Missing []Missing
 	// Defaults names the top module's variables that took their default.
 	Defaults []string
 	// Private says that some value came from a file that must not be printed.
@@ -154,6 +156,14 @@ type Source struct {
 	Parent *Source
 
 	modulePath string // the value of path.module
+}
+
+// Missing is a call of a local module that is not there.
+type Missing struct {
+	// Folder is the outermost one that is absent or empty, such as a git
+	// submodule that is not checked out.
+	Folder string
+	Error  *hcl.Diagnostic
 }
 
 // Problem is an error in a configuration that loads.

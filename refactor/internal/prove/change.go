@@ -150,8 +150,8 @@ func (o *Outcome) volatile(c *Change, before, after *graph.Instance, ignored ign
 }
 
 func (o *Outcome) assume(assumption string) {
-	if !slices.Contains(o.Assumptions, assumption) {
-		o.Assumptions = append(o.Assumptions, assumption)
+	if !o.assumed[assumption] {
+		o.assumed[assumption], o.Assumptions = true, append(o.Assumptions, assumption)
 	}
 }
 

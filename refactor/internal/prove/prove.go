@@ -32,6 +32,7 @@ type Outcome struct {
 	env      *graph.Environment
 	comparer differ.Comparer
 	landings map[addr.Instance]moves.Landing
+	assumed  map[string]bool
 }
 
 // Kept is an object that stays in the state.
@@ -57,7 +58,7 @@ func Compare(env *graph.Environment, before, after *graph.Graph) *Outcome {
 	if after == nil {
 		after = graph.Empty(before.Root)
 	}
-	o := &Outcome{Old: before, New: after, env: env}
+	o := &Outcome{Old: before, New: after, env: env, assumed: map[string]bool{}}
 	o.lint()
 	landings := o.applyMoves()
 	o.comparer = differ.Comparer{Old: term.NewHasher(o.label).Digest, New: (*term.Term).Digest}
@@ -77,6 +78,7 @@ func Compare(env *graph.Environment, before, after *graph.Graph) *Outcome {
 			o.Created = append(o.Created, instance)
 		}
 	}
+	o.assumeOpaque()
 	o.compareOutputs()
 	o.compareProviders()
 	o.compareUnmodelled()

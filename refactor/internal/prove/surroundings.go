@@ -139,3 +139,12 @@ func (o *Outcome) compareOutputs() {
 		o.Problems = append(o.Problems, finding)
 	}
 }
+
+// assumeOpaque lists the modules that pass without having been opened.
+func (o *Outcome) assumeOpaque() {
+	for _, kept := range o.Kept {
+		if kept.New.Unavailable != nil && kept.Change == nil {
+			o.assume(fmt.Sprintf("%s has the same code as before; it was not opened, because %s", kept.New.Addr.Static(), kept.New.Unavailable))
+		}
+	}
+}

@@ -103,7 +103,7 @@ func (s *Scenario) failsWithDefaults() bool {
 }
 
 func (s *Set) build(ctx context.Context, scenario *Scenario) error {
-	return Each(ctx, []bool{true, false}, func(_ int, isNew bool) (err error) {
+	err := Each(ctx, []bool{true, false}, func(_ int, isNew bool) (err error) {
 		if isNew {
 			scenario.After, err = s.Evaluate(scenario, s.New, nil)
 		} else {
@@ -111,6 +111,26 @@ func (s *Set) build(ctx context.Context, scenario *Scenario) error {
 		}
 		return err
 	})
+	if err != nil || scenario.After == nil {
+		return err
+	}
+	return s.newlyMissing(scenario)
+}
+
+// newlyMissing returns an error for each module that is not there, unless the
+// old tree did without the same folder and the change leaves that alone.
+func (s *Set) newlyMissing(scenario *Scenario) error {
+	var diags hcl.Diagnostics
+	for _, missing := range scenario.After.Missing {
+		same := func(before graph.Missing) bool { return before.Folder == missing.Folder }
+		if _, changed := slices.BinarySearch(s.Env.Changed, missing.Folder); changed || scenario.Before == nil || !slices.ContainsFunc(scenario.Before.Missing, same) {
+			diags = append(diags, missing.Error)
+		}
+	}
+	if diags.HasErrors() {
+		return diags
+	}
+	return nil
 }
 
 func (s *Set) evaluateOld(scenario *Scenario) (*graph.Graph, error) {
