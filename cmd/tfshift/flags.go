@@ -23,9 +23,16 @@ func withDir(options refactor.Options, rest []string) refactor.Options {
 
 // addSourceFlags adds the flags that say where the old tree is.
 func addSourceFlags(cmd *cobra.Command, options *refactor.Options) {
-	cmd.Flags().Func("base", "old tree at a git `REF` (default: merge base)", nonEmpty(&options.Base))
-	cmd.Flags().Func("old", "old tree in `DIR`, with no git", nonEmpty(&options.Old))
-	cmd.MarkFlagsMutuallyExclusive("base", "old")
+	either := func(target *string) func(string) error {
+		return func(value string) error {
+			if *target = value; options.Base != "" && options.Old != "" {
+				return errors.New("give --base or --old, not both")
+			}
+			return present(value)
+		}
+	}
+	cmd.Flags().Func("base", "old tree at a git `REF` (default: merge base)", either(&options.Base))
+	cmd.Flags().Func("old", "old tree in `DIR`, with no git", either(&options.Old))
 	complete(cmd, "base", cobra.NoFileCompletions)
 	complete(cmd, "old", completeFolder)
 }
@@ -106,13 +113,6 @@ func appendEvidence(list *[]refactor.Evidence) func(string) error {
 		}
 		*list = append(*list, evidence)
 		return present(evidence.File)
-	}
-}
-
-func nonEmpty(target *string) func(string) error {
-	return func(value string) error {
-		*target = value
-		return present(value)
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -74,7 +73,7 @@ func usageError(cmd *cobra.Command, err error) error {
 
 // unlessClosed drops the error of a reader that has seen enough, such as head.
 func unlessClosed(err error) error {
-	if errors.Is(err, syscall.EPIPE) || errors.Is(err, io.ErrClosedPipe) {
+	if errors.Is(err, syscall.EPIPE) {
 		return nil
 	}
 	return err

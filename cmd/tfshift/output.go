@@ -44,7 +44,6 @@ func (o *output) propose(ctx context.Context, proposal *refactor.Proposal) error
 			if err := proposal.Write(ctx); err != nil {
 				return err
 			}
-			result.Written = result.Diff != ""
 		}
 		if o.format != "" {
 			return o.render(o.console.stdout, result)

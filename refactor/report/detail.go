@@ -129,7 +129,7 @@ func orUnset(sketch string) string {
 func others(findings []Finding, n limit) []string {
 	var runs [][]Finding
 	for _, run := range groupBy(findings, func(f Finding) string { return blockOf(f.Address) }) {
-		if len(run) > 3 {
+		if len(run) > few {
 			runs = append(runs, run)
 			continue
 		}

@@ -16,7 +16,7 @@ import (
 // line at fault may hold a secret.
 func Errors(w io.Writer, err error, style Style) {
 	p := page{new(bytes.Buffer), style}
-	shown, hidden := take(groupBy(problems(err), func(p problem) problem { return p }), style.limit())
+	shown, hidden := take(groupBy(problems(err), problem.place), style.limit())
 	for i, repeats := range shown {
 		if i > 0 {
 			p.gap()
@@ -30,7 +30,20 @@ func Errors(w io.Writer, err error, style Style) {
 	_, _ = p.out.WriteTo(w) // there is nowhere left to report a failure
 }
 
-type problem struct{ summary, position, detail string }
+type problem struct {
+	summary, position, detail string
+	// plain marks the text of an ordinary error. It is not wrapped, since it may
+	// hold a command to copy or an engine's own layout.
+	plain bool
+}
+
+// place is equal for repeats, and for the knock-on errors that a parser adds.
+func (p problem) place() problem {
+	if p.position != "" {
+		return problem{position: p.position}
+	}
+	return p
+}
 
 func problems(err error) []problem {
 	var all []problem
@@ -47,7 +60,7 @@ func problems(err error) []problem {
 	context, wrapped := strings.CutSuffix(err.Error(), diags.Error())
 	if !wrapped || !diags.HasErrors() {
 		summary, detail, _ := strings.Cut(err.Error(), "\n")
-		return []problem{{summary: summary, detail: detail}}
+		return []problem{{summary: summary, detail: detail, plain: true}}
 	}
 	for _, diag := range diags {
 		if diag.Severity != hcl.DiagError {
@@ -71,13 +84,20 @@ func isWrapper(err error, parts []error) bool {
 }
 
 func (p page) problem(problem problem) {
-	p.write("error: ", 2, problem.summary, color.Bold, color.FgRed)
+	const lead = "error: "
+	paint := []color.Attribute{color.Bold, color.FgRed}
+	if problem.plain {
+		p.out.WriteString(p.painted(lead, paint) + harmless(problem.summary) + "\n")
+		p.verbatim(2, harmlessLines(problem.detail))
+		return
+	}
+	p.write(lead, 2, problem.summary, paint...)
 	if problem.position != "" {
 		p.write("  at: ", 6, problem.position, color.Faint)
 	}
 	for _, line := range harmlessLines(problem.detail) {
-		if line == "" || line[0] == ' ' || line[0] == '\t' {
-			p.verbatim(2, []string{line}) // a command to copy, or an engine's own layout
+		if line == "" || line[0] == ' ' {
+			p.verbatim(2, []string{line}) // by HCL's convention, indented lines are preformatted
 		} else {
 			p.write("  ", 2, line)
 		}

@@ -17,6 +17,9 @@ const (
 	unlimited    limit = math.MaxInt32 / 4 // leaves room to be multiplied
 )
 
+// few is how many instances of one block are still listed one by one.
+const few = 3
+
 func (s Style) limit() limit {
 	if s.Verbose {
 		return unlimited
@@ -79,11 +82,22 @@ func (r *Result) sections(n limit) []section {
 		rule   *Rule
 		waived bool
 	}
+	all := r.ranked()
+	if len(r.Deployments) == 1 && (r.Unaffected == 0 || r.Deployments[0].Name == ".") {
+		for i := range all {
+			all[i].Deployments = nil // there is no other to tell it from
+		}
+	}
 	var sections []section
-	for _, findings := range groupBy(r.ranked(), func(f Finding) kind { return kind{f.Rule, f.Waived != ""} }) {
-		groups := slices.Collect(slices.Chunk(findings, 1))
-		if n != unlimited {
-			groups = groupBy(findings, Finding.likeness)
+	for _, findings := range groupBy(all, func(f Finding) kind { return kind{f.Rule, f.Waived != ""} }) {
+		var groups [][]Finding
+		for _, group := range groupBy(findings, Finding.likeness) {
+			// A group shows only the values of its first, so a few are better told apart.
+			if n == unlimited || len(group) <= few && len(group[0].Differences) > 0 {
+				groups = slices.AppendSeq(groups, slices.Chunk(group, 1))
+			} else {
+				groups = append(groups, group)
+			}
 		}
 		shown, hidden := take(groups, n)
 		sections = append(sections, section{findings[0].Rule, shown, total(hidden)})

@@ -138,7 +138,7 @@ func TestCommentFitsAndHoldsNoPartOfAPatch(t *testing.T) {
 func TestLastLine(t *testing.T) {
 	var lines strings.Builder
 	for _, r := range []Result{{Command: Check}, {Command: Patch}, {Command: Patch, Diff: "d"}, {Command: Patch, Diff: "d", Written: true}} {
-		for _, rules := range [][]*Rule{{}, {Create}, {Create, Destroy}, {MayChange}, {MayCreate, MayDestroy}, {InvalidMove}, {AmbiguousMove, Destroy}} {
+		for _, rules := range [][]*Rule{{}, {Create}, {Create, Destroy}, {Update}, {MoveToNowhere}, {MayChange}, {MayCreate, MayDestroy}, {InvalidMove}, {AmbiguousMove, Destroy}} {
 			r.Findings = each(rules, func(rule *Rule) Finding { return Finding{Rule: rule} })
 			verdict, next := r.conclusion()
 			if line := verdict + " " + next; !strings.HasSuffix(render(t, &r, Text, Style{}), "\n"+line+"\n") {

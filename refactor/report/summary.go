@@ -49,19 +49,18 @@ func (r *Result) scope() string {
 		text = "Judged with no old tree: "
 	}
 	if len(kinds) == 0 {
-		text += "no deployment is affected"
-	} else {
-		text += count(instances, "instance")
-		if moved > 0 {
-			text += fmt.Sprintf(" (%d moved)", moved)
-		}
-		text += " in " + enumerate(kinds)
+		return text + "no deployment is affected."
 	}
+	text += count(instances, "instance")
+	if moved > 0 {
+		text += fmt.Sprintf(" (%d moved)", moved)
+	}
+	text += " in " + enumerate(kinds)
 	if planned > 0 {
 		text += "; " + count(planned, "plan") + " read"
 	}
 	if r.Unaffected > 0 {
-		text += "; " + count(r.Unaffected, "deployment") + " unaffected"
+		text += "; " + count(r.Unaffected, "other") + " unaffected"
 	}
 	return text + "."
 }
@@ -137,13 +136,19 @@ func (r *Result) conclusion() (verdict, next string) {
 	if r.Command == Patch {
 		return r.patchConclusion()
 	}
-	mayBeRenames := r.finds(Destroy, MayDestroy) && r.finds(Create, MayCreate)
+	// An allowed create is still the other half of a rename.
+	mayBeRenames := r.finds(Destroy, MayDestroy) &&
+		slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Rule == Create || f.Rule == MayCreate })
 	const tryPatch = "If these are renames, `tfshift patch` writes the moved blocks."
 	switch verdict := r.Verdict(); {
 	case verdict == Rejected:
 		return "The engine would reject this tree.", "Mend it, or see if `tfshift patch` can."
 	case verdict == HasChurn && mayBeRenames:
 		return "Churn.", tryPatch
+	case verdict == HasChurn && r.finds(MoveToNowhere, MoveBlocked):
+		return "Churn.", "Correct the moved blocks, or see if `tfshift patch` can."
+	case verdict == HasChurn && r.finds(Update, Replace, Change):
+		return "Churn.", "If it is meant, use --allow or a waiver; if not, try `tfshift patch`."
 	case verdict == HasChurn:
 		return "Churn.", "If it is meant, accept it with --allow or a waiver in .tfshift.hcl."
 	case verdict == CannotDecide && mayBeRenames:
