@@ -23,21 +23,7 @@ type verdict struct {
 
 // judge gives the verdict on the new tree as the draft holds it.
 func (c *comparison) judge(ctx context.Context) (*report.Result, error) {
-	c.progress("proving")
-	verdicts, err := c.compare(ctx)
-	if err != nil {
-		return nil, c.located(err)
-	}
-	if err := c.judgeHandovers(ctx, verdicts); err != nil {
-		return nil, c.located(err)
-	}
-	err = scenario.Each(ctx, verdicts, func(_ int, v *verdict) error { return c.conclude(ctx, v) })
-	if err == nil {
-		err = c.judgeInterfaces(ctx, verdicts)
-	}
-	if err == nil {
-		err = c.judgeByPlans(ctx, verdicts)
-	}
+	verdicts, err := c.verdicts(ctx)
 	if err != nil {
 		return nil, c.located(err)
 	}
@@ -46,6 +32,25 @@ func (c *comparison) judge(ctx context.Context) (*report.Result, error) {
 	}
 	c.result.Findings = append(c.policy.Apply(c.result.Findings), c.policy.Stale()...)
 	return c.finished(), nil
+}
+
+// verdicts proves each deployment, and then lets what the prover does not see have its say.
+func (c *comparison) verdicts(ctx context.Context) ([]*verdict, error) {
+	c.progress("proving")
+	verdicts, err := c.compare(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, stage := range []func(context.Context, []*verdict) error{c.judgeHandovers, c.concludeAll, c.judgeInterfaces, c.judgeByPlans} {
+		if err := stage(ctx, verdicts); err != nil {
+			return nil, err
+		}
+	}
+	return verdicts, nil
+}
+
+func (c *comparison) concludeAll(ctx context.Context, verdicts []*verdict) error {
+	return scenario.Each(ctx, verdicts, func(_ int, v *verdict) error { return c.conclude(ctx, v) })
 }
 
 // compare runs the prover on each deployment that has a say.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -89,4 +90,55 @@ func (f *finder) closest(n *node) []*node {
 	}
 	slices.SortFunc(found, func(a, b *node) int { return cmp.Or(cmp.Compare(shared[b], shared[a]), cmp.Compare(a.index, b.index)) })
 	return found[:min(len(found), maxCandidates)]
+}
+
+// Candidate is an object of the other side that an unpaired one might have been.
+type Candidate struct {
+	Addr addr.Instance
+	// Objection says, in a clause, why they are not a pair.
+	Objection string
+}
+
+// Closest returns the unpaired objects that are most like an unpaired one, best first.
+func (r Result) Closest(address addr.Instance, isNew bool) []Candidate {
+	if r.matcher == nil {
+		return nil
+	}
+	m, own, other := r.matcher, r.matcher.old, r.matcher.new
+	if isNew {
+		own, other = other, own
+	}
+	n := own.byAddress[address]
+	if n == nil || n.partner != nil {
+		return nil
+	}
+	ends := func(candidate *node) (old, current *node) {
+		if isNew {
+			return candidate, n
+		}
+		return n, candidate
+	}
+	likeness := map[*node]float64{}
+	found := slices.DeleteFunc(other.unpaired(), func(candidate *node) bool { return candidate.Type != n.Type })
+	for _, candidate := range found {
+		if likeness[candidate] = m.likeness(ends(candidate)); blockName(candidate) == blockName(n) {
+			likeness[candidate] += 0.01
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *node) int { return cmp.Compare(likeness[b], likeness[a]) })
+	candidates := make([]Candidate, min(len(found), maxCandidates))
+	for i := range candidates {
+		old, current := ends(found[i])
+		switch objection := m.objection(old, current); {
+		case old.vetoedWith == current:
+			candidates[i] = Candidate{found[i].Addr, "nothing that uses the one uses the other"}
+		case objection != "":
+			candidates[i] = Candidate{found[i].Addr, objection}
+		case m.equal(old, current):
+			candidates[i] = Candidate{found[i].Addr, "it has twins that fit just as well"}
+		default:
+			candidates[i] = Candidate{found[i].Addr, "no name, consumer or neighbour shows that it is the same object"}
+		}
+	}
+	return candidates
 }

@@ -51,6 +51,8 @@ type Side struct {
 type Result struct {
 	Pairs  []Pair // in the order of the old objects
 	Doubts []Doubt
+
+	matcher *matcher
 }
 
 // Pair is an old object and the new instance that it is.
@@ -140,7 +142,7 @@ func Match(providers *provider.Table, before, after Side) Result {
 		m.run()
 	}
 	m.rehash()
-	result := Result{Doubts: m.doubts()}
+	result := Result{Doubts: m.doubts(), matcher: m}
 	for _, old := range m.old.nodes {
 		if current := old.partner; current != nil {
 			edited := !term.Same(old.Args, current.Args) && m.old.hasher.Digest(old.view) != m.new.hasher.Digest(current.view)

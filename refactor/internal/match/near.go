@@ -35,7 +35,24 @@ func (m *matcher) pairByIdentity() (found bool) {
 
 // compatible reports whether two objects that other evidence brings together can be one.
 func (m *matcher) compatible(old, current *node) bool {
-	return m.samePlace(old, current) && !m.conflict(old, current) && m.likeness(old, current) >= 0.5
+	return m.objection(old, current) == ""
+}
+
+// objection says, in a clause, why two objects cannot be one. It is "" if they can.
+func (m *matcher) objection(old, current *node) string {
+	switch {
+	case familyCount(old) != familyCount(current):
+		return "the keys of one of them are not known"
+	case !m.samePlace(old, current):
+		return "their providers point to different places"
+	}
+	if path := m.conflicting(old, current); path != "" {
+		return path + " names another object"
+	}
+	if m.likeness(old, current) < 0.5 {
+		return "most of their arguments differ"
+	}
+	return ""
 }
 
 // samePlace reports whether one object could take the other's place at all.
@@ -56,21 +73,27 @@ func familyCount(n *node) int {
 	return len(n.Families.Args())
 }
 
-// conflict reports whether two objects have different names, or belong to different parents.
-func (m *matcher) conflict(old, current *node) bool {
+func (m *matcher) conflict(old, current *node) bool { return m.conflicting(old, current) != "" }
+
+// conflicting returns an argument by which two objects have different names or
+// belong to different parents, or "".
+func (m *matcher) conflicting(old, current *node) string {
 	before, after := m.traitsOf(old), m.traitsOf(current)
-	for path, value := range before.identity {
-		if other := after.identity[path]; other != nil && m.contradict(value, other) {
-			return true
+	for _, path := range slices.Sorted(maps.Keys(before.identity)) {
+		if other := after.identity[path]; other != nil && m.contradict(before.identity[path], other) {
+			return path
 		}
 	}
 	if before.declared && before.complete && after.complete {
-		return false
+		return ""
 	}
-	return slices.ContainsFunc(m.comparer().Parts(old.view, current.view), func(part differ.Part) bool {
+	for _, part := range m.comparer().Parts(old.view, current.view) {
 		inList := slices.ContainsFunc(part.Path, func(key addr.Key) bool { return key.Kind() == addr.Count })
-		return !inList && part.Old != nil && part.New != nil && m.otherObject(part.Old, part.New)
-	})
+		if !inList && part.Old != nil && part.New != nil && m.otherObject(part.Old, part.New) {
+			return part.Path.String()
+		}
+	}
+	return ""
 }
 
 // contradict reports whether two values cannot be the same.

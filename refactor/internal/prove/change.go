@@ -64,6 +64,11 @@ func (o *Outcome) change(before, after *graph.Instance, landing moves.Landing) *
 	return &c
 }
 
+// Differences returns the arguments that would differ if an old object were moved to a new instance.
+func (o *Outcome) Differences(before, after *graph.Instance) []Part {
+	return o.differences(after, before.Args, ignoredBy(after.Resource))
+}
+
 func (o *Outcome) differences(after *graph.Instance, before *term.Term, ignored ignoreList) []Part {
 	if o.comparer.Same(before, after.Args) {
 		return nil

@@ -4,9 +4,6 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
@@ -27,7 +24,7 @@ func (o *Outcome) private() bool { return o.Old.Private || o.New.Private }
 // Describe words a difference in an argument of a new instance. It leaves the
 // values out if either may be a secret.
 func (o *Outcome) Describe(in *graph.Instance, part differ.Part) report.Difference {
-	difference := report.Difference{Argument: part.Path.String(), Position: report.PositionOf(Locate(in, part.Path))}
+	difference := report.Difference{Argument: part.Path.String(), Position: report.PositionOf(in.Locate(part.Path).Range)}
 	before, after := sketch(part.Old), sketch(part.New)
 	_, sensitive, _ := o.env.Providers.Attribute(addr.Managed, in.Addr.Resource.Type, part.Path.Argument())
 	secret := sensitive || slices.ContainsFunc(part.Path, func(key addr.Key) bool { return secretName.MatchString(key.Name()) })
@@ -43,46 +40,12 @@ func (o *Outcome) Describe(in *graph.Instance, part differ.Part) report.Differen
 	return difference
 }
 
+// NotSet stands for the value of an argument that is absent.
+const NotSet = "(not set)"
+
 func sketch(value *term.Term) string {
 	if value == nil {
-		return "(not set)"
+		return NotSet
 	}
 	return value.String()
-}
-
-// Locate returns the innermost piece of an instance's block that sets a path.
-func Locate(in *graph.Instance, path differ.Path) hcl.Range {
-	at, body := in.Block().DefRange(), in.Block().Body
-	if in.Resource != nil {
-		body = in.Resource.Body
-	}
-	for len(path) > 0 {
-		name := path[0].Name()
-		if attribute := body.Attributes[name]; attribute != nil {
-			return locateWithin(attribute.Expr, path[1:])
-		}
-		blocks := slices.DeleteFunc(slices.Clone(body.Blocks), func(block *hclsyntax.Block) bool {
-			return block.Type != name && (block.Type != "dynamic" || !slices.Equal(block.Labels, []string{name}))
-		})
-		if len(blocks) == 0 {
-			break
-		}
-		if len(path) < 2 || path[1].Index() >= len(blocks) || blocks[path[1].Index()].Type == "dynamic" {
-			return blocks[0].DefRange()
-		}
-		block := blocks[path[1].Index()]
-		at, body, path = block.DefRange(), block.Body, path[2:]
-	}
-	return at
-}
-
-func locateWithin(expr hclsyntax.Expression, path differ.Path) hcl.Range {
-	if object, ok := expr.(*hclsyntax.ObjectConsExpr); ok && len(path) > 0 {
-		for _, item := range object.Items {
-			if hcl.ExprAsKeyword(item.KeyExpr) == path[0].Name() {
-				return locateWithin(item.ValueExpr, path[1:])
-			}
-		}
-	}
-	return expr.Range()
 }

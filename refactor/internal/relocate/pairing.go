@@ -29,6 +29,8 @@ type Pairing struct {
 	Pairs    []Pair
 	Unpaired []addr.Instance
 	Doubts   []Doubt
+	// Match can name the closest candidates of what is unpaired.
+	Match match.Result
 }
 
 // Pair is an old object and the new instance that it is.
@@ -63,6 +65,7 @@ func (p *planner) pair(before, after *graph.Graph, statements []moves.Statement)
 // Record replaces the pairs and doubts with those of a match between two sides.
 func (p *Pairing) Record(before, after match.Side, result match.Result) {
 	p.Pairs, p.Unpaired, p.Doubts = make([]Pair, len(result.Pairs)), nil, nil
+	p.Match = result
 	paired := make([]bool, len(before.Objects))
 	for i, pair := range result.Pairs {
 		paired[pair.Old] = true

@@ -1,0 +1,53 @@
+package refactor
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/explain"
+	"github.com/tfshift/tfshift/refactor/report"
+)
+
+// Explain says why [Patch] would or would not pair the objects at an old or new
+// address, and what would still differ. A step with no key stands for every instance.
+func Explain(ctx context.Context, options Options, address string) (*report.Explanation, error) {
+	wanted, err := addr.Parse(address)
+	if err != nil {
+		return nil, err
+	}
+	c, err := open(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.evaluate(ctx, report.Patch); err != nil {
+		return nil, err
+	}
+	moved, err := c.propose(ctx)
+	if err != nil {
+		return nil, c.located(err)
+	}
+	verdicts, err := c.verdicts(ctx)
+	if err != nil {
+		return nil, c.located(err)
+	}
+	var explanation report.Explanation
+	for _, v := range verdicts {
+		deployment := explain.Deployment{Outcome: v.outcome, Pairing: moved.Pairings[v.Scenario], Findings: v.findings, Position: c.position}
+		if len(verdicts) > 1 {
+			deployment.Name = v.Name
+		}
+		explanation.Accounts = append(explanation.Accounts, deployment.Accounts(wanted)...)
+	}
+	if len(explanation.Accounts) == 0 {
+		return nil, fmt.Errorf("no deployment that the change affects has a managed resource at %s, before or after it", wanted)
+	}
+	return &explanation, nil
+}
+
+func (c *comparison) position(at hcl.Range) report.Position {
+	at.Filename = c.pair.PatchPath(at.Filename)
+	return report.PositionOf(at)
+}

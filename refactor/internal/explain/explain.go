@@ -1,0 +1,213 @@
+// Package explain gives an account of what was decided about an address.
+//
+// It only reads the matcher's pairing and the prover's outcome, so it cannot
+// disagree with patch or check, and it shows no value that they would hide.
+package explain
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/differ"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/prove"
+	"github.com/tfshift/tfshift/refactor/internal/relocate"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+	"github.com/tfshift/tfshift/refactor/report"
+)
+
+// Deployment is what was decided about one deployment.
+type Deployment struct {
+	Name     string
+	Outcome  *prove.Outcome
+	Pairing  *relocate.Pairing // or nil
+	Findings []report.Finding
+	// Position names a place as the user knows it.
+	Position func(hcl.Range) report.Position
+}
+
+// Accounts explains each old or new object that is at, or inside, an address.
+// Those that need attention come first.
+func (d Deployment) Accounts(wanted addr.Instance) []report.Account {
+	var open, settled []report.Account
+	findings := map[string]report.Finding{}
+	for _, finding := range slices.Backward(d.Findings) {
+		findings[finding.Address] = finding
+	}
+	pairs := map[addr.Instance]relocate.Pair{}
+	if d.Pairing != nil {
+		for _, pair := range d.Pairing.Pairs {
+			pairs[pair.From] = pair
+		}
+	}
+	for _, destroyed := range d.Outcome.Destroyed {
+		if old := destroyed.Old; selects(wanted, old.Addr) {
+			open = append(open, d.unpaired(old, false, pairs[old.Addr], findings[old.Addr.String()]))
+		}
+	}
+	for _, created := range d.Outcome.Created {
+		if selects(wanted, created.Addr) {
+			open = append(open, d.unpaired(created, true, relocate.Pair{}, findings[created.Addr.String()]))
+		}
+	}
+	for _, kept := range d.Outcome.Kept {
+		if !selects(wanted, kept.Old.Addr) && !selects(wanted, kept.New.Addr) {
+			continue
+		}
+		if account := d.paired(kept, pairs[kept.Old.Addr], findings[kept.New.Addr.String()]); kept.Change != nil {
+			open = append(open, account)
+		} else {
+			settled = append(settled, account)
+		}
+	}
+	return append(open, settled...)
+}
+
+// selects reports whether an address is what the user asked for, or inside it.
+// A step with no key stands for every instance, and a family for any key.
+func selects(wanted, address addr.Instance) bool {
+	fits := func(want, have addr.Key) bool { return want == addr.NoKey || have == addr.AnyKey || want == have }
+	want, have := wanted.Module.Steps(), address.Module.Steps()
+	if len(want) > len(have) || !wanted.IsModule() && (len(want) != len(have) || wanted.Resource != address.Resource || !fits(wanted.Key, address.Key)) {
+		return false
+	}
+	return slices.EqualFunc(want, have[:len(want)], func(a, b addr.Step) bool { return a.Name == b.Name && fits(a.Key, b.Key) })
+}
+
+func (d Deployment) paired(kept prove.Kept, pair relocate.Pair, finding report.Finding) report.Account {
+	account := report.Account{
+		Deployment: d.Name, Headline: kept.Old.Addr.String() + " has become " + kept.New.Addr.String(),
+		Was: d.Position(kept.Old.Block().DefRange()), Position: d.Position(kept.New.Block().DefRange()),
+		Evidence: string(pair.Evidence), Outcome: "proved unchanged",
+	}
+	switch {
+	case pair.To != kept.New.Addr && pair.Evidence != "":
+		account.Headline = kept.Old.Addr.String() + " has become " + pair.To.String() + ", but no moved block can say so"
+	case kept.Old.Addr == kept.New.Addr:
+		account.Headline, account.Evidence = kept.New.Addr.String()+" keeps its address", ""
+	}
+	if finding.Rule != nil {
+		account.Outcome, account.Help = finding.Message, finding.Help
+	}
+	if kept.Change == nil {
+		return account
+	}
+	var unknowns []*term.Term
+	for _, part := range kept.Change.Parts {
+		if account.Contrasts = append(account.Contrasts, d.contrast(kept.Old, kept.New, part.Part)); !part.Certain {
+			unknowns = append(unknowns, part.Old, part.New)
+		}
+	}
+	if finding.Rule != nil && finding.Rule.Severity == report.Undecided {
+		account.Unknown = d.unknown(append(unknowns, kept.Old.Exists, kept.New.Exists, kept.Old.Families, kept.New.Families))
+	}
+	return account
+}
+
+func (d Deployment) unpaired(instance *graph.Instance, isNew bool, pair relocate.Pair, finding report.Finding) report.Account {
+	account := report.Account{Deployment: d.Name, Outcome: finding.Message, Help: finding.Help}
+	others := d.Outcome.New
+	if at := d.Position(instance.Block().DefRange()); isNew {
+		account.Headline, account.Position, others = instance.Addr.String()+" is paired with no old object", at, d.Outcome.Old
+	} else {
+		account.Headline, account.Was = instance.Addr.String()+" is paired with no new instance", at
+	}
+	if finding.Rule != nil && finding.Rule.Severity == report.Undecided {
+		account.Unknown = d.unknown([]*term.Term{instance.Exists, instance.Families})
+	}
+	if pair.Evidence != "" {
+		account.Headline, account.Evidence = instance.Addr.String()+" has become "+pair.To.String()+", but no moved block can say so", string(pair.Evidence)
+	}
+	if d.Pairing == nil || pair.Evidence != "" {
+		return account
+	}
+	for _, candidate := range d.Pairing.Match.Closest(instance.Addr, isNew) {
+		before, after := instance, others.Instance(candidate.Addr)
+		if after == nil {
+			continue
+		}
+		described := report.Candidate{Address: candidate.Addr.String(), Objection: candidate.Objection, Position: d.Position(after.Block().DefRange())}
+		if isNew {
+			before, after = after, before
+		}
+		for _, part := range d.Outcome.Differences(before, after) {
+			described.Contrasts = append(described.Contrasts, d.contrast(before, after, part.Part))
+		}
+		// Values that both have say more than arguments that one lacks.
+		slices.SortStableFunc(described.Contrasts, func(a, b report.Contrast) int { return rank(a, candidate.Objection) - rank(b, candidate.Objection) })
+		if account.Candidates = append(account.Candidates, described); account.Snippet == "" {
+			if account.Snippet = relocate.Suggestion(before.Addr, after.Addr); account.Snippet != "" {
+				account.Help = "If it is the first of these after all, add this block:"
+			}
+		}
+	}
+	if len(account.Candidates) == 0 {
+		account.Evidence = "nothing else of its type is unpaired"
+	}
+	return account
+}
+
+func rank(contrast report.Contrast, objection string) int {
+	switch {
+	case strings.HasPrefix(objection, contrast.Argument+" "):
+		return 0
+	case contrast.Old.Value != prove.NotSet && contrast.New.Value != prove.NotSet:
+		return 1
+	}
+	return 2
+}
+
+func (d Deployment) contrast(before, after *graph.Instance, part differ.Part) report.Contrast {
+	described := d.Outcome.Describe(after, part)
+	return report.Contrast{
+		Argument: described.Argument,
+		Old:      d.origin(before, part.Path, described.Old), New: d.origin(after, part.Path, described.New),
+	}
+}
+
+func (d Deployment) origin(instance *graph.Instance, path differ.Path, value string) report.Origin {
+	site := instance.Locate(path)
+	origin := report.Origin{Value: value, Position: d.Position(site.Range)}
+	for _, link := range instance.Trace(site.Exprs) {
+		name := link.Name.String()
+		if link.Default {
+			name = "the default of " + name
+		}
+		origin.Chain = append(origin.Chain, report.Link{Name: name, Position: d.Position(link.Range)})
+	}
+	return origin
+}
+
+// unknown names the symbols that values wait for.
+func (d Deployment) unknown(values []*term.Term) string {
+	var names []string
+	for _, value := range values {
+		if value == nil {
+			continue
+		}
+		term.Walk(value, term.Symbolic, func(t *term.Term) bool {
+			switch t.Op() {
+			case term.OpInput:
+				names = append(names, t.Text())
+			case term.OpData, term.OpRef:
+				names = append(names, t.Target().Addr.String())
+			default:
+				if t.Op() == term.OpSymbol && t.Text() == "terraform.workspace" {
+					names = append(names, t.Text())
+				}
+				return true
+			}
+			return false
+		})
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	const shown = 4
+	if len(names) > shown {
+		names = append(names[:shown], "...")
+	}
+	return strings.Join(names, ", ")
+}

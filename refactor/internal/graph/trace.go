@@ -1,0 +1,150 @@
+package graph
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfshift/tfshift/refactor/internal/differ"
+	"github.com/tfshift/tfshift/refactor/internal/refs"
+)
+
+// Site is the piece of source that sets a value.
+type Site struct {
+	Range hcl.Range
+	// Exprs compute it. There are none where nothing sets it, and several for a nested block.
+	Exprs []hclsyntax.Expression
+}
+
+// Locate returns the innermost piece of the instance's block that sets a path.
+func (i *Instance) Locate(path differ.Path) Site {
+	at, body := i.Block().DefRange(), i.Block().Body
+	if i.Resource != nil {
+		body = i.Resource.Body
+	}
+	for len(path) > 0 {
+		name := path[0].Name()
+		if attribute := body.Attributes[name]; attribute != nil {
+			expr := locateWithin(attribute.Expr, path[1:])
+			return Site{expr.Range(), []hclsyntax.Expression{expr}}
+		}
+		blocks := slices.DeleteFunc(slices.Clone(body.Blocks), func(block *hclsyntax.Block) bool {
+			return block.Type != name && (block.Type != "dynamic" || !slices.Equal(block.Labels, []string{name}))
+		})
+		if len(blocks) == 0 {
+			break
+		}
+		if len(path) < 2 || path[1].Index() >= len(blocks) || blocks[path[1].Index()].Type == "dynamic" {
+			return Site{blocks[0].DefRange(), expressionsIn(blocks)}
+		}
+		block := blocks[path[1].Index()]
+		at, body, path = block.DefRange(), block.Body, path[2:]
+	}
+	return Site{Range: at}
+}
+
+func locateWithin(expr hclsyntax.Expression, path differ.Path) hclsyntax.Expression {
+	if object, ok := expr.(*hclsyntax.ObjectConsExpr); ok && len(path) > 0 {
+		for _, item := range object.Items {
+			if hcl.ExprAsKeyword(item.KeyExpr) == path[0].Name() {
+				return locateWithin(item.ValueExpr, path[1:])
+			}
+		}
+	}
+	return expr
+}
+
+func expressionsIn(blocks hclsyntax.Blocks) (exprs []hclsyntax.Expression) {
+	for _, block := range blocks {
+		for _, name := range sortedKeys(block.Body.Attributes) {
+			exprs = append(exprs, block.Body.Attributes[name].Expr)
+		}
+		exprs = append(exprs, expressionsIn(block.Body.Blocks)...)
+	}
+	return exprs
+}
+
+// Repetition returns the instance's count, for_each or enabled, if it has one.
+func (i *Instance) Repetition() []hclsyntax.Expression {
+	if call := i.Call; call != nil {
+		return present(call.Count, call.ForEach, call.Enabled)
+	}
+	return present(i.Resource.Count, i.Resource.ForEach, i.Resource.Enabled)
+}
+
+func present(exprs ...hclsyntax.Expression) []hclsyntax.Expression {
+	return slices.DeleteFunc(exprs, func(expr hclsyntax.Expression) bool { return expr == nil })
+}
+
+// Link is a variable, local or module output on the way to a value.
+type Link struct {
+	Module *Module
+	Name   refs.Name
+	// Range is where it gets its value, and Default says that this is a variable's default.
+	Range   hcl.Range
+	Default bool
+}
+
+// Trace returns the variables, locals and outputs behind expressions of an
+// instance's block, each once and before those that it is computed from.
+func (i *Instance) Trace(exprs []hclsyntax.Expression) []Link {
+	t := tracer{seen: map[Link]bool{}}
+	t.follow(i.Module, exprs, i.Repetition())
+	return t.links
+}
+
+type tracer struct {
+	links []Link
+	seen  map[Link]bool
+}
+
+// follow adds what expressions refer to; each stands for the expressions in repetition.
+func (t *tracer) follow(m *Module, exprs, repetition []hclsyntax.Expression) {
+	for _, expr := range exprs {
+		for _, reference := range expr.Variables() {
+			switch name, _ := refs.Parse(reference); {
+			case reference.RootName() == "each":
+				t.follow(m, repetition, nil)
+			case !declares(m.Source.Config, name):
+			case name.Kind == refs.Local:
+				local := m.Source.Config.Locals[name.Name]
+				t.add(Link{Module: m, Name: name, Range: local.NameRange}, m, local.Expr, nil)
+			case name.Kind == refs.Variable:
+				t.variable(m, name)
+			case name.Kind == refs.Call:
+				t.output(m, name, reference)
+			}
+		}
+	}
+}
+
+func (t *tracer) add(link Link, scope *Module, expr hclsyntax.Expression, repetition []hclsyntax.Expression) {
+	if !t.seen[link] {
+		t.seen[link], t.links = true, append(t.links, link)
+		t.follow(scope, present(expr), repetition)
+	}
+}
+
+func (t *tracer) variable(m *Module, name refs.Name) {
+	if call := m.Source.Call; call != nil && call.Arguments[name.Name] != nil {
+		argument := call.Arguments[name.Name]
+		t.add(Link{Module: m, Name: name, Range: argument.NameRange}, m.Parent, argument.Expr, present(call.ForEach))
+		return
+	}
+	isDefault := m.Parent != nil || slices.Contains(m.builder.Defaults, name.Name)
+	t.add(Link{m, name, m.Source.Config.Variables[name.Name].Block.DefRange(), isDefault}, nil, nil, nil)
+}
+
+func (t *tracer) output(m *Module, call refs.Name, reference hcl.Traversal) {
+	children := m.call(m.Source.Config.Calls[call.Name]).children
+	name := refs.StepName(reference, 2)
+	if name == "" {
+		name = refs.StepName(reference, 3)
+	}
+	if len(children) > 0 && children[0].Source.Config.Outputs[name] != nil {
+		output := children[0].Source.Config.Outputs[name]
+		call.Name += "." + name
+		t.add(Link{Module: m, Name: call, Range: output.Block.DefRange()}, children[0], output.Value, nil)
+	}
+}
