@@ -4,14 +4,19 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
 func (e *Evaluator) branch(expr hclsyntax.Expression) ops.Branch {
 	branch := ops.Branch{Outcome: e.attempt(expr)}
 	if branch.Failure != nil || len(branch.Needs) > 0 {
 		branch.Outline = outline(expr)
+	}
+	if branch.Failure != nil && strings.Contains(branch.Outline, part) {
+		branch.Value = term.Failure(cty.NilType)
 	}
 	return branch
 }
@@ -27,9 +32,9 @@ func outline(expr hclsyntax.Expression) string {
 	case *hclsyntax.TemplateWrapExpr:
 		return outline(expr.Wrapped)
 	case *hclsyntax.RelativeTraversalExpr:
-		return outline(expr.Source)
+		return partOf(expr.Source)
 	case *hclsyntax.IndexExpr:
-		return outline(expr.Collection) + outline(expr.Key)
+		return partOf(expr.Collection)
 	case *hclsyntax.TupleConsExpr:
 		return outlines("tuple", expr.Exprs...)
 	case *hclsyntax.ObjectConsExpr:
@@ -45,7 +50,17 @@ func outline(expr hclsyntax.Expression) string {
 	case *hclsyntax.SplatExpr:
 		return "splat"
 	}
-	return "typed"
+	return ops.Scalar
+}
+
+// part marks the outline of a member of something that hcl may give a type although it fails.
+const part = "part of "
+
+func partOf(collection hclsyntax.Expression) string {
+	if whole := outline(collection); whole != "" {
+		return part + whole
+	}
+	return ""
 }
 
 func outlines(kind string, exprs ...hclsyntax.Expression) string {

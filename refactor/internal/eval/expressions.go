@@ -91,7 +91,7 @@ func (e *Evaluator) loop(expr *hclsyntax.ForExpr) *term.Term {
 	return e.Machine.For(collection, loop)
 }
 
-// checkFilter records how a filter may fail whatever the member is, since hcl
+// checkFilter records that a filter may fail whatever the member is, since hcl
 // evaluates it once even for an empty collection.
 func (e *Evaluator) checkFilter(expr *hclsyntax.ForExpr) {
 	member := term.Symbol("any member", term.Result{}, term.Int(e.depth))
@@ -106,7 +106,10 @@ func (e *Evaluator) checkFilter(expr *hclsyntax.ForExpr) {
 		})
 		return mentions
 	})
-	e.Machine.Commit(term.True, outcome)
+	if success := outcome.Success(); success != term.True {
+		// hcl checks less where an operand is unknown, so this failure is not certain.
+		e.Machine.Need(term.Or(success, ops.Succeeds(term.Symbol("filter", term.Result{}, success))), "")
+	}
 }
 
 // entry evaluates the body of a for expression for the member that is bound.
@@ -134,7 +137,7 @@ var arithmetic = map[*hclsyntax.Operation]string{
 func (e *Evaluator) binary(expr *hclsyntax.BinaryOpExpr) *term.Term {
 	m := e.Machine
 	if expr.Op == hclsyntax.OpLogicalAnd || expr.Op == hclsyntax.OpLogicalOr {
-		return m.Logical(expr.Op == hclsyntax.OpLogicalOr, e.attempt(expr.LHS), e.attempt(expr.RHS))
+		return m.Logical(expr.Op == hclsyntax.OpLogicalOr, e.branch(expr.LHS), e.branch(expr.RHS))
 	}
 	a, b := e.value(expr.LHS), e.value(expr.RHS)
 	switch expr.Op {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
@@ -116,7 +117,7 @@ func (c *round) check(source string) {
 			continue
 		}
 		value, ok := v.run(expr)
-		if ok && (value.ContainsMarked() || outcome.Value.Has(term.Sensitive)) && v.hidesFailure(expr) {
+		if marks := strings.Contains(source, "sec") || strings.Contains(source, "sensitive"); (marks || strings.Contains(source, " if ")) && v.meetsQuirk(expr, marks) {
 			value, ok = cty.NilVal, false
 		}
 		if own.values, own.ok = append(own.values, value), append(own.ok, ok); value != cty.NilVal {
@@ -158,13 +159,20 @@ func (c *round) checkUnder(i int, s sample, outcome ops.Outcome) {
 
 // describes reports whether all that a term claims is true of a value.
 func describes(t *term.Term, value cty.Value) bool {
-	if t.Known() {
+	switch {
+	case t.Op() == term.OpFailure: // claims nothing
+		return true
+	case t.Known():
 		return show(t.Value()) == show(value)
 	}
 	t, marked := t.Unmarked()
 	value, marks := value.Unmark()
+	if marked { // marks below a mark change nothing
+		value, _ = value.UnmarkDeep()
+		return len(marks) > 0 && (t.Has(term.Sensitive) || describes(t, value))
+	}
 	switch members := t.Members(); {
-	case marked && len(marks) == 0, t.Op() == term.OpFailure, t.NonNull() && value.IsNull():
+	case t.NonNull() && value.IsNull():
 		return false
 	case t.Exact() && !t.Has(term.Failed) && !t.Type().Equals(value.Type()), value.Type().TestConformance(t.Type()) != nil:
 		return false

@@ -2,6 +2,7 @@ package eval_test
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -144,24 +145,40 @@ func (v valuation) run(expr hclsyntax.Expression) (value cty.Value, ok bool) {
 	return result, !diags.HasErrors()
 }
 
-// hidesFailure reports whether a part of expr may fail. What marks hcl leaves on
-// the stand-in for a failed branch or operand is not modelled.
-func (v valuation) hidesFailure(expr hclsyntax.Expression) (hides bool) {
-	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
-		var parts []hclsyntax.Expression
-		switch node := node.(type) {
-		case *hclsyntax.ConditionalExpr:
-			parts = append(parts, node.TrueResult, node.FalseResult)
-		case *hclsyntax.BinaryOpExpr:
-			parts = append(parts, node.LHS, node.RHS)
-		}
+// meetsQuirk reports whether hcl takes a path that docs/evaluator.md lists as not
+// modelled: a filter that fails with no member, or one of three ways for a mark to stray.
+func (v valuation) meetsQuirk(expr hclsyntax.Expression, marks bool) (meets bool) {
+	unbound := maps.Clone(v)
+	unbound["k"], unbound["v"] = cty.DynamicVal, cty.DynamicVal
+	context := &hcl.EvalContext{Variables: unbound, Functions: oracleFunctions()}
+	some := func(holds func(value cty.Value, fails bool) bool, parts ...hclsyntax.Expression) {
 		for _, part := range parts {
-			_, ok := v.run(part)
-			hides = hides || !ok
+			value, diags := part.Value(context)
+			meets = meets || holds(value, diags.HasErrors())
+		}
+	}
+	defer func() { meets = recover() != nil || meets }()
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+		switch node := node.(type) {
+		case *hclsyntax.ForExpr:
+			if node.CondExpr != nil {
+				some(func(value cty.Value, fails bool) bool {
+					_, err := convert.Convert(value, cty.Bool)
+					return fails || err != nil
+				}, node.CondExpr)
+			}
+		case *hclsyntax.ConditionalExpr:
+			some(func(value cty.Value, fails bool) bool { return marks && (fails || !value.IsKnown()) }, node.TrueResult, node.FalseResult)
+		case *hclsyntax.BinaryOpExpr:
+			some(func(value cty.Value, fails bool) bool { return marks && (fails || value.ContainsMarked()) }, node.LHS, node.RHS)
+		case *hclsyntax.FunctionCallExpr:
+			if marks && node.Name != "convert" {
+				some(func(value cty.Value, _ bool) bool { return value.IsMarked() && value.IsNull() }, node.Args...)
+			}
 		}
 		return nil
 	})
-	return hides
+	return meets
 }
 
 // substitution returns a rewriter that puts values in place of symbols.
@@ -200,6 +217,7 @@ func show(value cty.Value) string {
 	ty := bare.Type()
 	switch {
 	case len(marks) > 0:
+		bare, _ = bare.UnmarkDeep()
 		return "sensitive(" + show(bare) + ")"
 	case !bare.IsKnown():
 		return "unknown"

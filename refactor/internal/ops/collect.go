@@ -62,7 +62,8 @@ func (m *Machine) dense(form Form, entries []Entry) *term.Term {
 	for _, entry := range entries {
 		name := entry.Key.Text()
 		if _, repeated := fields[name]; repeated && form == Keyed {
-			return m.Fail("two items of the for expression have the same key")
+			m.Fail("two items of the for expression have the same key")
+			return term.Failure(cty.NilType)
 		}
 		fields[name] = entry.Value
 		if form == Grouped {
@@ -117,16 +118,21 @@ func sparseEntries(args []*term.Term) []Entry {
 
 // sparseMember returns the member of a sparse object with a known key, or nil.
 func (m *Machine) sparseMember(object, key *term.Term) *term.Term {
-	entries, listed := Entries(object)
-	if !listed {
-		return nil
-	}
-	m.Step(len(entries))
-	for _, entry := range entries {
-		if entry.Key.Text() == key.Text() {
-			m.Need(entry.Guard, "")
-			return entry.Value
+	positions := m.positionsIn(object, func() (keys []*term.Term) {
+		if entries, listed := Entries(object); listed {
+			for _, entry := range entries {
+				keys = append(keys, entry.Key)
+			}
 		}
+		return keys
+	})
+	i, found := positions[key.Digest()]
+	switch {
+	case len(positions) == 0:
+		return nil
+	case !found:
+		return m.Fail("the value has no such attribute or key")
 	}
-	return m.Fail("the value has no such attribute or key")
+	m.Need(object.Args()[3*i], "")
+	return object.Args()[3*i+2]
 }

@@ -10,13 +10,17 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
-// Branch is one result of a conditional.
+// Branch is an operand whose failure may be overlooked: a result of a
+// conditional, or a side of && or ||.
 type Branch struct {
 	Outcome
 	// Outline is equal for expressions that leave hcl the same type when they
 	// fail, and empty for those that leave it none.
 	Outline string
 }
+
+// Scalar is the outline of a template or an operator.
+const Scalar = "scalar"
 
 // The names of what decides a pending conversion.
 const (
@@ -52,21 +56,23 @@ func (m *Machine) Conditional(condition *term.Term, then, otherwise Branch) *ter
 	return term.Mark(term.If(condition, take(condition, then, otherwise), take(term.Not(condition), otherwise, then)), marked)
 }
 
-// sharedType is the type that hcl gives a conditional that fails.
+// sharedType is the type that hcl gives a conditional that fails, or cty.NilType.
 func sharedType(a, b *term.Term) cty.Type {
 	switch {
-	case isUntypedNull(a):
+	case a.Op() == term.OpFailure && isUntyped(a), b.Op() == term.OpFailure && isUntyped(b):
+		return cty.DynamicPseudoType
+	case !a.Exact() || !b.Exact() || max(a.Size(), b.Size()) > large:
+		return cty.NilType
+	case isUntyped(a):
 		return b.Type()
-	case isUntypedNull(b):
+	case isUntyped(b):
 		return a.Type()
-	case a.Type() == cty.DynamicPseudoType, b.Type() == cty.DynamicPseudoType, max(a.Size(), b.Size()) > large:
-	default:
-		if ty, _ := convert.UnifyUnsafe([]cty.Type{a.Type(), b.Type()}); ty != cty.NilType {
-			return ty
-		}
 	}
-	return cty.DynamicPseudoType
+	ty, _ := convert.UnifyUnsafe([]cty.Type{a.Type(), b.Type()})
+	return ty
 }
+
+func isUntyped(t *term.Term) bool { return t.Exact() && t.Type() == cty.DynamicPseudoType }
 
 func isUntypedNull(t *term.Term) bool {
 	return t.Op() == term.OpNull && t.Type() == cty.DynamicPseudoType
@@ -131,7 +137,7 @@ func typeOf(t *term.Term) *term.Term {
 // unify converts value to the type that it shares with other.
 func (m *Machine) unify(value, other *term.Term) *term.Term {
 	switch {
-	case value.Op() == term.OpFailure, other.Exact() && other.Type() == cty.DynamicPseudoType:
+	case value.Op() == term.OpFailure, isUntyped(other):
 		return value
 	case value.Exact() && other.Exact():
 		return m.unifyExact(value, other)

@@ -91,6 +91,7 @@ func (m *Machine) convertUnknown(value *term.Term, to term.Constraint) *term.Ter
 	case alreadyConverted(value, to):
 		return value
 	case value.Op() == term.OpUnify && to.Type == cty.String:
+		m.risk(term.Converted(value, to))
 		return m.Convert(value.Args()[0], to)
 	case value.Exact() && to.Type.IsCollectionType() && to.Type.ElementType() == cty.DynamicPseudoType && from.IsCollectionType():
 		return m.Convert(value, term.Constraint{Type: withElement(to.Type, from.ElementType())})

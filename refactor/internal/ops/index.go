@@ -21,6 +21,15 @@ func (m *Machine) Attribute(value *term.Term, name string) *term.Term {
 
 // Index returns collection[key].
 func (m *Machine) Index(collection, key *term.Term) *term.Term {
+	// hcl passes the mark of a key on, unless it names an attribute of an object.
+	if bare, marked := key.Unmarked(); marked {
+		switch whole, _ := collection.Unmarked(); {
+		case isObject(whole):
+			key = bare
+		case whole.Type() == cty.DynamicPseudoType && !isTuple(whole) && whole.Op() != term.OpFailure && !whole.Known():
+			return m.risk(term.Waiting(term.OpIndex, "", term.Result{}, collection, key))
+		}
+	}
 	return m.Split([]*term.Term{collection, key}, func(operands []*term.Term) *term.Term {
 		return m.index(operands[0], operands[1])
 	})
@@ -38,6 +47,9 @@ func (m *Machine) index(collection, key *term.Term) *term.Term {
 		return m.Fail("the collection is empty")
 	case collection.Members() != nil && key.Known():
 		return m.member(collection.Members(), key)
+	}
+	if ty := keyResult(collection).Type; ty != cty.NilType && !collection.Type().IsSetType() && key.Type() != ty {
+		return m.Index(collection, m.Convert(key, term.Constraint{Type: ty}))
 	}
 	if known := m.indexThrough(collection, key); known != nil {
 		return known
@@ -67,7 +79,6 @@ func (m *Machine) indexThrough(collection, key *term.Term) *term.Term {
 			return m.attributeOf(collection, key)
 		}
 	case term.OpFamily:
-		key = m.Convert(key, term.Constraint{Type: args[0].Type()})
 		m.risk(term.Symbol("instance", term.Result{}, args[1], key))
 		return At(args[0], key, args[2])
 	case term.OpFor:
@@ -228,7 +239,8 @@ func (m *Machine) Length(value *term.Term) *term.Term {
 			return args[1]
 		case value.Op() == term.OpFamily, value.Op() == term.OpFor && args[2] == term.True && value.Text() != grouped:
 			return m.Length(args[1])
-		case value.Op() == term.OpConvert && (value.Type().IsListType() || value.Type().IsMapType()):
+		case value.IsCall("keys"), value.IsCall("values"),
+			value.Op() == term.OpConvert && (value.Type().IsListType() || value.Type().IsMapType()):
 			return m.Length(args[0])
 		case value.Op() == term.OpUnify && args[0].Type().IsCollectionType():
 			return m.Length(args[0])

@@ -87,14 +87,13 @@ func isSymbolic(t *term.Term) bool { return !t.Known() }
 
 // Logical returns a || b if decisive is true, and a && b if it is false. One
 // operand that decides the result hides an error in the other, as in hcl.
-func (m *Machine) Logical(decisive bool, a, b Outcome) *term.Term {
+func (m *Machine) Logical(decisive bool, a, b Branch) *term.Term {
 	failed := term.Failure(cty.Bool)
-	operand := func(o Outcome) (decides, sound *term.Term, marked bool) {
+	operand := func(o Branch) (decides, sound *term.Term, marked bool) {
 		converted := m.Attempt(func() *term.Term { return m.Convert(o.Value, term.Constraint{Type: cty.Bool}) })
-		if o.Failure == nil {
-			m.Commit(o.Success(), converted)
-		} else {
-			m.Commit(term.True, converted)
+		m.Commit(o.Success(), converted)
+		if o.Outline != "" && (o.Outline != Scalar || o.Value.Type() != cty.Bool) { // hcl converts what is left of it
+			m.Need(term.Or(o.Success(), Succeeds(term.Symbol(unlessFails, term.Result{}, typeOf(o.Value), term.String(o.Outline)))), "")
 		}
 		bare, marked := converted.Value.Unmarked()
 		if o.Failure != nil || bare.Op() == term.OpFailure {
@@ -116,8 +115,8 @@ func (m *Machine) Logical(decisive bool, a, b Outcome) *term.Term {
 	}
 	success := term.Or(both, term.Or(term.And(aSound, aDecides), term.And(bSound, bDecides)))
 	if success == term.False {
-		m.Commit(term.True, a)
-		m.Commit(term.True, b)
+		m.Commit(term.True, a.Outcome)
+		m.Commit(term.True, b.Outcome)
 		m.Fail("the operands of && and || must be bools")
 		return failed
 	}
@@ -211,7 +210,7 @@ func (m *Machine) concatenate(texts []*term.Term) *term.Term {
 		}
 		m.needNonNull(text)
 		pieces := []*term.Term{text}
-		if text.Op() == term.OpTemplate {
+		if text.Op() == term.OpTemplate && len(text.Args()) <= maxSpelledOut {
 			pieces = text.Args()
 		}
 		m.Step(len(pieces))

@@ -27,6 +27,8 @@ func (m *Machine) lookup(args []*term.Term) *term.Term {
 			return m.Index(collection, key)
 		}
 		found := m.Attempt(func() *term.Term { return m.Index(collection, key) })
+		nonNull := term.Not(IsNull(collection))
+		found.Needs = slices.DeleteFunc(found.Needs, func(need *term.Term) bool { return term.Same(need, nonNull) })
 		return term.If(found.Success(), found.Value, m.lookupDefault(collection, args[2]))
 	})
 }
@@ -45,7 +47,7 @@ func (m *Machine) lookupDefault(collection, fallback *term.Term) *term.Term {
 		members := fallback.Members()
 		switch {
 		case IsNull(fallback) == term.True, fallback.Type() == cty.Bool, fallback.Type() == cty.Number, m.isOnlyText(fallback),
-			members != nil && members.IsSequence() && len(members.Args()) == 0:
+			members != nil && len(members.Args()) == 0:
 			return pending(fallback, cause)
 		}
 		// Unlike unification, this conversion can make a number of a string, and fill or drop attributes.
@@ -67,16 +69,7 @@ func (m *Machine) search(name string, collection, wanted *term.Term) *term.Term 
 		len(collection.Args()) <= large || name == "index" && collection.Op() == term.OpSet {
 		return nil
 	}
-	positions := m.positions[collection.Digest()]
-	if positions == nil {
-		m.Step(len(collection.Args()))
-		positions = make(map[term.Digest]int, len(collection.Args()))
-		for i, member := range slices.Backward(collection.Args()) {
-			positions[member.Digest()] = i
-		}
-		m.positions[collection.Digest()] = positions
-	}
-	position, found := positions[wanted.Digest()]
+	position, found := m.positionsIn(collection, collection.Args)[wanted.Digest()]
 	switch {
 	case name == "contains":
 		return term.Bool(found)
@@ -84,6 +77,20 @@ func (m *Machine) search(name string, collection, wanted *term.Term) *term.Term 
 		return term.Int(position)
 	}
 	return m.Fail("the function index finds no such element")
+}
+
+// positionsIn returns where each of the terms that list gives for a collection first stands.
+func (m *Machine) positionsIn(collection *term.Term, list func() []*term.Term) map[term.Digest]int {
+	positions := m.positions[collection.Digest()]
+	if positions == nil {
+		m.Step(len(collection.Args()))
+		positions = map[term.Digest]int{}
+		for i, member := range slices.Backward(list()) {
+			positions[member.Digest()] = i
+		}
+		m.positions[collection.Digest()] = positions
+	}
+	return positions
 }
 
 // distinct takes linear time where cty compares all pairs, or returns nil.

@@ -28,7 +28,7 @@ func (m *Machine) shapeRule(name string, args []*term.Term) *term.Term {
 		return m.flatten(args[0])
 	case name == "one" && len(args) == 1:
 		return one(args[0])
-	case name == "coalescelist":
+	case name == "coalescelist" && !term.Tuple(args...).Has(term.Sensitive) && !all(args, (*term.Term).Known):
 		return m.firstNonEmpty(args)
 	case all(args, (*term.Term).Known):
 	case name == "slice" && args[0].Members() == nil:
@@ -143,7 +143,7 @@ func (m *Machine) firstNonEmpty(args []*term.Term) *term.Term {
 		if members == nil || !members.IsSequence() || members.Op() == term.OpSet {
 			break
 		}
-		if len(members.Args()) > 0 && !all(args, (*term.Term).Known) {
+		if len(members.Args()) > 0 {
 			if !all(args, func(t *term.Term) bool { return isTuple(t) || t.Type().IsListType() }) {
 				m.callUnknown("coalescelist", args) // fails unless the others are lists too
 			}
@@ -174,7 +174,8 @@ func (m *Machine) sliceUnknown(args []*term.Term) *term.Term {
 	return like(term.Tuple(elements...), whole)
 }
 
-// maxSpelledOut bounds the members that a rule makes up for an unknown collection.
+// maxSpelledOut bounds the members that a rule makes up for an unknown
+// collection, or copies from a waiting operation.
 const maxSpelledOut = 1024
 
 // rearranging holds the functions that only rearrange members, each with the

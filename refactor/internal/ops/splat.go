@@ -75,12 +75,12 @@ func (m *Machine) splatList(source *term.Term, loop Loop) *term.Term {
 	probed := m.Attempt(func() *term.Term { return loop.Body(nil, probe, true).Value })
 	sample := probed.Value
 	switch {
-	case probed.Failure != nil && !source.Type().HasDynamicTypes():
+	case probed.Failure != nil:
 		m.Commit(term.True, Outcome{Failure: probed.Failure}) // hcl checks the type even of an empty list
 		return term.Failure(cty.List(cty.DynamicPseudoType))
 	case results.Has(term.Failed):
 		return term.Failure(cty.List(sample.Type()))
-	case results.Members() != nil && len(results.Args()) == 0 && sample.Exact() && !source.Type().HasDynamicTypes():
+	case results.Members() != nil && len(results.Args()) == 0 && (sample.Exact() || source.Known()):
 		return term.List(sample.Type(), nil)
 	case results.Op() == term.OpFor && sample.Exact():
 		return m.convertLoop(results, term.Constraint{Type: cty.List(sample.Type())})

@@ -163,7 +163,11 @@ func Unrepeatable(name string, args ...*Term) *Term {
 
 // Failure stands in for the result of an error. As in hcl, it has a type of
 // its own, which counts where the other branch of a conditional is converted.
+// cty.NilType says that this type is not known.
 func Failure(ty cty.Type) *Term {
+	if ty == cty.NilType {
+		return seal(&Term{op: OpFailure, facts: Symbolic | Failed, ty: cty.DynamicPseudoType})
+	}
 	return seal(&Term{op: OpFailure, facts: Symbolic | Failed, ty: ty, exact: true})
 }
 
