@@ -21,7 +21,7 @@ type Plan struct {
 	// Invocations are the addresses of the actions that applying would run.
 	Invocations []string
 	// Outputs holds what happens to each root output.
-	Outputs map[string]tfjson.Actions
+	Outputs map[string]*tfjson.Change
 
 	// Variables and Config are nil unless the [PlanVisitor] asks for them.
 	// The variables are as given, before type conversion.
@@ -38,16 +38,17 @@ type PlanVisitor struct {
 	Values func(*tfjson.ResourceChange) bool
 	// Prior gets the state that the plan starts from. That is the state after
 	// moves, refresh and import, so it has the new addresses.
-	Prior     StateVisitor
-	Variables bool
-	Config    Detail
+	Prior        StateVisitor
+	OutputValues bool
+	Variables    bool
+	Config       Detail
 }
 
 // ReadPlan reads what `show -json PLANFILE` prints. An error from the visitor
 // ends the reading, and is returned.
 func ReadPlan(r io.Reader, visitor PlanVisitor) (*Plan, error) {
 	var d document
-	plan := &Plan{Outputs: map[string]tfjson.Actions{}}
+	plan := &Plan{Outputs: map[string]*tfjson.Change{}}
 	if err := d.read(r, func(name string) error { return d.planSection(name, plan, visitor) }); err != nil {
 		return nil, err
 	}
@@ -75,7 +76,7 @@ func (d *document) planSection(name string, plan *Plan, visitor PlanVisitor) (er
 	case name == "action_invocations":
 		return d.invocations(plan)
 	case name == "output_changes":
-		return d.outputs(plan)
+		return d.outputs(plan, visitor.OutputValues)
 	case name == "resource_changes" && visitor.Change != nil:
 		return d.changes(visitor)
 	case name == "prior_state" && visitor.Prior.Resource != nil:
@@ -100,12 +101,17 @@ func (d *document) invocations(plan *Plan) error {
 	})
 }
 
-func (d *document) outputs(plan *Plan) error {
+func (d *document) outputs(plan *Plan, withValues bool) error {
 	return d.members(func(name string) error {
-		var actions tfjson.Actions
-		err := d.member("actions", func() error { return d.into(&actions) })
-		plan.Outputs[name] = actions
-		return err
+		var wire wireChange
+		if err := d.into(&wire.Change); err != nil {
+			return err
+		}
+		plan.Outputs[name] = &tfjson.Change{Actions: wire.Change.Actions}
+		if withValues {
+			wire.fill(plan.Outputs[name], &d.values)
+		}
+		return d.values.err
 	})
 }
 

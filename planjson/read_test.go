@@ -49,7 +49,7 @@ func readAll(r io.Reader) (all everything, err error) {
 	all.Plan, err = planjson.ReadPlan(r, planjson.PlanVisitor{
 		Values: func(*tfjson.ResourceChange) bool { return true },
 		Change: func(c *tfjson.ResourceChange) error { all.Changes = append(all.Changes, c); return nil },
-		Prior:  collect(&all.Prior), Variables: true, Config: planjson.Expressions,
+		Prior:  collect(&all.Prior), Variables: true, OutputValues: true, Config: planjson.Expressions,
 	})
 	return all, err
 }
@@ -61,7 +61,7 @@ func TestReadPlanInEveryEncoding(t *testing.T) {
 	want := everything{
 		Plan: &planjson.Plan{
 			TerraformVersion: "1.15.5", Errored: true, Complete: new(false), Deferred: 1, Invocations: []string{"action.t.x"},
-			Outputs:   map[string]tfjson.Actions{"o": {"create"}},
+			Outputs:   map[string]*tfjson.Change{"o": {Actions: tfjson.Actions{"create"}, After: "x"}},
 			Variables: map[string]any{"n": json.Number("18446744073709551617")},
 			Config: &tfjson.Config{RootModule: &tfjson.ConfigModule{Resources: []*tfjson.ConfigResource{{
 				Address: "t.a", CountExpression: expression(tfjson.ExpressionData{ConstantValue: unknown}),
