@@ -89,7 +89,7 @@ func (c *comparison) evaluate(ctx context.Context, command report.Command) error
 	if err := c.readEvidence(ctx); err != nil {
 		return c.located(err)
 	}
-	c.progress("evaluating %d deployments", len(c.set.Scenarios))
+	c.progress("evaluating")
 	return c.located(c.set.Build(ctx))
 }
 

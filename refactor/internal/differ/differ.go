@@ -131,3 +131,23 @@ func leaves(path Path, t *term.Term, visit func(Path, *term.Term)) {
 		leaves(append(path, key), member, visit)
 	}
 }
+
+// At returns the part of a term at a path, or nil if the term does not spell it out.
+func At(t *term.Term, path Path) *term.Term {
+	for _, key := range path {
+		switch members := t.Members(); {
+		case members == nil:
+			return nil
+		case members.IsMapping():
+			t = members.Get(key.Name())
+		case key.Kind() == addr.Count && key.Index() < len(members.Args()):
+			t = members.Args()[key.Index()]
+		default:
+			return nil
+		}
+		if t == nil {
+			return nil
+		}
+	}
+	return t
+}

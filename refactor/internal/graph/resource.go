@@ -5,7 +5,9 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/eval"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/provider"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -79,10 +81,7 @@ func (m *Module) resourceValue(resource *config.Resource) *term.Term {
 				if value := m.builder.observed(target.Addr, attribute); value != nil {
 					return value
 				}
-				if resource.Addr.Type == "terraform_data" && attribute == "output" {
-					attribute = "input"
-				}
-				return m.arguments(resource, block, i).Get(attribute)
+				return m.builder.expected(resource.Addr, m.arguments(resource, block, i), attribute)
 			}
 			if resource.Addr.Mode == addr.Managed {
 				return term.Ref(target)
@@ -90,6 +89,22 @@ func (m *Module) resourceValue(resource *config.Resource) *term.Term {
 			return m.read(target, resource, block, i)
 		})
 	})
+}
+
+// expected returns the value that an attribute follows from the arguments, or nil.
+func (b *builder) expected(resource addr.Resource, args *term.Term, attribute string) *term.Term {
+	if resource.Type == "terraform_data" && attribute == "output" {
+		return args.Get("input")
+	}
+	entry := b.env.Providers.Type(resource.Type)
+	if value := args.Get(attribute); value != nil || entry == nil || entry.Derived[attribute] == nil {
+		return value
+	}
+	evaluator := eval.Evaluator{Machine: b.Machine, Scope: eval.Values{Machine: b.Machine, Names: map[string]*term.Term{provider.Self: args}}}
+	if outcome := evaluator.Evaluate(entry.Derived[attribute]); outcome.Failure == nil {
+		return outcome.Value
+	}
+	return nil
 }
 
 func (b *builder) observed(instance addr.Instance, attribute string) *term.Term {

@@ -20,8 +20,10 @@ func (m *matcher) doubts() []Doubt {
 	}
 	twins := map[*node][]*node{}
 	for _, c := range m.classify() {
-		for _, old := range c.old {
-			twins[old] = c.new
+		for i, old := range c.old { // each starts at another twin, so that the suggestions do not clash
+			for j := range min(len(c.new), maxCandidates) {
+				twins[old] = append(twins[old], c.new[(i+j)%len(c.new)])
+			}
 		}
 	}
 	similar := m.newFinder(after)

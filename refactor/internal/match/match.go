@@ -75,6 +75,7 @@ const (
 	SameIdentity  Evidence = "same identifying arguments"
 	SamePlace     Evidence = "same place among resources that moved together"
 	SameBlock     Evidence = "the only instance of the same block"
+	SameName      Evidence = "same name, and no value against it"
 	TieByAlias    Evidence = "same arguments and provider alias"
 	TieByGuard    Evidence = "same arguments and condition"
 	TieByElement  Evidence = "same arguments and list element"
@@ -129,6 +130,10 @@ type matcher struct {
 	providers *provider.Table
 	old, new  *side
 	folded    bool
+	// wary says that two unpaired parents count as different, and depth how
+	// many such pairs are being compared.
+	wary  bool
+	depth int
 	// unread are the pairs whose references have not yet voted.
 	unread []*node
 	// links holds, for each paired old node, the pairs of nodes that it refers to in step.
@@ -179,7 +184,7 @@ func (m *matcher) run() {
 			displaced = nil
 		case !m.folded:
 			m.fold()
-		case m.pairByIdentity(), m.followConsumers(m.compatible), m.pairByPlace():
+		case m.pairByIdentity(), m.followConsumers(m.compatible), m.pairByPlace(), m.pairByName():
 		default:
 			return
 		}

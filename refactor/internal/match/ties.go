@@ -3,7 +3,6 @@ package match
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -124,7 +123,7 @@ func (m *matcher) pairByWords(classes []*class) (found bool) {
 		}
 		sharer := func(n *node) (only *node) {
 			for _, word := range wordsOf(n.Addr) {
-				if c := holders[word]; c.unique() {
+				if c := holders[word]; c.unique() && len(word) > 2 {
 					other := c.new[0]
 					if n.side.isNew {
 						other = c.old[0]
@@ -145,16 +144,4 @@ func (m *matcher) pairByWords(classes []*class) (found bool) {
 		}
 	}
 	return found
-}
-
-// wordsOf returns the distinct words of three or more letters in an address's names and keys.
-func wordsOf(address addr.Instance) []string {
-	text := address.Resource.Name + " " + address.Key.Name()
-	for _, step := range address.Module.Steps() {
-		text += " " + step.Name + " " + step.Key.Name()
-	}
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	words = slices.DeleteFunc(words, func(word string) bool { return len(word) < 3 || word == "this" || word == "main" })
-	slices.Sort(words)
-	return slices.Compact(words)
 }

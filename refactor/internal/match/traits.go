@@ -75,10 +75,12 @@ func namesObject(n *node, path differ.Path) bool {
 	switch {
 	case n.Type == "terraform_data" && path.Argument() == "input":
 		return len(path) == 1 || len(path) == 2 && naming.MatchString(path[1].Name())
+	case len(path) == 1 && n.Addr.IsModule():
+		return naming.MatchString(path.Name()) || strings.HasSuffix(path.Name(), "_name") || strings.HasSuffix(path.Name(), "_fqdn")
 	case len(path) == 1:
 		return naming.MatchString(path.Name())
 	}
-	return path.Argument() == "metadata" && path.Name() == "name" || path.Argument() == "tags" && path.Name() == "Name"
+	return path.Argument() == "metadata" && path.Name() == "name"
 }
 
 // follow returns the argument at a dotted path, through single nested blocks, or nil.

@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -84,7 +85,9 @@ func (o *Outcome) differences(after *graph.Instance, before *term.Term, ignored 
 			part.Path = append(differ.Path{addr.StringKey(name)}, part.Path...)
 			// The engine records a new mark even on a value that it ignores.
 			if !ignored.hides(part.Path) || marked(part.Old) != marked(part.New) {
-				parts = append(parts, Part{part, !ignored.reachesInto(part.Path) && o.certain(after, part, typed)})
+				certain := !ignored.reachesInto(part.Path) && o.certain(after, part, typed)
+				part.Old, part.New = cmp.Or(differ.At(before, part.Path), part.Old), cmp.Or(differ.At(after.Args, part.Path), part.New)
+				parts = append(parts, Part{part, certain})
 			}
 		}
 	}

@@ -14,6 +14,9 @@ import (
 // Findings words the outcome.
 func (o *Outcome) Findings() []report.Finding {
 	findings := slices.Clone(o.Problems)
+	if slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Rule == report.InvalidMove }) {
+		return findings // where objects would land is anyone's guess until the blocks are valid
+	}
 	declared := moves.NewIndex(o.New.Layout)
 	for _, destroyed := range o.Destroyed {
 		findings = append(findings, destruction(destroyed, declared))

@@ -89,7 +89,9 @@ func (o *Outcome) compareUnmodelled() {
 		found := map[string]*hclsyntax.Block{}
 		for _, source := range g.Sources {
 			for _, block := range source.Config.Unmodelled {
-				found[spelling(source.Config.File(block.Range().Filename), block.Range())] = block
+				if block.Type != "provider_meta" { // it only tells a provider which module is calling
+					found[spelling(source.Config.File(block.Range().Filename), block.Range())] = block
+				}
 			}
 		}
 		return found

@@ -81,7 +81,7 @@ func (p *planner) rewriteDropped(patch *draft.Draft) error {
 				continue
 			}
 			if replacement, found := p.takeReplacement(module.Dir, moved); found {
-				replacement.evidence = "corrected: " + replacement.evidence
+				replacement.evidence += "; corrects the block"
 				p.record(replacement, name)
 				edits = append(edits, retarget(moved.Block, "from", replacement.From.String()), retarget(moved.Block, "to", replacement.To.String()))
 				continue

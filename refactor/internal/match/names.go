@@ -1,0 +1,111 @@
+package match
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/differ"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// fillers are the words of an address that say nothing of what it names.
+var fillers = []string{"this", "main", "default", "self"}
+
+// wordsOf returns the distinct words of an address's names and keys, sorted.
+func wordsOf(address addr.Instance) []string {
+	text := address.Resource.Name + " " + address.Key.Name()
+	for _, step := range address.Module.Steps() {
+		text += " " + step.Name + " " + step.Key.Name()
+	}
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(fillers, word) })
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+// pairByName pairs objects whose addresses say the same, one perhaps with more
+// words than the other, where no value says otherwise. It serves a block that
+// is moved into a module or made general, and whose identity now rests on
+// something unknown. A single differing word of text rules the pair out.
+func (m *matcher) pairByName() (found bool) {
+	before, after := m.old.unpaired(), m.new.unpaired()
+	words := make(map[*node][]string, len(before)+len(after))
+	holders := map[[2]string][]*node{}
+	for _, n := range slices.Concat(before, after) {
+		words[n] = wordsOf(n.Addr)
+	}
+	for _, n := range after {
+		for _, word := range words[n] {
+			holders[[2]string{n.Type, word}] = append(holders[[2]string{n.Type, word}], n)
+		}
+	}
+	best := nearest{}
+	for _, old := range before {
+		tried := map[*node]bool{}
+		for _, word := range words[old] {
+			candidates := holders[[2]string{old.Type, word}]
+			if len(candidates) > common {
+				continue
+			}
+			for _, current := range candidates {
+				if extra, related := surplus(words[old], words[current]); !tried[current] && related && m.unopposed(old, current) {
+					best.offer(old, current, extra)
+					best.offer(current, old, extra)
+				}
+				tried[current] = true
+			}
+		}
+	}
+	for _, old := range before {
+		if current := best[old].only; current != nil && best[current].only == old {
+			m.pair(old, current, SameName)
+			found = true
+		}
+	}
+	return found
+}
+
+// nearest holds, for each node, the one candidate at the least distance, if there is just one.
+type nearest map[*node]offer
+
+type offer struct {
+	only     *node
+	distance int
+}
+
+func (b nearest) offer(n, candidate *node, distance int) {
+	switch known, offered := b[n]; {
+	case !offered || distance < known.distance:
+		b[n] = offer{candidate, distance}
+	case distance == known.distance:
+		b[n] = offer{nil, distance}
+	}
+}
+
+// surplus counts the words that one list has beyond the other, if it has all of the other's.
+func surplus(a, b []string) (extra int, contains bool) {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	return len(b) - len(a), !slices.ContainsFunc(a, func(word string) bool { return !slices.Contains(b, word) })
+}
+
+// unopposed reports whether two objects are compatible, and no short text of one contradicts the other's.
+func (m *matcher) unopposed(old, current *node) bool {
+	m.wary = true
+	defer func() { m.wary = false }()
+	if m.traitsOf(old).anonymous || old.vetoedWith != nil || rekeyed(old, current) || !m.compatible(old, current) {
+		return false
+	}
+	sameName := blockName(old) == blockName(current)
+	return !slices.ContainsFunc(m.comparer().Parts(old.view, current.view), func(part differ.Part) bool {
+		if part.Old == nil || part.New == nil || slices.Contains(decorative, part.Path.Argument()) && sameName || isDocument(part.Old) {
+			return false
+		}
+		value := part.Old.Bare()
+		isSetting := value.Op() == term.OpNumber || value.Op() == term.OpBool
+		return (!isSetting || !sameName) && m.contradict(part.Old, part.New)
+	})
+}
