@@ -23,18 +23,18 @@ type closure struct {
 
 func (d *discovery) closureOf(tree source.Tree, dir string, kind engine.Kind) *closure {
 	c := &closure{}
-	c.add(d.env.Loader, tree, dir, kind, nil, 0)
+	c.add(d.env.Loader, tree, dir, kind, 0)
 	return c
 }
 
-func (c *closure) add(loader *config.Loader, tree source.Tree, dir string, kind engine.Kind, from *config.Call, depth int) {
+func (c *closure) add(loader *config.Loader, tree source.Tree, dir string, kind engine.Kind, depth int) {
 	if slices.Contains(c.dirs, dir) || depth > graph.MaxModuleDepth {
 		return // building the graph reports a cycle
 	}
 	c.dirs = append(c.dirs, dir)
 	module, diags := loader.Load(tree, dir, kind)
-	if config.IsMissing(diags) && from != nil {
-		diags = problem(from.Source.Range(), "Module not found", "The folder %q does not exist, or holds no configuration.", dir)
+	if config.IsMissing(diags) && depth > 0 {
+		diags = nil // whether that is an error depends on both graphs
 	}
 	if c.diags = append(c.diags, diags...); module == nil {
 		return
@@ -43,7 +43,7 @@ func (c *closure) add(loader *config.Loader, tree source.Tree, dir string, kind 
 	for _, name := range sortedKeys(module.Calls) {
 		call := module.Calls[name]
 		if callee, isLocal := calleeOf(dir, call); isLocal {
-			c.add(loader, tree, callee, kind, call, depth+1)
+			c.add(loader, tree, callee, kind, depth+1)
 		} else if _, isLiteral := call.LiteralSource(); !isLiteral {
 			c.dynamic = true
 		}
@@ -61,7 +61,7 @@ func (c *closure) addEvaluated(env *graph.Environment, root graph.Root) {
 		return
 	}
 	for _, reached := range g.Sources[1:] {
-		c.add(env.Loader, root.Tree, reached.Config.Dir, root.Target.Kind, reached.Call, 1)
+		c.add(env.Loader, root.Tree, reached.Config.Dir, root.Target.Kind, 1)
 	}
 }
 
