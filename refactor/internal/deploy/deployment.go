@@ -9,8 +9,10 @@ package deploy
 import (
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/source"
+	"github.com/tfshift/tfshift/refactor/internal/terragrunt"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
@@ -45,6 +47,8 @@ type Deployment struct {
 	// Relocation is a finding that the state is, or may be, looked for in
 	// another place; or nil.
 	Relocation *report.Finding
+
+	readers []reader
 }
 
 // Side is a deployment in one tree.
@@ -65,4 +69,9 @@ type Side struct {
 	// Origin returns the real name of a file that Root's tree holds a copy of,
 	// and any other name as it is.
 	Origin func(name string) string
+
+	// unit evaluates a Terragrunt unit in a tree. It is nil for anything else.
+	unit func(source.Tree) *terragrunt.Unit
+	// top is the top module as it was found, or nil.
+	top *config.Module
 }

@@ -21,8 +21,12 @@ import (
 type half struct {
 	*Side
 	environment
+	// dir is the root's or unit's folder, which for a stack's unit is not its Home.
+	dir     string
 	closure *closure
-	library bool
+	// unmodelled is an object of a unit's settings whose effect is not modelled, or nil.
+	unmodelled *term.Term
+	library    bool
 	// several says that its folder has other environments.
 	several bool
 	state   location
@@ -78,13 +82,13 @@ func (d *discovery) load(v *view, tree source.Tree, dir, home string, fallback e
 	return l
 }
 
-// examine finds the deployments of a folder that holds a module.
+// examine finds the deployments of a folder on each side where it is a module and no unit.
 func (d *discovery) examine(dir string) *folder {
 	f := &folder{dir: dir}
 	var sides [2]*loaded
 	fallback := engine.Either
 	for i, v := range slices.Backward(d.views()) {
-		if len(v.configFiles(dir)) == 0 || d.isUnit(v, dir) {
+		if len(v.configFiles(dir)) == 0 || v.unitFiles[dir] && !v.included[dir] {
 			continue
 		}
 		l := d.load(v, v.tree, dir, dir, fallback)
@@ -114,7 +118,7 @@ func (d *discovery) examine(dir string) *folder {
 	}
 	for i, l := range sides {
 		if l != nil && !f.isRoot {
-			f.halves[i] = []*half{{Side: d.sideOf(l, environment{}, true), closure: l.closure, library: true}}
+			f.halves[i] = []*half{{Side: d.sideOf(l, environment{}, true), dir: dir, closure: l.closure, library: true}}
 		}
 		d.finish(f, i, l)
 	}
@@ -137,7 +141,7 @@ func (d *discovery) finish(f *folder, i int, l *loaded) {
 		f.impact = certain
 	}
 	if l != nil && i == 1 && l.target.Kind == engine.OpenTofu && d.statedKind(l.view, l.dir) == engine.Either && slices.ContainsFunc(l.top().Files, isTofuFile) {
-		f.assumptions = append(f.assumptions, fmt.Sprintf("%s is run with OpenTofu, since it has .tofu files; --engine says otherwise.", f.dir))
+		f.assumptions = append(f.assumptions, fmt.Sprintf("%s is run with OpenTofu, since it has .tofu files; --engine says otherwise", f.dir))
 	}
 }
 
@@ -254,20 +258,20 @@ func assumptionsOn(dir string, environments []environment, named *workspaces) []
 	var assumptions, workspaces []string
 	for _, e := range environments {
 		if files := filesOf(e.layers); len(files) > 1 {
-			assumptions = append(assumptions, fmt.Sprintf("%s is given %s together, in that order.", dir, strings.Join(files, ", ")))
+			assumptions = append(assumptions, fmt.Sprintf("%s is given %s together, in that order", dir, strings.Join(files, ", ")))
 		}
 		if named.used && e.workspace != "" {
 			workspaces = append(workspaces, e.workspace)
 		}
 	}
 	if len(workspaces) > 0 && named.required == nil {
-		assumptions = append(assumptions, fmt.Sprintf("%s has no workspaces besides those that its code names: %s.", dir, strings.Join(workspaces, ", ")))
+		assumptions = append(assumptions, fmt.Sprintf("%s has no workspaces besides those that its code names: %s", dir, strings.Join(workspaces, ", ")))
 	}
 	return assumptions
 }
 
 func (d *discovery) halfOf(l *loaded, e environment, all []environment) (*half, hcl.Diagnostics) {
-	h := &half{Side: d.sideOf(l, e, false), environment: e, closure: l.closure, several: len(all) > 1, others: map[string]location{}}
+	h := &half{Side: d.sideOf(l, e, false), environment: e, dir: l.dir, closure: l.closure, several: len(all) > 1, others: map[string]location{}}
 	root, diags := h.Root(l.tree)
 	if diags.HasErrors() {
 		return nil, diags

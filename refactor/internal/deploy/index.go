@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/source"
+	"github.com/tfshift/tfshift/refactor/internal/terragrunt"
 )
 
 const lockFile = ".terraform.lock.hcl"
@@ -17,9 +18,13 @@ type view struct {
 	isNew bool
 	// configs holds the configuration files of each folder that has any.
 	configs map[string][]string
-	// units holds the folders with a Terragrunt file, and stacks the stack files.
-	units  map[string]bool
-	stacks []string
+	// unitFiles holds the folders with a Terragrunt file, and stacks those with a stack file.
+	unitFiles map[string]bool
+	stacks    []string
+	// units holds those of them that are run, and what the stacks generate.
+	units map[string]*unit
+	// included holds the folders whose Terragrunt file is there for others to include.
+	included map[string]bool
 	// owned holds the var and backend files at or below each module's folder,
 	// and loose those that lie under no module or unit.
 	owned map[string][]string
@@ -29,18 +34,18 @@ type view struct {
 }
 
 func newView(tree source.Tree, files []string, isNew bool, ignores func(string) bool) *view {
-	v := &view{tree: tree, isNew: isNew, configs: map[string][]string{}, units: map[string]bool{}, owned: map[string][]string{}, marks: map[string]bool{}}
+	v := &view{tree: tree, isNew: isNew, configs: map[string][]string{}, unitFiles: map[string]bool{}, units: map[string]*unit{}, included: map[string]bool{}, owned: map[string][]string{}, marks: map[string]bool{}}
 	var values []string
 	for _, name := range files {
 		base := name[strings.LastIndexByte(name, '/')+1:]
 		switch {
-		case !mayMatter(base) || strings.Contains(name, ".terragrunt-stack/"):
+		case !mayMatter(base) || strings.Contains(name, terragrunt.StackFolder+"/"):
 		case config.IsConfigFile(base):
 			v.configs[path.Dir(name)] = append(v.configs[path.Dir(name)], name)
-		case base == "terragrunt.hcl", base == "terragrunt.hcl.json":
-			v.units[path.Dir(name)] = true
-		case base == "terragrunt.stack.hcl":
-			v.stacks = append(v.stacks, name)
+		case base == terragrunt.UnitFile, base == terragrunt.UnitFile+".json":
+			v.unitFiles[path.Dir(name)] = true
+		case base == terragrunt.StackFile:
+			v.stacks = append(v.stacks, path.Dir(name))
 		case base == lockFile, base == "terraform.tfstate", slices.Contains(versionFiles, base):
 			v.marks[name] = true
 		case (isVarFile(base) || isBackendFile(name)) && !ignores(name):
@@ -50,7 +55,7 @@ func newView(tree source.Tree, files []string, isNew bool, ignores func(string) 
 	for _, name := range values {
 		if owner, found := v.ownerOf(name); !found {
 			v.loose = append(v.loose, name)
-		} else if owner != path.Dir(name) && !v.units[owner] {
+		} else if owner != path.Dir(name) && !v.unitFiles[owner] {
 			// A module at the top of a repository does not own all that lies below it.
 			v.owned[owner], v.loose = append(v.owned[owner], name), append(v.loose, name)
 		} else {
@@ -71,7 +76,7 @@ func mayMatter(base string) bool {
 
 func (v *view) ownerOf(name string) (dir string, found bool) {
 	for dir := range upFrom(path.Dir(name)) {
-		if v.configs[dir] != nil || v.units[dir] {
+		if v.configs[dir] != nil || v.unitFiles[dir] {
 			return dir, true
 		}
 	}

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfshift/tfshift/refactor/internal/eval"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/report"
 )
@@ -96,8 +96,8 @@ func (l location) settled(dir string, given ...map[string]*term.Term) location {
 	case l.backend == "gcs" && all["prefix"] != nil && all["prefix"].Op() == term.OpString:
 		all["prefix"] = term.String(strings.Trim(all["prefix"].Text(), "/"))
 	case l.backend == "local":
-		if file := cmp.Or(all["path"], term.String("terraform.tfstate")); file.Op() == term.OpString && !path.IsAbs(file.Text()) {
-			all["path"] = term.String(path.Join(dir, file.Text()))
+		if name, known := eval.TreeName(dir, cmp.Or(all["path"], term.String("terraform.tfstate"))); known {
+			all["path"] = term.String(name)
 		}
 	}
 	if selector := all["workspaces"]; selector != nil && selector.IsMapping() && selector.Get("name") != nil {

@@ -128,7 +128,7 @@ var (
 // mayBeReadBy reports whether configuration may read a file that differs.
 func (c *change) mayBeReadBy(text []byte) bool {
 	if c.data || c.unlisted {
-		if fileCall.Match(text) || dataBlock.Match(text) {
+		if fileCall.Match(text) || dataBlock.Match(text) || c.data && moduleBlock.Match(text) && (bytes.Contains(text, []byte("path")) || bytes.Contains(text, []byte("file"))) {
 			return true
 		}
 	}

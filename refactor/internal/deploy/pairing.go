@@ -64,7 +64,7 @@ func (d *discovery) pairUp(folders []*folder) []couple {
 		}
 		return fmt.Sprintf("%s %q", h.state.key(), rest)
 	}
-	place := func(h *half) string { return h.Home + "\x00" + h.name }
+	place := func(h *half) string { return h.dir + "\x00" + h.name }
 	p.by(func(h *half) string { return h.state.key() + place(h) })
 	p.by(func(h *half) string { return state(h, h.name) })
 	p.by(func(h *half) string { return state(h, h.workspace, h.inputs) })
@@ -75,11 +75,11 @@ func (d *discovery) pairUp(folders []*folder) []couple {
 		return state(h)
 	})
 	p.by(place)
-	p.by(func(h *half) string { return fmt.Sprintf("%q %q %x", h.Home, h.workspace, h.inputs) }) // a renamed var file
+	p.by(func(h *half) string { return fmt.Sprintf("%q %q %x", h.dir, h.workspace, h.inputs) }) // a renamed var file
 	p.fanOut()
 	moved := d.movedFolders(p)
-	p.byEach(func(h *half) string { return moved[h.Home] + "\x00" + h.name }, place)
-	p.by(func(h *half) string { return h.Home }) // one environment goes and one comes: it may be a rename
+	p.byEach(func(h *half) string { return moved[h.dir] + "\x00" + h.name }, place)
+	p.by(func(h *half) string { return h.dir }) // one environment goes and one comes: it may be a rename
 	for _, h := range p.old {
 		p.couples = append(p.couples, couple{old: h})
 	}
@@ -95,7 +95,7 @@ func (p *pairing) fanOut() {
 	taken := map[*half]bool{}
 	for _, before := range p.old {
 		for _, after := range p.new {
-			if before.Home == after.Home && before.several != after.several && (before.name == "" && !before.several || after.name == "" && !after.several) {
+			if before.dir == after.dir && before.several != after.several && (before.name == "" && !before.several || after.name == "" && !after.several) {
 				p.couples = append(p.couples, couple{before, after})
 				taken[before], taken[after] = true, true
 			}
@@ -109,13 +109,13 @@ func (p *pairing) fanOut() {
 func (d *discovery) movedFolders(p *pairing) map[string]string {
 	gone, come := map[string]*half{}, map[string]*half{}
 	for _, h := range p.old {
-		if len(d.new.configFiles(h.Home)) == 0 && !d.new.units[h.Home] {
-			gone[h.Home] = h
+		if len(d.new.configFiles(h.dir)) == 0 && d.new.units[h.dir] == nil {
+			gone[h.dir] = h
 		}
 	}
 	for _, h := range p.new {
-		if len(d.old.configFiles(h.Home)) == 0 && !d.old.units[h.Home] {
-			come[h.Home] = h
+		if len(d.old.configFiles(h.dir)) == 0 && d.old.units[h.dir] == nil {
+			come[h.dir] = h
 		}
 	}
 	links := &links{to: map[string]map[string]bool{}, from: map[string]map[string]bool{}}
@@ -133,7 +133,7 @@ func (d *discovery) movedFolders(p *pairing) map[string]string {
 		}
 	}
 	for _, evidence := range []func(*half) string{
-		func(h *half) string { return path.Base(h.Home) + declarations(h) }, declarations, func(h *half) string { return path.Base(h.Home) },
+		func(h *half) string { return path.Base(h.dir) + declarations(h) }, declarations, func(h *half) string { return path.Base(h.dir) },
 	} {
 		links.addAlike(gone, come, evidence)
 	}
@@ -168,7 +168,7 @@ func (l *links) addAlike(gone, come map[string]*half, evidence func(*half) strin
 	}
 	alike.by(func(h *half) string { return fmt.Sprint(h.library, evidence(h)) })
 	for _, c := range alike.couples {
-		l.add(c.old.Home, c.new.Home)
+		l.add(c.old.dir, c.new.dir)
 	}
 }
 
@@ -186,7 +186,7 @@ func (l *links) unique() map[string]string {
 func declarations(h *half) string {
 	top := h.closure.top()
 	if top == nil {
-		return h.Home
+		return h.dir
 	}
 	names := sortedKeys(top.Calls)
 	for resource := range top.Resources {
@@ -219,7 +219,7 @@ func (d *discovery) relocationOf(c couple) *report.Finding {
 	if c.old == nil || c.new == nil || c.new.library || c.old.library {
 		return nil
 	}
-	if file := c.new.state.args["path"]; c.new.state.backend == "local" && c.old.state.backend == "local" && c.old.Home != c.new.Home && d.new.marks[file.Text()] {
+	if file := c.new.state.args["path"]; c.new.state.backend == "local" && c.old.state.backend == "local" && c.old.dir != c.new.dir && d.new.marks[file.Text()] {
 		return nil // the state file has come along
 	}
 	before, after := c.old.state, c.new.state
@@ -229,10 +229,10 @@ func (d *discovery) relocationOf(c couple) *report.Finding {
 		}
 	}
 	finding := relocation(before, after)
-	if finding == nil && after.partial && c.old.Home != c.new.Home {
+	if finding == nil && after.partial && c.old.dir != c.new.dir {
 		return &report.Finding{
 			Rule: report.StateRelocated, Position: report.PositionOf(after.at), Was: report.PositionOf(before.at),
-			Message: fmt.Sprintf("The state may be looked for in another place: the root has moved from %s, and part of the location comes from outside the tree.", c.old.Home),
+			Message: fmt.Sprintf("The state may be looked for in another place: the root has moved from %s, and part of the location comes from outside the tree.", c.old.dir),
 			Help:    "If the pipeline passes the same -backend-config as before, waive this finding.",
 		}
 	}

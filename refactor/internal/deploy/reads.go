@@ -23,6 +23,14 @@ type reads struct {
 
 func readsOf(module *config.Module) *reads {
 	r := &reads{}
+	// A remote module may read the files that it is given.
+	for _, call := range module.Calls {
+		if _, isLocal := calleeOf(module.Dir, call); !isLocal {
+			for _, attr := range call.Arguments {
+				r.addArgument(module.Dir, attr)
+			}
+		}
+	}
 	if !module.ReadsFiles() {
 		return r
 	}
@@ -43,15 +51,20 @@ func readsOf(module *config.Module) *reads {
 		}
 		visit(resource.Body, func(node hclsyntax.Node) {
 			if attr, ok := node.(*hclsyntax.Attribute); ok {
-				r.add(module.Dir, attr.Expr, slices.ContainsFunc(pathWords, func(word string) bool { return strings.Contains(attr.Name, word) }))
+				r.addArgument(module.Dir, attr)
 			}
 		})
 	}
 	return r
 }
 
-// pathWords are parts of the names of arguments that tell a data source what to read.
-var pathWords = []string{"dir", "file", "chart", "path", "program", "command", "script"}
+// pathWords are the words in the names of arguments that tell a data source or module what to read.
+var pathWords = wordSet("dir dirs directory file files filename filenames chart path paths program command script")
+
+func (r *reads) addArgument(dir string, attr *hclsyntax.Attribute) {
+	words := strings.Split(attr.Name, "_")
+	r.add(dir, attr.Expr, slices.ContainsFunc(words, func(word string) bool { return pathWords[word] }))
+}
 
 // add records an expression that is a path, or may be one.
 func (r *reads) add(dir string, expr hclsyntax.Expression, isPath bool) {

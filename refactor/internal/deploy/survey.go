@@ -1,0 +1,180 @@
+package deploy
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfshift/tfshift/refactor/internal/settings"
+	"github.com/tfshift/tfshift/refactor/report"
+)
+
+// survey pairs the folders that matter, and accounts for the others.
+func (d *discovery) survey(folders []*folder) (*Survey, error) {
+	s := &Survey{Findings: d.findings}
+	judged := d.judgedFolders(folders)
+	var kept []*folder
+	var diags hcl.Diagnostics
+	for _, f := range folders {
+		broken := slices.Concat(f.diags[1], inOldTree(f.diags[0], f.diags[1]))
+		switch o := d.outlines[f.dir]; {
+		case d.opts.Settings.Ignores(f.dir) && !d.isRequested(f.dir):
+			if judged[f.dir] && d.suspected[f.dir] && !slices.Contains(s.Assumptions, ignoredAssumption) {
+				s.Assumptions = append(s.Assumptions, ignoredAssumption)
+			}
+		case !d.isWanted(f):
+			if o != nil && o.broken != nil && judged[f.dir] {
+				s.Findings = append(s.Findings, skipped(f.dir, o.broken))
+			} else if within(d.change.pair.Scope, f.dir) && (d.new.configs[f.dir] != nil || d.new.units[f.dir] != nil) {
+				s.Unaffected++
+			}
+		case !broken.HasErrors():
+			kept = append(kept, f)
+		case judged[f.dir] && d.isBeyondEvaluation(f):
+			s.Findings = append(s.Findings, notCovered(f.dir, broken))
+		case judged[f.dir] && !d.maySkip(f):
+			diags = append(diags, broken...)
+		case judged[f.dir] || f.impact == certain && constrains(f.halves[1], judged):
+			s.Findings = append(s.Findings, skipped(f.dir, broken))
+		}
+	}
+	if diags.HasErrors() {
+		return nil, distinct(diags)
+	}
+	for _, f := range kept {
+		if judged[f.dir] {
+			s.Findings, s.Assumptions = append(s.Findings, f.findings...), append(s.Assumptions, f.assumptions...)
+		}
+	}
+	d.addDeployments(s, kept, judged)
+	return s, nil
+}
+
+const ignoredAssumption = "the folders that " + settings.Name + " ignores are not deployed"
+
+// judgedFolders returns the folders under DIR, and the modules that those reach.
+func (d *discovery) judgedFolders(folders []*folder) map[string]bool {
+	var seeds []string
+	for _, f := range folders {
+		if !within(d.change.pair.Scope, f.dir) && !d.isRequested(f.dir) {
+			continue
+		}
+		seeds = append(seeds, f.dir)
+		if u := d.new.units[f.dir]; u != nil {
+			seeds = append(seeds, u.home)
+		}
+		for _, h := range slices.Concat(f.halves[:]...) {
+			seeds = append(seeds, h.closure.dirs...)
+		}
+	}
+	judged := make(map[string]bool, len(seeds))
+	for _, dir := range seeds {
+		judged[dir] = true
+	}
+	return judged
+}
+
+// constrains reports whether any of the halves reaches a module that is judged.
+func constrains(halves []*half, judged map[string]bool) bool {
+	return slices.ContainsFunc(halves, func(h *half) bool {
+		return h != nil && slices.ContainsFunc(h.closure.dirs, func(dir string) bool { return judged[dir] })
+	})
+}
+
+// maySkip reports whether a broken folder is none of the change's business: it
+// was broken before, and is a test fixture or nothing that is known to be
+// deployed with changed code.
+func (d *discovery) maySkip(f *folder) bool {
+	if !f.diags[0].HasErrors() || d.isRequested(f.dir) {
+		return false
+	}
+	return f.impact != certain || isFixture(below(d.change.pair.Scope, f.dir)) && f.dir != d.change.pair.Scope
+}
+
+func (d *discovery) addDeployments(s *Survey, folders []*folder, judged map[string]bool) {
+	reached := map[string]bool{}
+	for _, f := range folders {
+		for _, h := range slices.Concat(f.halves[:]...) {
+			for _, dir := range h.closure.dirs {
+				reached[dir] = reached[dir] || dir != h.Home
+			}
+		}
+	}
+	names := map[string]bool{}
+	for _, c := range d.pairUp(folders) {
+		h := c.latest()
+		inScope := judged[h.dir] || c.old != nil && judged[c.old.dir]
+		if !inScope && !constrains([]*half{c.old, c.new}, judged) {
+			continue
+		}
+		deployment := &Deployment{Name: nameOf(h), Environment: h.name, Library: h.library, Judged: inScope && !h.aside, Relocation: d.relocationOf(c)}
+		deployment.Called = h.library && (reached[h.Home] || d.unitSources[h.Home] || d.isCalled(h.Home))
+		if c.old != nil {
+			if deployment.Old = c.old.Side; c.old.several && !h.several && h.name == "" {
+				deployment.Name, deployment.Environment = h.dir+":"+c.old.name, c.old.name
+			}
+		}
+		if c.new != nil {
+			deployment.New = c.new.Side
+		}
+		for names[deployment.Name] {
+			deployment.Name += " (old)" // pairs come first, so this is a state that is left behind
+		}
+		if names[deployment.Name] = true; deployment.Relocation != nil {
+			deployment.Relocation.Deployments = []string{deployment.Name}
+		}
+		if inScope && h.aside {
+			s.Assumptions = append(s.Assumptions, deployment.Name+" is not judged, since --var-file picks another environment")
+		}
+		if c.old != nil && c.new != nil && deployment.Judged {
+			s.Findings = append(s.Findings, unmodelledChanges(c, deployment.Name)...)
+		}
+		deployment.readers = d.readers[h.dir]
+		s.Deployments = append(s.Deployments, deployment)
+	}
+	slices.SortFunc(s.Deployments, func(a, b *Deployment) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+func nameOf(h *half) string {
+	switch {
+	case h.declared:
+		return h.name
+	case h.several && h.name != "":
+		return h.dir + ":" + h.name
+	}
+	return h.dir
+}
+
+func skipped(dir string, diags hcl.Diagnostics) report.Finding {
+	finding := report.Finding{Rule: report.Skipped, Message: fmt.Sprintf("%s was skipped, as it did not load before the change either: %s.", dir, diags[0].Summary)}
+	if at := diags[0].Subject; at != nil {
+		finding.Position = report.PositionOf(*at)
+	}
+	return finding
+}
+
+// inOldTree returns the old side's errors, marked as such, unless the new side has its own.
+func inOldTree(old, current hcl.Diagnostics) hcl.Diagnostics {
+	if current.HasErrors() {
+		return nil
+	}
+	var marked hcl.Diagnostics
+	for _, diag := range old {
+		copied := *diag
+		copied.Summary += " (in the old tree)"
+		marked = append(marked, &copied)
+	}
+	return marked
+}
+
+// distinct drops the repeats that come from a module with many callers.
+func distinct(diags hcl.Diagnostics) hcl.Diagnostics {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(diags, func(diag *hcl.Diagnostic) bool {
+		repeated := seen[diag.Error()]
+		seen[diag.Error()] = true
+		return repeated
+	})
+}

@@ -1,0 +1,122 @@
+package terragrunt
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/eval"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+const valuesFile = "terragrunt.values.hcl"
+
+// session is the evaluation of one unit or stack, with all the files that it reads.
+type session struct {
+	Place
+	env     *graph.Environment
+	machine *ops.Machine
+	// configs holds the results of read_terragrunt_config, and nil for one in progress.
+	configs map[string]*term.Term
+	opened  []string
+	private []func() bool
+	outputs []Output
+	diags   hcl.Diagnostics
+}
+
+func newSession(env *graph.Environment, place Place) *session {
+	return &session{Place: place, env: env, machine: ops.NewMachine(env.Providers), configs: map[string]*term.Term{}}
+}
+
+func (s *session) errorf(at hcl.Range, summary, detail string, args ...any) {
+	s.diags = append(s.diags, &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(detail, args...), Subject: &at})
+}
+
+func (s *session) pastLimit(limit *ops.LimitError, base string) hcl.Diagnostics {
+	s.errorf(cmp.Or(limit.Range, hcl.Range{Filename: path.Join(s.Dir, base), Start: hcl.InitialPos, End: hcl.InitialPos}), "Input is past a limit", "%s.", limit.Message)
+	return s.diags
+}
+
+func (s *session) exists(name string) bool {
+	_, err := s.Tree.Resolve(name)
+	return err == nil
+}
+
+func (s *session) files(dir string) eval.Files {
+	files, private := graph.Files(s.env, s.Tree, dir)
+	s.private = append(s.private, private)
+	return files
+}
+
+func (s *session) isPrivate() bool {
+	return slices.ContainsFunc(s.opened, s.Tree.Private) || slices.ContainsFunc(s.private, func(private func() bool) bool { return private() })
+}
+
+// open parses a file that is evaluated on behalf of the folder dir. child is
+// the file that includes it, or nil.
+func (s *session) open(name, dir string, child *file) *file {
+	s.opened = append(s.opened, name)
+	parsed, diags := s.env.Loader.Parse(s.Tree, name)
+	if parsed != nil && parsed.JSON {
+		s.errorf(hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}, "Unsupported syntax", "Terragrunt files are read only in the native syntax, not as JSON.")
+		return nil
+	}
+	if s.diags = append(s.diags, diags...); parsed == nil {
+		return nil
+	}
+	f := &file{session: s, name: name, dir: dir, body: parsed.Body, child: child, locals: map[string]*term.Term{}}
+	f.evaluator = &eval.Evaluator{Machine: s.machine, Scope: f, Files: s.files(path.Dir(name)), Functions: f.functions()}
+	if child == nil {
+		f.openIncludes()
+	}
+	return f
+}
+
+// values returns what a stack gives the unit, or has left in its folder.
+func (s *session) values() *term.Term {
+	if s.Values != nil {
+		return s.Values
+	}
+	s.Values = term.Symbol("values", term.Result{})
+	if name := path.Join(s.Dir, valuesFile); s.exists(name) {
+		if f := s.open(name, s.Dir, nil); f != nil {
+			s.Values = f.object(f.body)
+		}
+	}
+	return s.Values
+}
+
+// readConfig is read_terragrunt_config of a file that exists.
+func (s *session) readConfig(name string) *term.Term {
+	if value, seen := s.configs[name]; seen {
+		if value == nil {
+			return s.machine.Fail("%s reads itself", name)
+		}
+		return value
+	}
+	if s.configs[name] = nil; len(s.configs) > maxConfigs {
+		ops.Exceed("a unit reads more than %d Terragrunt files", maxConfigs)
+	}
+	fields := map[string]*term.Term{}
+	if f := s.open(name, path.Dir(name), nil); f != nil {
+		for _, section := range sections {
+			if value := f.section(section); value != nil {
+				fields[section] = value
+			}
+		}
+	}
+	s.configs[name] = term.Object(fields)
+	return s.configs[name]
+}
+
+// maxConfigs bounds read_terragrunt_config, which a symlink loop could feed for ever.
+const maxConfigs = 1000
+
+// isConfig reports whether a file in a unit's folder is loaded by the engine.
+func isConfig(name string) bool { return path.Dir(name) == "." && config.IsConfigFile(name) }
