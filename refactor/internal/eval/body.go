@@ -19,17 +19,29 @@ func (e *Evaluator) EvaluateBody(body *hclsyntax.Body, bindings ...Binding) ops.
 }
 
 func (e *Evaluator) body(body *hclsyntax.Body, labels []*term.Term) *term.Term {
-	fields := make(map[string]*term.Term, len(body.Attributes)+len(body.Blocks))
-	for _, name := range slices.Sorted(maps.Keys(body.Attributes)) {
+	names := slices.AppendSeq(make([]string, 0, len(body.Attributes)), maps.Keys(body.Attributes))
+	slices.Sort(names)
+	keys, values := names[:0], make([]*term.Term, 0, len(names))
+	for _, name := range names {
 		if value := e.value(body.Attributes[name].Expr); value.Has(term.Sensitive) || ops.IsNull(value) != term.True {
-			fields[name] = value
+			keys, values = append(keys, name), append(values, value)
 		}
 	}
+	arguments := term.SortedObject(keys, values)
+	if len(body.Blocks) == 0 && len(labels) == 0 {
+		return arguments
+	}
+	fields := arguments.Fields()
 	if len(labels) > 0 {
 		fields["(labels)"] = term.Tuple(labels...)
 	}
+	e.addBlocks(fields, body.Blocks)
+	return term.Object(fields)
+}
+
+func (e *Evaluator) addBlocks(fields map[string]*term.Term, blocks hclsyntax.Blocks) {
 	runs := map[string][]*term.Term{}
-	for _, block := range body.Blocks {
+	for _, block := range blocks {
 		if block.Type == "dynamic" && len(block.Labels) == 1 {
 			runs[block.Labels[0]] = append(runs[block.Labels[0]], e.dynamic(block))
 			continue
@@ -41,15 +53,14 @@ func (e *Evaluator) body(body *hclsyntax.Body, labels []*term.Term) *term.Term {
 		runs[block.Type] = append(runs[block.Type], term.Tuple(e.body(block.Body, own)))
 	}
 	for _, name := range slices.Sorted(maps.Keys(runs)) {
-		switch blocks := slices.DeleteFunc(runs[name], isEmptyTuple); len(blocks) {
+		switch run := slices.DeleteFunc(runs[name], isEmptyTuple); len(run) {
 		case 0:
 		case 1:
-			fields[name] = blocks[0]
+			fields[name] = run[0]
 		default:
-			fields[name] = e.Machine.Call("concat", blocks)
+			fields[name] = e.Machine.Call("concat", run)
 		}
 	}
-	return term.Object(fields)
 }
 
 func isEmptyTuple(t *term.Term) bool { return term.Same(t, term.EmptyTuple) }

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -26,7 +27,8 @@ func (e *Evaluator) call(expr *hclsyntax.FunctionCallExpr) *term.Term {
 		if diags.HasErrors() {
 			return e.Machine.Fail("the second argument of convert is not a type")
 		}
-		return e.Machine.Convert(e.value(expr.Args[0]), term.Constraint{Type: ty, Defaults: defaults})
+		value := e.value(expr.Args[0])
+		return term.Mark(e.Machine.Convert(value, term.Constraint{Type: ty, Defaults: defaults}), ops.HoldsMark(value))
 	}
 	args := e.Machine.Attempt(func() *term.Term { return term.Tuple(e.values(expr.Args)...) })
 	if e.Machine.Commit(term.True, args); args.Failure != nil {
@@ -58,7 +60,7 @@ func (e *Evaluator) apply(name string, args []*term.Term) *term.Term {
 	case "templatestring":
 		return e.Machine.Split(args, e.templateString)
 	}
-	if read := e.fileFunction(name, len(args)); read != nil {
+	if read := e.fileFunction(name); read != nil {
 		return e.Machine.Split(args, read)
 	}
 	return e.Machine.Call(name, args)

@@ -57,6 +57,8 @@ func TestSpellingsOfOneValue(t *testing.T) {
 		{`lo[n].a`, `convert([for v in lo : {name = v.a}], list(object({name = string})))[n].name`},
 		{`{for k, v in mo : k => v.a}`, `{for k, v in convert({for k, v in mo : k => {name = v.a}}, map(object({name = string}))) : k => v.name}`},
 		{`[for v in l : upper(lower(v))]`, `[for v in [for v in l : lower(v)] : upper(v)]`},
+		{`{for v in l : v => sec}`, `nonsensitive({for v in l : v => sec})`},
+		{`[u]`, `nonsensitive([u])`},
 		{`contains(["a", "b"], s)`, `s == "a" || s == "b"`},
 		{`jsonencode({a = [s]})`, `jsonencode(tomap({a = tolist([s])}))`},
 	})

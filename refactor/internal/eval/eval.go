@@ -52,7 +52,8 @@ type Evaluator struct {
 	// invariant holds the values of expressions that read no binding, so that
 	// element(x[*].id, count.index) computes its splat once.
 	invariant map[hclsyntax.Expression]ops.Outcome
-	nesting   int // of templates that render templates
+	templates map[string]parsedTemplate // by their text
+	nesting   int                       // of templates that render templates
 }
 
 // frame is the state of one call of [Evaluator.Evaluate].
@@ -113,7 +114,8 @@ func (e *Evaluator) value(expr hclsyntax.Expression) *term.Term {
 	e.Machine.Step(1)
 	switch expr.(type) {
 	case *hclsyntax.FunctionCallExpr, *hclsyntax.ForExpr, *hclsyntax.SplatExpr, *hclsyntax.TupleConsExpr,
-		*hclsyntax.ObjectConsExpr, *hclsyntax.ConditionalExpr, *hclsyntax.TemplateExpr:
+		*hclsyntax.ObjectConsExpr, *hclsyntax.ConditionalExpr, *hclsyntax.TemplateExpr,
+		*hclsyntax.ObjectConsKeyExpr, *hclsyntax.LiteralValueExpr:
 		if len(e.bindings) > 0 {
 			return e.remembered(expr)
 		}
@@ -130,9 +132,7 @@ func (e *Evaluator) remembered(expr hclsyntax.Expression) *term.Term {
 	e.lowest = math.MaxInt
 	outcome = e.Machine.Attempt(func() *term.Term { return e.located(expr) })
 	if e.lowest >= len(e.bindings) {
-		if len(outcome.Needs) > 1 {
-			outcome.Needs = []*term.Term{term.And(outcome.Needs...)}
-		}
+		outcome = outcome.Condensed()
 		if e.invariant == nil {
 			e.invariant = map[hclsyntax.Expression]ops.Outcome{}
 		}

@@ -6,10 +6,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/funcs"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -27,9 +25,6 @@ type Files interface {
 	// prefix and suffix. It differs between two trees if any of them does.
 	Fingerprint(prefix, suffix string) *term.Term
 }
-
-// maxTemplateNesting bounds templates that render templates.
-const maxTemplateNesting = 32
 
 // AbsolutePath returns the absolute path of a name in the tree.
 func AbsolutePath(m *ops.Machine, name string) *term.Term {
@@ -71,25 +66,30 @@ func knownPrefix(dir string, p *term.Term) (prefix string, whole bool) {
 }
 
 // fileFunction returns the function of that name that looks at the disk, or nil.
-func (e *Evaluator) fileFunction(name string, arity int) Function {
+func (e *Evaluator) fileFunction(name string) Function {
 	digest, readsContent := funcs.OfContent(name)
 	var known func(file string, args []*term.Term) (*term.Term, error)
-	result := term.Result{Type: cty.String, NonNull: true}
+	result, arity := term.Result{Type: cty.String, NonNull: true}, 1
 	switch {
-	case readsContent && arity == 1:
+	case readsContent:
 		known = func(file string, _ []*term.Term) (*term.Term, error) { return e.content(name, file, digest) }
-	case name == "abspath" && arity == 1:
+	case name == "abspath":
 		known = func(file string, _ []*term.Term) (*term.Term, error) { return AbsolutePath(e.Machine, file), nil }
-	case name == "fileexists" && arity == 1:
+	case name == "fileexists":
 		known, result = e.fileExists, term.Condition
-	case name == "fileset" && arity == 2:
-		known, result.Type = e.fileSet, cty.Set(cty.String)
-	case name == "templatefile" && arity == 2:
-		known, result = e.templateFile, term.Result{}
+	case name == "fileset":
+		known, result.Type, arity = e.fileSet, cty.Set(cty.String), 2
+	case name == "templatefile":
+		known, result, arity = e.templateFile, term.Result{}, 2
 	default:
 		return nil
 	}
-	return func(args []*term.Term) *term.Term { return e.onFile(name, args, result, known) }
+	return func(args []*term.Term) *term.Term {
+		if len(args) != arity || args[0].Known() && !args[0].IsPrimitive() {
+			return e.Machine.Fail("the function %s rejects its arguments", name)
+		}
+		return e.onFile(name, args, result, known)
+	}
 }
 
 // errUnknown says that a file function has arguments that are not known.
@@ -156,50 +156,4 @@ func (e *Evaluator) fileSet(dir string, args []*term.Term) (*term.Term, error) {
 		elements[i] = term.String(name)
 	}
 	return term.StringSet(elements), err
-}
-
-func (e *Evaluator) templateFile(file string, args []*term.Term) (*term.Term, error) {
-	data, err := e.Files.ReadFile(file)
-	if err != nil {
-		return nil, err
-	}
-	return e.render(data, file, args[1]), nil
-}
-
-func (e *Evaluator) templateString(args []*term.Term) *term.Term {
-	if len(args) != 2 || args[0].Op() != term.OpString {
-		return e.Machine.Call("templatestring", args)
-	}
-	return e.render([]byte(args[0].Text()), "template", args[1])
-}
-
-// render evaluates a template, which sees nothing but the given variables.
-func (e *Evaluator) render(source []byte, name string, variables *term.Term) *term.Term {
-	if e.nesting >= maxTemplateNesting {
-		ops.Exceed("templates are nested more than %d deep", maxTemplateNesting)
-	}
-	e.Machine.Step(len(source))
-	template, diags := config.ParseTemplate(source, name)
-	if diags.HasErrors() {
-		return e.Machine.Fail("the template is not valid: %s", diags[0].Summary)
-	}
-	inner := &Evaluator{
-		Machine: e.Machine, Scope: templateScope{e.Machine, variables}, Files: e.Files, Functions: e.Functions,
-		frame: frame{depth: e.depth, trying: e.trying}, nesting: e.nesting + 1,
-	}
-	outcome := inner.attempt(template)
-	if outcome.Failure != nil {
-		return e.Machine.Fail("the template fails: %s", outcome.Failure.Message)
-	}
-	return term.Mark(e.Machine.Commit(term.True, outcome), variables.Has(term.Sensitive) && variables.Members() != nil)
-}
-
-// templateScope resolves names in the variables that a template is given.
-type templateScope struct {
-	machine   *ops.Machine
-	variables *term.Term
-}
-
-func (s templateScope) Resolve(reference hcl.Traversal) (*term.Term, int) {
-	return s.machine.Attribute(s.variables, reference.RootName()), 1
 }

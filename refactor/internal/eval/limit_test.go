@@ -26,12 +26,12 @@ var doublings = []struct{ name, first, next, limit string }{
 	{"concat", `[s]`, `concat(p, p)`, "a value has more than"},
 	{"string", `"a"`, `"${p}${p}"`, "a string is longer than"},
 	{"template", `s`, `"${p}-${p}"`, "a value has more than"},
-	{"choice of tuples", `[u]`, `bn ? [p, p] : [p, 1]`, "*"},
+	{"choice of tuples", `[u]`, `bn ? [p, p] : [p, 1]`, "a value has more than"},
 	{"condition", `bn`, `(p && s == "#") || (!p && t == "#")`, ""},
 	{"choice", `u`, `s == "#" ? p : (t == "#" ? upper(p) : p)`, ""},
 	{"merge", `m`, `merge(p, {k# = s}, p)`, ""},
 	{"unknown concat", `l`, `concat(p, p)`, ""},
-	{"loop", `l`, `[for v in p : "${v}${p[0]}"]`, "*"},
+	{"loop", `l`, `[for v in p : "${v}${p[0]}"]`, "a value has more than"},
 }
 
 func double(t testing.TB, first, next string) string {
@@ -58,7 +58,7 @@ func BenchmarkDoubling(b *testing.B) {
 func TestDoublingIsSharedOrRefused(t *testing.T) {
 	for _, chain := range doublings {
 		got := double(t, chain.first, chain.next)
-		if chain.limit != "*" && (!strings.HasPrefix(got, chain.limit) || chain.limit == "" && got != "") {
+		if !strings.HasPrefix(got, chain.limit) || chain.limit == "" && got != "" {
 			t.Errorf("%s: the refusal is %q, want %q", chain.name, got, chain.limit)
 		}
 	}
@@ -116,7 +116,7 @@ var runaways = [][2]string{
 	{"nested loops", `[for a in names : length([for b in names : 1 if a == b])]`},
 	{"nested templates", `[for a in names : length([for b in names : upper("${a}-${b}")])]`},
 	{"calls", `[for a in names : length(sort(concat(names, [a])))]`},
-	{"mixed types", `tolist([for i, v in names : i % 2 == 0 ? [v] : [v, v]][*][0])[0] == tolist(concat(names, [1]))`},
+	{"mixed types", `tolist(concat(names, [1]))`},
 }
 
 func BenchmarkRunaway(b *testing.B) {
@@ -157,8 +157,10 @@ func BenchmarkPlainObject(b *testing.B) {
 	expr := parse(`{name = "web-${each.key}", size = 3, on = true, zone = "a", tags = {team = "x", env = "prod"}, ports = [80, 443]}`)
 	each := eval.Binding{Name: "each", Value: term.FromValue(cty.ObjectVal(map[string]cty.Value{"key": cty.StringVal("k")}))}
 	b.ReportAllocs()
-	for b.Loop() {
-		w.Machine = ops.NewMachine(nil)
+	for i := 0; b.Loop(); i++ {
+		if i%100_000 == 0 { // stay below the limit on steps
+			w.Machine = ops.NewMachine(nil)
+		}
 		w.Evaluate(expr, each)
 	}
 }

@@ -284,7 +284,7 @@ var oracleFunctions = sync.OnceValue(func() map[string]function.Function {
 		})
 	}
 	table["convert"] = function.New(&function.Spec{
-		Params: []function.Parameter{anyValue, {Type: customdecode.ExpressionType}},
+		Params: []function.Parameter{{Type: cty.DynamicPseudoType, AllowNull: true, AllowDynamicType: true}, {Type: customdecode.ExpressionType}},
 		Type:   function.StaticReturnType(cty.DynamicPseudoType),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
 			ty, defaults, _ := typeexpr.TypeConstraintWithDefaults(customdecode.ExpressionFromVal(args[1]))

@@ -51,21 +51,24 @@ func (m *Machine) Call(name string, args []*term.Term) *term.Term {
 	})
 }
 
-// callOnMarks applies a function that looks at marks. A provider or a caller
-// may have marked a symbol, so only a constant is known to be unmarked.
+// callOnMarks applies a function that looks at marks. A provider or a caller may
+// have marked a symbol, but not a constant or a collection that an expression built.
 func (m *Machine) callOnMarks(name string, arg *term.Term) *term.Term {
 	bare, marked := arg.Unmarked()
-	switch {
-	case name == "issensitive" && (marked || bare.Known()):
+	built := bare.Members() != nil || bare.Op() == term.OpFor || bare.Op() == term.OpSparse
+	switch args := arg.Args(); {
+	case name == "ephemeralasnull":
+		return term.Waiting(term.OpCall, name, term.Result{Type: arg.Type()}, arg)
+	case name == "issensitive" && (marked || bare.Known() || bare.IsSequence() || bare.IsMapping()):
 		return term.Bool(marked)
+	case name == "nonsensitive" && (marked || bare.Known() || built):
+		return bare
+	case isSmallChoice(arg):
+		return term.If(args[0], m.callOnMarks(name, args[1]), m.callOnMarks(name, args[2]))
 	case name == "issensitive":
 		return term.Waiting(term.OpCall, name, term.Condition, arg)
-	case name == "nonsensitive" && (marked || bare.Known()):
-		return bare
-	case name == "nonsensitive":
-		return term.Waiting(term.OpCall, name, term.ResultOf(arg), arg)
 	}
-	return term.Waiting(term.OpCall, name, term.Result{Type: arg.Type()}, arg)
+	return term.Waiting(term.OpCall, name, term.ResultOf(arg), arg)
 }
 
 // memoSize is the size of arguments above which a call's result is remembered.
@@ -169,7 +172,7 @@ func (m *Machine) callUnknown(name string, args []*term.Term) *term.Term {
 	waiting := term.Waiting(term.OpCall, name, result, args...)
 	marked := false
 	for i, arg := range args {
-		marked = marked || holdsMark(arg) && !parameter(f, i).AllowMarked
+		marked = marked || HoldsMark(arg) && !parameter(f, i).AllowMarked
 	}
 	return term.Mark(m.risk(waiting), marked)
 }

@@ -13,10 +13,10 @@ import (
 // an earlier one.
 const Literal Form = "{=}"
 
-// Collect builds a tuple or object from entries.
+// Collect builds a tuple or object from entries, which it may overwrite.
 func (m *Machine) Collect(form Form, entries []Entry) *term.Term {
 	m.Step(len(entries))
-	kept := make([]Entry, 0, len(entries))
+	kept := entries[:0]
 	marked, settled := false, true
 	for _, entry := range entries {
 		guard, guardMarked := entry.Guard.Unmarked()
@@ -25,9 +25,13 @@ func (m *Machine) Collect(form Form, entries []Entry) *term.Term {
 			continue
 		}
 		key := term.Null
-		if form != Sequence && guard.Op() != term.OpFailure {
+		switch {
+		case form == Sequence || guard.Op() == term.OpFailure:
+		case entry.Key.Op() == term.OpString:
+			key = entry.Key
+		default:
 			var keyMarked bool
-			key, keyMarked = m.Commit(guard, m.Attempt(func() *term.Term { return m.key(entry.Key) })).Unmarked()
+			key, keyMarked = m.Commit(guard, m.Attempt(func() *term.Term { return m.Template([]*term.Term{entry.Key}) })).Unmarked()
 			marked = marked || keyMarked
 		}
 		if guard.Op() == term.OpFailure || key.Op() == term.OpFailure && guard == term.True {
@@ -42,38 +46,35 @@ func (m *Machine) Collect(form Form, entries []Entry) *term.Term {
 	return term.Mark(m.dense(form, kept), marked)
 }
 
-func (m *Machine) key(value *term.Term) *term.Term {
-	if value.Op() == term.OpString {
-		return value
-	}
-	return m.Template([]*term.Term{value})
-}
-
+// dense builds a collection from entries that are all present and whose keys are known.
 func (m *Machine) dense(form Form, entries []Entry) *term.Term {
 	if form == Sequence {
-		elements := make([]*term.Term, len(entries))
-		for i, entry := range entries {
-			elements[i] = entry.Value
-		}
-		return term.Tuple(elements...)
+		return valuesOf(entries)
 	}
-	fields := make(map[string]*term.Term, len(entries))
-	groups := map[string][]*term.Term{}
-	for _, entry := range entries {
-		name := entry.Key.Text()
-		if _, repeated := fields[name]; repeated && form == Keyed {
-			m.Fail("two items of the for expression have the same key")
-			return term.Failure(cty.NilType)
+	if distinct := sortDistinct(entries); !distinct && form == Keyed {
+		m.Fail("two items of the for expression have the same key")
+		return term.Failure(cty.NilType)
+	}
+	keys, values := make([]string, 0, len(entries)), make([]*term.Term, 0, len(entries))
+	first := 0
+	for i, entry := range entries {
+		if i+1 < len(entries) && entries[i+1].Key.Text() == entry.Key.Text() {
+			continue
 		}
-		fields[name] = entry.Value
 		if form == Grouped {
-			groups[name] = append(groups[name], entry.Value)
+			entry.Value = valuesOf(entries[first : i+1])
 		}
+		keys, values, first = append(keys, entry.Key.Text()), append(values, entry.Value), i+1
 	}
-	for name, group := range groups {
-		fields[name] = term.Tuple(group...)
+	return term.SortedObject(keys, values)
+}
+
+func valuesOf(entries []Entry) *term.Term {
+	values := make([]*term.Term, len(entries))
+	for i, entry := range entries {
+		values[i] = entry.Value
 	}
-	return term.Object(fields)
+	return term.Tuple(values...)
 }
 
 func (m *Machine) sparse(form Form, entries []Entry) *term.Term {

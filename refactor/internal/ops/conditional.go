@@ -119,6 +119,7 @@ func (m *Machine) unifyBranch(value *term.Term, other Branch, guard *term.Term) 
 	if plain := m.Attempt(func() *term.Term { return m.unify(value, theirs) }); plain.Success() == term.True && term.Same(plain.Value, value) {
 		return value
 	}
+	m.Step(theirs.Size())
 	return m.unify(value, term.Symbol(unlessFails, term.Result{}, typeOf(theirs), success, term.String(other.Outline)))
 }
 
@@ -136,6 +137,19 @@ func typeOf(t *term.Term) *term.Term {
 
 // unify converts value to the type that it shares with other.
 func (m *Machine) unify(value, other *term.Term) *term.Term {
+	if max(value.Size(), other.Size()) <= large {
+		return m.unifyAnew(value, other)
+	}
+	outcome, done := m.unified[[2]*term.Term{value, other}]
+	if !done {
+		m.Step(value.Size() + other.Size())
+		outcome = m.Attempt(func() *term.Term { return m.unifyAnew(value, other) }).Condensed()
+		m.unified[[2]*term.Term{value, other}] = outcome
+	}
+	return m.Commit(term.True, outcome)
+}
+
+func (m *Machine) unifyAnew(value, other *term.Term) *term.Term {
 	switch {
 	case value.Op() == term.OpFailure, isUntyped(other):
 		return value
@@ -152,7 +166,6 @@ func (m *Machine) unifyExact(value, other *term.Term) *term.Term {
 	if own == cty.DynamicPseudoType {
 		return term.NullOf(theirs)
 	}
-	m.Step(value.Size() / large)
 	if own.Equals(theirs) {
 		return value
 	}

@@ -32,6 +32,7 @@ type Machine struct {
 	steps     int
 	calls     map[term.Digest]*term.Term          // results on large constants
 	positions map[term.Digest]map[term.Digest]int // of the members of large constants
+	unified   map[[2]*term.Term]Outcome           // large results of conditionals
 }
 
 // Failure is an error that the engine would certainly report.
@@ -75,7 +76,10 @@ func Exceed(format string, limit int) {
 
 // NewMachine returns a machine that takes the types of attributes from providers.
 func NewMachine(providers *provider.Table) *Machine {
-	return &Machine{providers: providers, calls: map[term.Digest]*term.Term{}, positions: map[term.Digest]map[term.Digest]int{}}
+	return &Machine{
+		providers: providers, calls: map[term.Digest]*term.Term{},
+		positions: map[term.Digest]map[term.Digest]int{}, unified: map[[2]*term.Term]Outcome{},
+	}
 }
 
 // Step counts work against [MaxSteps].
@@ -161,6 +165,14 @@ func (o Outcome) Success() *term.Term {
 		return term.False
 	}
 	return term.And(o.Needs...)
+}
+
+// Condensed returns the outcome with at most one need, so that it is cheap to commit many times.
+func (o Outcome) Condensed() Outcome {
+	if len(o.Needs) > 1 {
+		o.Needs = []*term.Term{term.And(o.Needs...)}
+	}
+	return o
 }
 
 // Commit records the effects of an attempt that happens where guard holds.

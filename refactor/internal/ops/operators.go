@@ -49,13 +49,13 @@ func (m *Machine) Equal(a, b *term.Term) *term.Term {
 			a, b = b, a
 		}
 		m.Step(min(a.Size(), b.Size()))
-		return term.Mark(equal(a, b), holdsMark(a) || holdsMark(b))
+		return term.Mark(equal(a, b), HoldsMark(a) || HoldsMark(b))
 	}))
 }
 
-// holdsMark reports whether a member of a value, at any depth, is certainly marked.
-func holdsMark(t *term.Term) bool {
-	return t.Has(term.Sensitive) && (t.Op() == term.OpSensitive || t.Members() != nil && slices.ContainsFunc(t.Members().Args(), holdsMark))
+// HoldsMark reports whether a member of a value, at any depth, is certainly marked.
+func HoldsMark(t *term.Term) bool {
+	return t.Has(term.Sensitive) && (t.Op() == term.OpSensitive || t.Members() != nil && slices.ContainsFunc(t.Members().Args(), HoldsMark))
 }
 
 // equal compares two values of which, if only one is constant, it is b.

@@ -130,7 +130,7 @@ func one(value *term.Term) *term.Term {
 	switch members := value.Members(); {
 	case members == nil || !members.IsSequence():
 	case len(members.Args()) == 1:
-		return members.Args()[0]
+		return term.Mark(members.Args()[0], HoldsMark(value))
 	case len(members.Args()) == 0 && value.Op() == term.OpLike:
 		return pending(term.Null, shareOf(value))
 	}

@@ -96,6 +96,11 @@ func Object(attributes map[string]*Term) *Term {
 	for i, key := range keys {
 		values[i] = attributes[key]
 	}
+	return SortedObject(keys, values)
+}
+
+// SortedObject returns an object from sorted, distinct keys. It keeps both slices.
+func SortedObject(keys []string, values []*Term) *Term {
 	return collection(OpObject, cty.NilType, keys, values)
 }
 
@@ -107,7 +112,7 @@ func Map(element cty.Type, keys []string, values []*Term) *Term {
 // Plain returns a tuple or object with the keys of the collection t and the given members.
 func (t *Term) Plain(members []*Term) *Term {
 	if t.IsMapping() {
-		return collection(OpObject, cty.NilType, t.keys, members)
+		return SortedObject(t.keys, members)
 	}
 	return Tuple(members...)
 }

@@ -34,10 +34,11 @@ func (t *Term) hash(of func(*Term) Digest) Digest {
 	data := appendText(append(make([]byte, 0, 256), byte(t.op)), t.text)
 	switch {
 	case t.op == OpConvert, t.op == OpInput:
-		data = appendDefaults(appendType(data, t.detail.constraint.Type), t.detail.constraint.Defaults)
+		// The recursive helpers get a buffer of their own, so that data can stay on the stack.
+		data = append(data, appendDefaults(appendType(nil, t.detail.constraint.Type), t.detail.constraint.Defaults)...)
 		data = appendFlag(data, t.op == OpInput && t.nonNull)
 	case t.op == OpNull, t.op == OpSymbol, t.op == OpFailure, t.ty != cty.NilType && len(t.args) == 0 && t.Members() != nil:
-		data = appendType(data, t.ty)
+		data = append(data, appendType(nil, t.ty)...)
 	}
 	return sum(t.appendMembers(data, of))
 }

@@ -22,6 +22,12 @@ func Not(condition *Term) *Term {
 
 // And returns the conjunction of conditions.
 func And(conditions ...*Term) *Term {
+	switch len(conditions) {
+	case 0:
+		return True
+	case 1:
+		return conditions[0]
+	}
 	var parts []*Term
 	seen := map[Digest]bool{}
 	for _, condition := range conditions {
