@@ -15,6 +15,9 @@ func (m *matcher) contradict(before, after *term.Term) bool {
 			return false
 		}
 		a, b := part.Old.Bare(), part.New.Bare()
+		if a.Op() == term.OpString && b.Op() == term.OpString { // a domain name may be written with its final dot
+			return strings.TrimSuffix(a.Text(), ".") != strings.TrimSuffix(b.Text(), ".")
+		}
 		return a.Known() && b.Known() || m.otherObject(a, b) || textsDiffer(a, b) || m.sameButForText(a, b)
 	})
 }

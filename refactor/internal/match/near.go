@@ -13,10 +13,16 @@ import (
 func (m *matcher) pairByIdentity() (found bool) {
 	before, after := m.old.unpaired(), m.new.unpaired()
 	for _, identity := range []func(*node) (term.Digest, bool){m.wholeIdentity, m.parentIdentity, m.nameIdentity, m.tagIdentity} {
-		for _, c := range group(before, after, identity) {
-			if old, current := c.old[0], c.new[0]; c.unique() && m.identical(old, current) {
-				m.pair(old, current, SameIdentity)
-				found = true
+		for _, namesakes := range group(before, after, identity) {
+			classes := []*class{namesakes}
+			if !namesakes.unique() { // one name may be in use in several regions
+				classes = group(namesakes.old, namesakes.new, func(n *node) (term.Digest, bool) { return n.hash(n.Place), true })
+			}
+			for _, c := range classes {
+				if old, current := c.old[0], c.new[0]; c.unique() && m.identical(old, current) {
+					m.pair(old, current, SameIdentity)
+					found = true
+				}
 			}
 		}
 		if found {
