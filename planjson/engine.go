@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
 )
 
 // Engine is the path of a terraform or tofu binary.
@@ -78,8 +80,10 @@ type Run struct {
 	Files map[string][]byte
 	// Workspace defaults to TF_WORKSPACE, and then to the one selected in Dir.
 	Workspace string
-	// VarFiles are paths on disk. Vars have the form NAME=VALUE, and win over the files.
-	VarFiles, Vars []string
+	// VarFiles are paths on disk. Values win over them, and reach the engine in a
+	// private file, so that they do not show in the list of processes.
+	VarFiles []string
+	Values   map[string]cty.Value
 	// Progress, if set, gets a line for each stage, and now and then during a long one.
 	Progress func(line string)
 }
@@ -145,8 +149,16 @@ func (e Engine) plan(ctx context.Context, tf *tfexec.Terraform, box *sandbox, ru
 		}
 		options = append(options, tfexec.VarFile(box.counterpart(path)))
 	}
-	for _, assignment := range run.Vars {
-		options = append(options, tfexec.Var(assignment))
+	if len(run.Values) > 0 {
+		values, path := cty.ObjectVal(run.Values), filepath.Join(box.dir, "values.tfvars.json")
+		text, err := ctyjson.SimpleJSONValue{Value: values}.MarshalJSON()
+		if err == nil {
+			err = os.WriteFile(path, text, 0o600)
+		}
+		if err != nil {
+			return fmt.Errorf("passing the variables: %w", err)
+		}
+		options = append(options, tfexec.VarFile(path))
 	}
 	log := &planLog{progress: run.Progress}
 	_, err := tf.PlanJSON(ctx, log, options...)

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/planjson"
 	"github.com/tfshift/tfshift/planjson/enginetest"
@@ -84,7 +85,8 @@ func TestEngines(t *testing.T) {
 			before := snapshot(t, home)
 			t.Setenv("TMPDIR", temp)
 			t.Setenv("TF_WORKSPACE", "prod")
-			run := planjson.Run{Top: top, Dir: "live", VarFiles: []string{filepath.Join(root, "prod.tfvars")}, Vars: []string{"from_flag=flag"}}
+			run := planjson.Run{Top: top, Dir: "live", VarFiles: []string{filepath.Join(root, "prod.tfvars")}}
+			run.Values = map[string]cty.Value{"from_flag": cty.StringVal("flag")}
 			testPatchedPlan(t, engine, run)
 			testFailures(t, engine, run)
 			if diff := cmp.Diff(before, snapshot(t, home)); diff != "" {

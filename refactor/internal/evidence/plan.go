@@ -82,6 +82,7 @@ type Plan struct {
 	// Data is the data sources that have been read. It is empty if the plan was read for its [Verdict].
 	Data State
 
+	depth     Depth
 	byAddress map[addr.Instance]*Change
 	// skipped are the managed objects in the state that the plan does not mention.
 	skipped []addr.Instance
@@ -98,7 +99,7 @@ const (
 
 // ReadPlan reads what `show -json PLANFILE` prints.
 func ReadPlan(r io.Reader, depth Depth) (*Plan, error) {
-	p := &Plan{Data: State{}, byAddress: map[addr.Instance]*Change{}}
+	p := &Plan{Data: State{}, depth: depth, byAddress: map[addr.Instance]*Change{}}
 	isData := func(resource *tfjson.StateResource) bool { return resource.Mode == tfjson.DataResourceMode }
 	visitor := planjson.PlanVisitor{
 		Values: func(change *tfjson.ResourceChange) bool {
@@ -193,6 +194,16 @@ func (c *Change) InState() bool { return c.Action != Create && c.Import == nil }
 // Declared reports whether the configuration asks for the object.
 func (c *Change) Declared() bool { return c.Action != Delete && c.Action != Forget }
 
+// IsForced reports whether the object is replaced whatever its arguments are.
+func (c *Change) IsForced() bool {
+	return c.Reason == tfjson.ActionReasonReplaceBecauseTainted || c.Reason == tfjson.ActionReasonReplaceByRequest
+}
+
+// With returns a plan that has other changes, for wording them.
+func (p *Plan) With(changes []*Change) *Plan {
+	return &Plan{Plan: p.Plan, Changes: changes, Deposed: p.Deposed}
+}
+
 // State returns the objects that the plan starts from, at their addresses before the moves.
 // The plan must have been read for [Matching].
 func (p *Plan) State() State {
@@ -211,6 +222,9 @@ func (p *Plan) State() State {
 func (p *Plan) Evaluate(env *graph.Environment, tree *graph.Graph) *graph.Graph {
 	if tree == nil {
 		return nil
+	}
+	if len(p.Variables) == 0 && p.depth == Verdict {
+		return tree
 	}
 	root := tree.Root
 	root.Private, root.Observed, root.Inputs = true, p.observed, make(map[string]*term.Term, len(p.Variables))

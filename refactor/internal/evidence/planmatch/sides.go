@@ -1,0 +1,230 @@
+package planmatch
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/evidence"
+	"github.com/tfshift/tfshift/refactor/internal/match"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// side is a side as the matcher takes it. The address of an old object is the
+// one that it has after the plan's own moves.
+type side struct {
+	match.Side
+	changes []*evidence.Change // of Objects
+	// vague holds the objects that have parts of which only the sources are known.
+	vague map[*evidence.Change]bool
+}
+
+// form is a shape that new objects of one type have.
+type form struct {
+	*shape
+	objects int
+	// outlines holds the digests of their views, with all references to one type alike.
+	outlines map[term.Digest]bool
+}
+
+// builder makes the two sides for one round.
+type builder struct {
+	*matching
+	predictor   *predictor
+	old, new    *viewer
+	predictions map[*evidence.Change]map[string]any
+	forms       map[*evidence.Change]*form
+	// open holds the forms of the unpaired new objects, by type.
+	open    map[string][]*form
+	outline *term.Hasher
+}
+
+func (m *matching) sides() (old, current *side) {
+	b := &builder{
+		matching: m, predictor: m.newPredictor(), old: m.newViewer(false), new: m.newViewer(true),
+		predictions: map[*evidence.Change]map[string]any{}, forms: map[*evidence.Change]*form{}, open: map[string][]*form{},
+		outline: term.NewLooseHasher(func(ref *term.Term) term.Digest { return term.DigestOf(ref.Target().Addr.Resource.Type) }),
+	}
+	shapes := b.predictAll()
+	before, after := b.predictOutputs()
+	outputs := shapeOf(after)
+	b.indexHolders(append(shapes, outputs))
+	current, old = b.newSide(), b.oldSide()
+	old.Outputs, current.Outputs = b.old.arguments(nil, before, outputs).Fields(), b.new.arguments(nil, after, outputs).Fields()
+	return old, current
+}
+
+// predictAll predicts each new object that may matter, and returns the distinct shapes.
+func (b *builder) predictAll() (shapes []*shape) {
+	byText := map[string]*form{}
+	for _, c := range b.matching.new {
+		if isSettled(c) {
+			continue
+		}
+		b.predictions[c] = b.predictor.object(c)
+		s, resourceType := shapeOf(b.predictions[c]), c.Addr.Resource.Type
+		text := resourceType + s.String()
+		if byText[text] == nil {
+			byText[text], shapes = &form{shape: s, outlines: map[term.Digest]bool{}}, append(shapes, s)
+		}
+		f := byText[text]
+		if b.forms[c] = f; b.oldOf[c] == nil && c.Action == evidence.Create {
+			if f.objects++; f.objects == 1 {
+				b.open[resourceType] = append(b.open[resourceType], f)
+			}
+		}
+	}
+	return shapes
+}
+
+// predictOutputs returns the old and the predicted value of each output that becomes unknown.
+func (b *builder) predictOutputs() (before, after map[string]any) {
+	before, after = map[string]any{}, map[string]any{}
+	for _, name := range slices.Sorted(maps.Keys(b.Plan.Outputs)) {
+		output := b.Plan.Outputs[name]
+		if output.Before == nil || !evidence.Masks(output.AfterUnknown) {
+			continue
+		}
+		var from origin
+		if root := b.references.calls[addr.Root]; root != nil && root.Module.Outputs[name] != nil {
+			from = b.references.origin(addr.Root, root.Module.Outputs[name].Expression, nil)
+		}
+		if b.Tree != nil {
+			from = b.predictor.prefer(b.Tree.Outputs[name], from)
+		}
+		before[name], after[name] = output.Before, predict(output.After, output.AfterUnknown, from)
+	}
+	return before, after
+}
+
+// drawn stands for the values that providers draw at random.
+var drawn = target{attribute: "(drawn)"}
+
+// indexHolders notes the values of all that the shapes may refer to.
+func (b *builder) indexHolders(shapes []*shape) {
+	wanted := map[string][]target{}
+	for _, s := range shapes {
+		s.eachTarget(func(t target) {
+			if !slices.Contains(wanted[t.resourceType], t) {
+				wanted[t.resourceType] = append(wanted[t.resourceType], t)
+			}
+		})
+	}
+	for _, c := range b.matching.old {
+		resourceType := c.Addr.Resource.Type
+		targets := slices.Concat(wanted[resourceType], wanted[""])
+		if entry := b.Env.Providers.Type(resourceType); entry != nil && entry.Generated && b.newOf[c] == nil {
+			targets = append(targets, drawn)
+		}
+		for _, t := range targets {
+			b.indexObject(t, c)
+		}
+	}
+	for _, s := range slices.SortedFunc(maps.Keys(b.predictor.values), compareSources) {
+		if c := b.Plan.At(s.address); b.oldOf[c] == nil {
+			b.new.holders.add(targetOf(s), holder{c, s.attribute}, b.predictor.values[s])
+		}
+	}
+}
+
+func (b *builder) indexObject(t target, c *evidence.Change) {
+	names := []string{t.attribute}
+	if t.attribute == "" || t == drawn {
+		names = evidence.Names(c.Old.Attributes)
+	}
+	for _, name := range names {
+		value := c.Old.Attributes[name]
+		if text, _ := value.(string); len(names) > 1 && len(text) < minEmbedded {
+			continue // flags, sizes and the like say nothing of where a value came from
+		}
+		b.old.holders.add(t, holder{c, name}, value)
+		if current := b.newOf[c]; current != nil {
+			b.new.holders.add(t, holder{current, name}, value)
+		}
+	}
+}
+
+func (b *builder) newSide() *side {
+	s := &side{vague: map[*evidence.Change]bool{}}
+	for _, c := range b.matching.new {
+		if b.oldOf[c] == nil && (c.Action != evidence.Create || c.Import != nil) {
+			continue
+		}
+		args := term.EmptyObject
+		if f := b.forms[c]; f != nil {
+			args, s.vague[c] = b.new.arguments(c, b.predictions[c], f.shape), f.count(vaguePart) > 0
+			f.outlines[b.outline.Digest(args)] = f.outlines[b.outline.Digest(args)] || b.oldOf[c] == nil
+		}
+		object := s.add(c, args)
+		if instance := instanceAt(b.Tree, c.Addr); instance != nil {
+			for _, traversal := range instance.Resource.IgnoreChanges {
+				if step, ok := traversal[0].(hcl.TraverseAttr); ok && len(traversal) == 1 {
+					object.Ignored = append(object.Ignored, step.Name)
+				}
+			}
+		}
+	}
+	return s
+}
+
+func (b *builder) oldSide() *side {
+	s := &side{}
+	for _, c := range b.matching.old {
+		switch current := b.newOf[c]; {
+		case current != nil:
+			args := term.EmptyObject
+			if f := b.forms[current]; f != nil {
+				args = b.old.arguments(c, c.Old.Attributes, f.shape)
+			}
+			object := s.add(c, args)
+			object.At, object.Directed = current.Addr, true
+		case c.Action == evidence.Delete:
+			s.add(c, b.candidate(c))
+		}
+	}
+	return s
+}
+
+func (s *side) add(c *evidence.Change, args *term.Term) *match.Object {
+	s.changes = append(s.changes, c)
+	s.Objects = append(s.Objects, match.Object{Addr: c.Addr, At: c.Addr, Type: c.Addr.Resource.Type, Args: args, Place: term.String(c.Provider)})
+	return &s.Objects[len(s.Objects)-1]
+}
+
+// candidate views an unpaired old object in the form of the new objects that it
+// fits. Of several, the one that leaves least to the provider says most. If
+// that does not single one out, the object is made to equal none.
+func (b *builder) candidate(c *evidence.Change) *term.Term {
+	forms := b.open[c.Addr.Resource.Type]
+	if len(forms) == 0 {
+		// It has no pair, but as a consumer it can veto that of a secret that it holds.
+		return b.old.arguments(c, c.Old.Attributes, &shape{kind: derivedPart, targets: []target{drawn}})
+	}
+	var fitting []*term.Term
+	var usual *term.Term
+	least, most := 0, 0
+	for _, f := range forms {
+		view := b.old.arguments(c, c.Old.Attributes, f.shape)
+		if f.objects > most {
+			usual, most = view, f.objects
+		}
+		switch left := f.count(computedPart) + f.count(vaguePart); {
+		case !f.outlines[b.outline.Digest(view)]:
+		case len(fitting) == 0 || left < least:
+			fitting, least = []*term.Term{view}, left
+		case left == least && !term.Same(view, fitting[0]):
+			fitting = append(fitting, view)
+		}
+	}
+	switch len(fitting) {
+	case 0:
+		return usual
+	case 1:
+		return fitting[0]
+	}
+	fields := fitting[0].Fields()
+	fields["(form)"] = b.old.unordered(nil)
+	return term.Object(fields)
+}

@@ -1,0 +1,165 @@
+package planmatch
+
+import (
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/compact"
+	"github.com/tfshift/tfshift/refactor/internal/evidence"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/match"
+	"github.com/tfshift/tfshift/refactor/internal/relocate"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// candidate is a pair of the trees, between two objects of the plan.
+type candidate struct {
+	relocate.Pair
+	old, new *evidence.Change
+}
+
+// adopt takes over the pairs of the two trees that the plan bears out, and
+// returns those between a delete and a create whose values differ in it.
+func (m *matching) adopt(static *relocate.Pairing) (edited []candidate) {
+	if static == nil {
+		return nil
+	}
+	for _, doubt := range static.Doubts {
+		if doubt.Reason == match.Vetoed {
+			m.vetoed[compact.Pair{From: doubt.Old, To: doubt.Candidates[0]}] = true
+		}
+	}
+	for _, c := range m.candidates(static.Pairs) {
+		loose := c.old.Action == evidence.Delete && c.new.Action == evidence.Create
+		switch {
+		case c.old != c.new && (isSettled(c.old) || isSettled(c.new)):
+		case loose && (c.Edited || len(evidence.Differing(c.old.Old.Attributes, c.new.After, c.new.Unknown)) > 0):
+			edited = append(edited, c)
+		case m.join(c.old, c.new, c.Pair):
+			m.proven[c.old] = true
+		}
+	}
+	return edited
+}
+
+// isSettled reports whether the plan leaves no room for an object to be another one.
+func isSettled(c *evidence.Change) bool {
+	return c.Action == evidence.NoOp || c.Action == evidence.Forget || c.Import != nil
+}
+
+// candidates applies the trees' pairs to the plan's objects. A pair of families
+// stands for each of their instances, and one of opaque modules for their contents.
+func (m *matching) candidates(pairs []relocate.Pair) (found []candidate) {
+	exact, general := make(map[addr.Instance]relocate.Pair, len(pairs)), map[addr.Instance][]relocate.Pair{}
+	for _, pair := range pairs {
+		if pair.From.Known() && !pair.From.IsModule() {
+			exact[pair.From] = pair
+		} else {
+			general[pair.From.Static()] = append(general[pair.From.Static()], pair)
+		}
+	}
+	for _, old := range m.old {
+		pair, has := exact[old.Was]
+		if !has && len(general) > 0 {
+			pair, has = specialise(general, old.Was)
+		}
+		if current := m.Plan.At(pair.To); has && current != nil && current.Declared() {
+			found = append(found, candidate{pair, old, current})
+		}
+	}
+	return found
+}
+
+func specialise(general map[addr.Instance][]relocate.Pair, address addr.Instance) (relocate.Pair, bool) {
+	for outer := address; ; {
+		for _, pair := range general[outer.Static()] {
+			to, fits := carryKeys(pair.From, pair.To, outer)
+			if inner, _ := address.Within(outer.Module); fits && outer.IsModule() {
+				to = inner.In(to.Module)
+			}
+			if pair.From, pair.To = address, to; fits {
+				return pair, true
+			}
+		}
+		module := outer.Module
+		if outer.IsModule() {
+			module = module.Parent()
+		}
+		if module.IsRoot() {
+			return relocate.Pair{}, false
+		}
+		outer = addr.Instance{Module: module}
+	}
+}
+
+// carryKeys fills the unknown keys of to with those that address has at the unknown keys of from.
+func carryKeys(from, to, address addr.Instance) (addr.Instance, bool) {
+	steps := func(i addr.Instance) []addr.Step { return append(i.Module.Steps(), addr.Step{Key: i.Key}) }
+	var keys []addr.Key
+	actual := steps(address)
+	for i, step := range steps(from) {
+		if step.Key == addr.AnyKey {
+			keys = append(keys, actual[i].Key)
+		} else if step.Key != actual[i].Key {
+			return to, false
+		}
+	}
+	next := func(key addr.Key) addr.Key {
+		if key == addr.AnyKey && len(keys) > 0 {
+			key, keys = keys[0], keys[1:]
+		}
+		return key
+	}
+	filled := addr.Instance{Resource: to.Resource}
+	for _, step := range to.Module.Steps() {
+		filled.Module = filled.Module.Child(step.Name, next(step.Key))
+	}
+	filled.Key = next(to.Key)
+	return filled, len(keys) == 0
+}
+
+// inOtherPlace reports whether an old object lives where the new one's provider
+// configuration would not find it. A plan does not say which configuration an
+// old object belongs to, so the old tree or the object's ARN must.
+func (m *matching) inOtherPlace(old, current *evidence.Change) bool {
+	if m.Before != nil && m.After != nil {
+		before, after := m.Before.Instance(old.Was), m.After.Instance(current.Addr)
+		if before != nil && after != nil {
+			return before.Provider.Ref.Alias != after.Provider.Ref.Alias && !term.Same(before.Provider.Settings, after.Provider.Settings)
+		}
+	}
+	const regionField = 3
+	arn, _ := old.Old.Attributes["arn"].(string)
+	fields, region := strings.Split(arn, ":"), m.region(current.Addr)
+	return len(fields) > regionField && fields[regionField] != "" && region != "" && region != fields[regionField]
+}
+
+// region returns the region in which a new object would be made, or "" if that is not known.
+func (m *matching) region(address addr.Instance) string {
+	if region, ok := evidence.Member(m.Plan.At(address).After, "region").(string); ok {
+		return region
+	}
+	if instance := instanceAt(m.Tree, address); instance != nil && instance.Provider.Settings.IsMapping() {
+		if region := instance.Provider.Settings.Get("region"); region != nil && region.Op() == term.OpString {
+			return region.Text()
+		}
+	}
+	var settings *tfjson.ProviderConfig
+	if resource := m.references.resource(address); resource != nil {
+		settings = m.Plan.Config.ProviderConfigs[resource.ProviderConfigKey]
+	}
+	if settings == nil || settings.Expressions["region"] == nil {
+		return ""
+	}
+	region, _ := settings.Expressions["region"].ConstantValue.(string)
+	return region
+}
+
+func instanceAt(g *graph.Graph, address addr.Instance) *graph.Instance {
+	if g == nil {
+		return nil
+	}
+	return g.Instance(address)
+}

@@ -1,0 +1,236 @@
+package planmatch
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/evidence"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// viewer turns the values of one side into the terms that the matcher compares.
+// Both sides go through it, so that an old object and its prediction come out alike.
+type viewer struct {
+	*matching
+	isNew   bool
+	holders *holders
+	refs    map[*evidence.Change]*term.Term
+	// outline digests a term with the paired objects named by their new address, and the others by type.
+	outline *term.Hasher
+
+	self *evidence.Change
+	// loose gathers, by target, what the vague parts of the current argument come from.
+	loose map[target][]*evidence.Change
+}
+
+func (m *matching) newViewer(isNew bool) *viewer {
+	v := &viewer{matching: m, isNew: isNew, holders: newHolders(), refs: map[*evidence.Change]*term.Term{}}
+	v.outline = term.NewLooseHasher(func(ref *term.Term) term.Digest {
+		if current := v.paired(m.Plan.At(ref.Target().Addr)); current != nil {
+			return term.DigestOf(current.Addr.String())
+		}
+		return term.DigestOf(ref.Target().Addr.Resource.Type)
+	})
+	return v
+}
+
+// paired returns the new object of the pair that an object of this side is in, or nil.
+func (v *viewer) paired(c *evidence.Change) *evidence.Change {
+	if v.isNew && v.oldOf[c] != nil {
+		return c
+	} else if v.isNew {
+		return nil
+	}
+	return v.newOf[c]
+}
+
+func (v *viewer) ref(c *evidence.Change) *term.Term {
+	if v.refs[c] == nil {
+		v.refs[c] = term.Ref(&term.Target{Addr: c.Addr, Configured: func(string) *term.Term { return nil }})
+	}
+	return v.refs[c]
+}
+
+// arguments returns the view of an object's attributes.
+func (v *viewer) arguments(self *evidence.Change, attributes map[string]any, s *shape) *term.Term {
+	v.self = self
+	arguments := make(map[string]*term.Term, len(attributes))
+	for name, value := range attributes {
+		if v.Ignore != nil && self != nil && v.Ignore(self.Addr.Resource.Type, name) {
+			continue
+		}
+		v.loose = nil
+		if t := v.view(value, s.member(name)); t != nil {
+			arguments[name] = t
+		}
+		for t, objects := range v.loose {
+			arguments[name+" from "+t.String()] = v.origins(t, objects)
+		}
+	}
+	return term.Object(arguments)
+}
+
+// view returns nil for a part that says nothing.
+func (v *viewer) view(value any, s *shape) *term.Term {
+	if s != nil && s.kind == computedPart || evidence.Unset(value) {
+		return nil
+	}
+	switch value := value.(type) {
+	case derived:
+		return v.view(value.value, s)
+	case vague:
+		v.note(value)
+	case map[string]any:
+		members := make(map[string]*term.Term, len(value))
+		for name, member := range value {
+			if t := v.view(member, s.member(name)); t != nil {
+				members[name] = t
+			}
+		}
+		if len(members) > 0 {
+			return term.Object(members)
+		}
+	case []any:
+		return v.list(value, s.elements())
+	case string:
+		return v.text(evidence.Canonical(value), s)
+	case json.Number:
+		if s == nil {
+			return evidence.Term(value)
+		}
+		return v.text(value.String(), s)
+	case bool:
+		return term.Bool(value)
+	}
+	return nil
+}
+
+func (v *viewer) list(values []any, s *shape) *term.Term {
+	var elements []*term.Term
+	for _, value := range values {
+		if t := v.view(value, s); t != nil {
+			elements = append(elements, t)
+		} else if s == nil {
+			elements = append(elements, term.Null)
+		}
+	}
+	switch {
+	case len(elements) == 0:
+		return nil
+	case s == nil, v.self == nil, v.self.Addr.Resource.Type == "terraform_data":
+		return term.Tuple(elements...)
+	}
+	// It may be a set, whose order follows values that are not known.
+	order := func(a, b *term.Term) int {
+		x, y := v.outline.Digest(a), v.outline.Digest(b)
+		return bytes.Compare(x[:], y[:])
+	}
+	slices.SortStableFunc(elements, order)
+	for i, element := range elements[1:] {
+		if order(elements[i], element) == 0 && !term.Same(elements[i], element) {
+			return v.unordered(elements)
+		}
+	}
+	return term.Tuple(elements...)
+}
+
+// unordered holds terms that cannot be lined up with those of the other side
+// until more objects have their pair. It equals nothing there, so the matcher
+// sees whom an object uses, and draws nothing from the order.
+func (v *viewer) unordered(terms []*term.Term) *term.Term {
+	return term.Symbol(strconv.FormatBool(v.isNew), term.Result{}, terms...)
+}
+
+func (v *viewer) text(text string, s *shape) *term.Term {
+	if s == nil || len(s.targets) == 0 {
+		return evidence.Term(text)
+	}
+	pieces := v.holders.split(text, s.targets, v.self)
+	if s.kind == vaguePart {
+		if v.noteHolders(pieces) {
+			return nil
+		}
+		return evidence.Term(text)
+	}
+	parts := make([]*term.Term, len(pieces))
+	for i, p := range pieces {
+		if parts[i] = evidence.Term(p.text); len(p.holders) == 1 {
+			parts[i] = term.Waiting(term.OpIndex, "", term.Result{}, v.ref(p.holders[0].change), term.String(p.holders[0].attribute))
+		}
+	}
+	if !slices.ContainsFunc(parts, func(part *term.Term) bool { return !part.Known() }) {
+		return evidence.Term(text)
+	}
+	return term.Waiting(term.OpTemplate, "", term.Result{}, parts...)
+}
+
+func (v *viewer) gather(t target, c *evidence.Change) {
+	if v.loose == nil {
+		v.loose = map[target][]*evidence.Change{}
+	}
+	if !slices.Contains(v.loose[t], c) {
+		v.loose[t] = append(v.loose[t], c)
+	}
+}
+
+// note gathers the sources of a new object's vague part.
+func (v *viewer) note(part vague) {
+	if len(part) == 0 {
+		v.gather(target{}, nil)
+	}
+	for _, s := range part {
+		if s.address.Known() {
+			v.gather(targetOf(s), v.Plan.At(s.address))
+		} else {
+			v.gather(targetOf(s), v.references.instances[s.address.Static()][0])
+		}
+	}
+}
+
+// noteHolders gathers the objects that an old text came from, and reports whether there are any.
+func (v *viewer) noteHolders(pieces []piece) (found bool) {
+	for _, p := range pieces {
+		// The value of an object that stays would be known in the plan.
+		stays := slices.ContainsFunc(p.holders, func(by holder) bool { return by.change.Action == evidence.NoOp })
+		if !stays && (len(p.holders) == 1 || len(p.holders) > 1 && p.target == target{}) {
+			v.gather(p.target, p.holders[0].change)
+			found = true
+		}
+	}
+	return found
+}
+
+// origins stands for the objects of one target that an argument comes from.
+func (v *viewer) origins(t target, objects []*evidence.Change) *term.Term {
+	if t == (target{}) {
+		return term.True
+	}
+	if len(objects) == 1 && !t.block {
+		return v.ref(objects[0])
+	}
+	var names, refs []*term.Term
+	for _, c := range objects {
+		current := v.paired(c)
+		if v.isNew && t.block {
+			current = c
+		}
+		if refs = append(refs, v.ref(c)); current != nil {
+			names = append(names, term.String(nameOf(current.Addr, t.block)))
+		}
+	}
+	if len(names) < len(refs) {
+		slices.SortFunc(refs, func(a, b *term.Term) int { return a.Target().Addr.Compare(b.Target().Addr) })
+		return v.unordered(refs)
+	}
+	return term.StringSet(names)
+}
+
+func nameOf(address addr.Instance, block bool) string {
+	if block {
+		address = address.Static()
+	}
+	return address.String()
+}

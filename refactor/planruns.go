@@ -1,0 +1,171 @@
+package refactor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tfshift/tfshift/planjson"
+	"github.com/tfshift/tfshift/refactor/internal/engine"
+	"github.com/tfshift/tfshift/refactor/internal/evidence"
+	"github.com/tfshift/tfshift/refactor/internal/scenario"
+	"github.com/tfshift/tfshift/refactor/internal/source"
+	"github.com/tfshift/tfshift/refactor/report"
+)
+
+// planRun is how the engine plans a deployment.
+type planRun struct {
+	// workspace is "" for the one that the user has chosen.
+	workspace string
+	// of is the tree that the latest plan is of.
+	of source.Tree
+}
+
+// engineNames returns the programs that may plan for a kind of tree, in order of preference.
+func (c *comparison) engineNames(kind engine.Kind) []string {
+	switch {
+	case c.options.Engine != "":
+		return []string{c.options.Engine}
+	case kind == engine.Either:
+		return []string{engine.Terraform.String(), engine.OpenTofu.String()}
+	}
+	return []string{kind.String()}
+}
+
+// showPlan reads a binary plan through the engine that wrote it, which the file does not name.
+func (c *comparison) showPlan(ctx context.Context, root, file string) (*evidence.Plan, error) {
+	dir := "."
+	if home, _, _ := strings.Cut(root, ":"); home != "" && c.holdsModule(home) {
+		dir = c.pair.DiskPath(home)
+	}
+	failures := []error{planjson.ErrBinary}
+	for _, name := range c.engineNames(engine.Either) {
+		program, err := planjson.FindEngine(name)
+		if err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		text, err := program.Show(ctx, dir, file)
+		if err == nil {
+			return evidence.ReadPlan(text, c.depth())
+		}
+		failures = append(failures, err)
+	}
+	return nil, errors.Join(failures...)
+}
+
+// choosePlanRuns picks the deployments whose state the engine is sure to reach.
+func (c *comparison) choosePlanRuns() {
+	byHome := map[string][]*scenario.Scenario{}
+	var roots []*scenario.Scenario
+	for _, s := range c.set.Scenarios {
+		if s.Judged && !s.Library && s.New != nil {
+			roots, byHome[s.New.Home] = append(roots, s), append(byHome[s.New.Home], s)
+		}
+	}
+	for _, s := range roots {
+		if c.plans.planned[s] != nil {
+			continue
+		}
+		if workspace, obstacle := c.workspaceOf(s, byHome[s.New.Home]); obstacle == "" {
+			c.plans.planned[s] = &planned{run: &planRun{workspace: workspace}}
+		} else {
+			c.result.Findings = append(c.result.Findings, report.Finding{
+				Rule: report.NotPlanned, Deployments: []string{s.Name}, Message: s.Name + " was not planned: " + obstacle + ".",
+				Help: "Make its plan yourself, and give it with --plan.",
+			})
+		}
+	}
+}
+
+// workspaceOf returns the workspace in which to plan one of a folder's
+// deployments, or why it cannot be planned. Environments that differ only in
+// their var files have their states wherever the user's scripts say.
+func (c *comparison) workspaceOf(s *scenario.Scenario, siblings []*scenario.Scenario) (workspace, obstacle string) {
+	name := func(s *scenario.Scenario) string {
+		root, _ := s.New.Root(c.set.New) // building the graph reports what is wrong
+		return root.Workspace
+	}
+	chosen, workspace := os.Getenv("TF_WORKSPACE"), name(s)
+	switch {
+	case s.New.Home != s.New.Module || len(s.New.UnitFiles) > 0:
+		return "", "it is a Terragrunt unit"
+	case len(siblings) == 1 && (chosen != "" || workspace == "default"):
+		return "", ""
+	case len(siblings) == 1:
+		return workspace, ""
+	case workspace == "" || slices.ContainsFunc(siblings, func(other *scenario.Scenario) bool { return other != s && name(other) == workspace }):
+		return "", "its folder has several environments, and --var-file does not pick the one that is initialised"
+	case chosen != "" && chosen != workspace:
+		return "", "TF_WORKSPACE names another workspace"
+	}
+	return workspace, ""
+}
+
+// runPlans has the engine plan the tree as the draft holds it. A first plan for
+// a patch may fail, since the patch may be what mends the tree.
+func (c *comparison) runPlans(ctx context.Context, first bool) error {
+	for _, s := range c.set.Scenarios {
+		p := c.plans.planned[s]
+		if p == nil || p.run == nil || p.plan != nil && p.run.of == c.draft.Tree() {
+			continue
+		}
+		plan, err := c.runPlan(ctx, s, p.run.workspace)
+		switch {
+		case first && errors.As(err, new(*planjson.PlanError)):
+			continue
+		case err != nil && p.plan != nil && ctx.Err() == nil:
+			return fmt.Errorf("%s does not plan with the patch, so none is offered: %w", s.Name, err)
+		case err != nil:
+			return fmt.Errorf("planning %s: %w", s.Name, err)
+		}
+		if p.plan != nil {
+			if lost, found := plan.DestroysBeyond(p.plan); found {
+				return fmt.Errorf("the patch would make the plan of %s destroy %s, so none is offered", s.Name, lost)
+			}
+		}
+		p.run.of = c.draft.Tree()
+		*p = planned{plan: plan, run: p.run}
+	}
+	return nil
+}
+
+func (c *comparison) runPlan(ctx context.Context, s *scenario.Scenario, workspace string) (*evidence.Plan, error) {
+	program, err := planjson.FindEngine(c.engineNames(s.After.Root.Target.Kind)...)
+	if err != nil {
+		return nil, err
+	}
+	// The copy must hold the modules that lie beside the top, as "../modules" does outside git.
+	top := "."
+	for dir := range c.set.Editable() {
+		for strings.HasPrefix(dir+"/", path.Join(top, "..")+"/") {
+			top = path.Join(top, "..")
+		}
+	}
+	run := planjson.Run{
+		Top: c.pair.DiskPath(top), Files: map[string][]byte{}, Workspace: workspace,
+		Progress: func(line string) { c.progress("%s: %s", s.Name, line) },
+	}
+	inCopy := func(name string) string {
+		relative, _ := filepath.Rel(run.Top, c.pair.DiskPath(name)) // both are absolute
+		return filepath.ToSlash(relative)
+	}
+	changes, err := c.draft.Changes()
+	if err != nil {
+		return nil, err
+	}
+	for _, change := range changes {
+		run.Files[inCopy(change.Name)] = change.After
+	}
+	run.Dir, run.Values = inCopy(s.New.Home), evidence.Inputs(s.After.Root)
+	text, err := program.Plan(ctx, run)
+	if err != nil {
+		return nil, err
+	}
+	return evidence.ReadPlan(text, c.depth())
+}
