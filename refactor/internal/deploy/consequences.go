@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"strings"
 
 	"github.com/tfshift/tfshift/refactor/internal/graph"
@@ -40,16 +41,22 @@ func (d *Deployment) Consequences(env *graph.Environment, tree source.Tree, find
 }
 
 func (d *Deployment) staleInputs(env *graph.Environment, tree source.Tree) []report.Finding {
-	if d.Old == nil || d.Old.top == nil || d.New == nil || d.New.unit == nil {
+	if d.Old == nil || d.Old.unit == nil || d.New == nil || d.New.unit == nil {
 		return nil
 	}
+	old, current := d.Old.unit(nil), d.New.unit(tree)
+	before, oldDiags := env.Loader.Load(old.Tree, old.Dir, old.Target.Kind)
+	after, newDiags := env.Loader.Load(current.Tree, current.Dir, current.Target.Kind)
+	if oldDiags.HasErrors() || newDiags.HasErrors() {
+		return nil // building the graphs has reported them
+	}
 	var findings []report.Finding
-	for _, name := range sortedKeys(d.Old.top.Variables) {
-		if d.New.top.Variables[name] != nil || !d.New.unit(tree).Sets(name) {
+	for _, name := range sortedKeys(before.Variables) {
+		if after.Variables[name] != nil || !current.unit.Sets(name) {
 			continue
 		}
 		finding := report.Finding{
-			Rule: report.StaleInput, Address: "var." + name, Was: report.PositionOf(d.Old.top.Variables[name].Block.DefRange()),
+			Rule: report.StaleInput, Address: "var." + name, Was: report.PositionOf(before.Variables[name].Block.DefRange()),
 			Message: "is no longer declared, so Terragrunt drops this input without a word",
 			Help:    "Pass the value to the variable that has taken its place, or delete the input.",
 		}
@@ -73,7 +80,8 @@ func unmodelledChanges(c couple, deployment string) []report.Finding {
 		if !term.Same(cmp.Or(before.Get(name), term.Null), cmp.Or(after.Get(name), term.Null)) {
 			findings = append(findings, report.Finding{
 				Rule: report.UnmodelledChange, Deployments: []string{deployment}, Address: name,
-				Message: "changes in the Terragrunt configuration, and what that does to the plan is not known",
+				Position: report.Position{File: path.Join(c.new.Home, terragrunt.UnitFile), Line: 1, Column: 1},
+				Message:  "changes in the Terragrunt configuration, and what that does to the plan is not known",
 			})
 		}
 	}

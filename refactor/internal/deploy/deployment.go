@@ -9,10 +9,8 @@ package deploy
 import (
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/source"
-	"github.com/tfshift/tfshift/refactor/internal/terragrunt"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
@@ -70,8 +68,6 @@ type Side struct {
 	// and any other name as it is.
 	Origin func(name string) string
 
-	// unit evaluates a Terragrunt unit in a tree. It is nil for anything else.
-	unit func(source.Tree) *terragrunt.Unit
-	// top is the top module as it was found, or nil.
-	top *config.Module
+	// unit evaluates a Terragrunt unit in a tree, by default this side's own. It is nil for anything else.
+	unit func(source.Tree) unitRoot
 }

@@ -17,7 +17,9 @@ type environment struct {
 	layers   []layer // over the automatic files
 	backends []string
 	// open holds the variables that files outside the layers may set as well.
-	open      map[string]bool
+	open map[string]bool
+	// unknown says that its var files are not known at all.
+	unknown   bool
 	workspace string
 }
 
@@ -105,7 +107,7 @@ func groupFiles(files []*varFile, needed func(string) bool) []*group {
 	byName := map[string]*group{}
 	for _, f := range files {
 		name := f.environment
-		if folder := path.Dir(name); folder != "." && !f.shared && areParts(byFolder[path.Dir(f.name)]) {
+		if folder := path.Dir(name); folder != "." && !f.shared && (f.staged || len(byFolder[path.Dir(f.name)]) > 1) && areParts(byFolder[path.Dir(f.name)]) {
 			name = folder
 		} else if supplies[f] {
 			name = ""
@@ -152,7 +154,8 @@ func mayCombine(g, other *group, lacks func(string) bool) bool {
 	case strings.HasPrefix(g.name, other.name+"-"):
 		return true
 	case g.isStaged() && other.isStaged():
-		return strings.HasPrefix(other.name, g.name+"-") && other.setsAny(lacks) || path.Dir(g.name) == path.Dir(other.name) && path.Dir(g.name) != "." && !other.setsAny(g.sets) && areParts(slices.Concat(g.files, other.files))
+		return strings.HasPrefix(other.name, g.name+"-") && other.setsAny(lacks) ||
+			path.Dir(g.name) == path.Dir(other.name) && path.Dir(g.name) != "." && areParts(slices.Concat(g.files, other.files))
 	}
 	return g.isStaged() != other.isStaged() || other.setsAny(lacks) || !other.setsAny(g.sets)
 }

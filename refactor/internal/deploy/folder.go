@@ -146,12 +146,17 @@ func (d *discovery) finish(f *folder, i int, l *loaded) {
 }
 
 func (d *discovery) impactOn(v *view, c *closure, dir string) impact {
+	reached := c.dirs
+	if c.diags.HasErrors() {
+		// What does not load may still be seen to call something.
+		reached = sortedKeys(spread(reached, func(dir string) []string { return cmp.Or(d.outlines[dir], &outline{}).calls }))
+	}
 	switch {
-	case slices.ContainsFunc(c.dirs, func(reached string) bool {
-		if o := d.outlines[reached]; o != nil {
-			return o.touched || o.broken != nil && slices.ContainsFunc(o.calls, d.touches)
+	case slices.ContainsFunc(reached, func(dir string) bool {
+		if o := d.outlines[dir]; o != nil {
+			return o.touched
 		}
-		return d.touches(reached)
+		return d.touches(dir)
 	}):
 		return certain
 	case c.diags.HasErrors() && d.suspected[dir], c.dynamic && len(d.change.modules) > 0, d.readsChange(v, c, dir):
@@ -193,8 +198,8 @@ func (d *discovery) sideOf(l *loaded, e environment, library bool) *Side {
 	if d.opts.Locate != nil {
 		template.Locate = d.opts.Locate(l.tree, l.dir, l.isNew)
 	}
-	if library || len(e.open) > 0 {
-		template.Open = func(variable string) bool { return library || e.open[variable] }
+	if library || e.unknown || len(e.open) > 0 {
+		template.Open = func(variable string) bool { return library || e.unknown || e.open[variable] }
 	}
 	side.Root = func(tree source.Tree) (graph.Root, hcl.Diagnostics) {
 		root := template
@@ -264,7 +269,7 @@ func assumptionsOn(dir string, environments []environment, named *workspaces) []
 			workspaces = append(workspaces, e.workspace)
 		}
 	}
-	if len(workspaces) > 0 && named.required == nil {
+	if len(workspaces) == len(environments) && named.required == nil {
 		assumptions = append(assumptions, fmt.Sprintf("%s has no workspaces besides those that its code names: %s", dir, strings.Join(workspaces, ", ")))
 	}
 	return assumptions

@@ -219,6 +219,13 @@ func (d *discovery) relocationOf(c couple) *report.Finding {
 	if c.old == nil || c.new == nil || c.new.library || c.old.library {
 		return nil
 	}
+	if was, is := c.old.workspace, c.new.workspace; was != is && was != "" && is != "" {
+		return &report.Finding{
+			Rule: report.StateRelocated, Position: report.PositionOf(c.new.state.at),
+			Message: fmt.Sprintf("The workspace %q gives way to %q, which has a state of its own, so a plan would create everything again.", was, is),
+			Help:    "Keep the old name, or copy the state to the new workspace and waive this finding.",
+		}
+	}
 	if file := c.new.state.args["path"]; c.new.state.backend == "local" && c.old.state.backend == "local" && c.old.dir != c.new.dir && d.new.marks[file.Text()] {
 		return nil // the state file has come along
 	}

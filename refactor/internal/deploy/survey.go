@@ -131,6 +131,9 @@ func (d *discovery) addDeployments(s *Survey, folders []*folder, judged map[stri
 		if c.old != nil && c.new != nil && deployment.Judged {
 			s.Findings = append(s.Findings, unmodelledChanges(c, deployment.Name)...)
 		}
+		if deployment.Judged && c.old != nil && c.new != nil && c.old.name != c.new.name && c.old.name != "" && c.new.name != "" && deployment.Relocation == nil {
+			s.Assumptions = append(s.Assumptions, fmt.Sprintf("%s keeps the state of the environment that was named %s", deployment.Name, c.old.name))
+		}
 		deployment.readers = d.readers[h.dir]
 		s.Deployments = append(s.Deployments, deployment)
 	}

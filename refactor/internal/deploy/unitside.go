@@ -3,14 +3,12 @@ package deploy
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
@@ -23,21 +21,33 @@ import (
 // cacheFolder is where, within a unit, a source from outside the tree is made to appear.
 const cacheFolder = ".terragrunt-cache/source"
 
-var errUnknownSource = errors.New("its source depends on a value that is not known")
+var (
+	errUnknownSource = errors.New("its source depends on a value that is not known")
+	errRemoteSource  = errors.New("its source is not in the tree")
+)
 
-// run is a unit on one side, with the module that it runs.
+// run is a unit on one side.
 type run struct {
 	*unit
-	view *view
-	// dir is the working folder, and pkg holds it if the source is remote.
+	view   *view
+	other  *run // on the other side, or nil
+	target engine.Target
+	locate func(graph.Remote) (graph.Package, error)
+	roots  memo[rootKey, unitRoot]
+	latest atomic.Pointer[source.Tree] // the last working tree, which has the patch's files
+}
+
+// workplace is the module that a unit runs.
+type workplace struct {
 	dir string
-	pkg *graph.Package
-	// unavailable says why the unit is one opaque module call.
+	pkg source.Tree // holds it if the source is remote
+	// unavailable says why the unit stands as one opaque module call.
 	unavailable error
-	target      engine.Target
-	locate      func(graph.Remote) (graph.Package, error)
-	roots       memo[source.Tree, unitRoot]
-	latest      atomic.Pointer[source.Tree] // the last working tree, which has the patch's files
+}
+
+type rootKey struct {
+	tree   source.Tree
+	isOpen bool
 }
 
 type unitRoot struct {
@@ -50,34 +60,31 @@ type unitRoot struct {
 func (d *discovery) examineUnit(f *folder) {
 	var runs [2]*run
 	for i, v := range d.views() {
-		if u := v.units[f.dir]; u != nil {
-			runs[i] = &run{unit: u, view: v}
-			f.impact = max(f.impact, d.impactOnUnit(v, u))
-			f.diags[i] = slices.Concat(f.diags[i], u.diags)
-		}
-	}
-	var unavailable error
-	for _, r := range runs {
-		if r != nil && !r.diags.HasErrors() && !d.findModule(r, d.isWanted(f) || d.new.configs[r.home] != nil) {
-			unavailable = r.unavailable
-		}
-	}
-	for i, r := range runs {
-		if r == nil || r.diags.HasErrors() {
+		u := v.units[f.dir]
+		if u == nil {
 			continue
 		}
-		if unavailable != nil {
-			// What one side cannot open, the other must not either, or all would seem new.
-			r.unavailable, r.pkg, r.dir = cmp.Or(r.unavailable, unavailable), nil, path.Join(f.dir, cacheFolder)
+		f.impact = max(f.impact, d.impactOnUnit(v, u))
+		if f.diags[i] = slices.Concat(f.diags[i], u.diags); u.diags.HasErrors() {
+			continue
+		}
+		if runs[i] = (&run{unit: u, view: v}); d.opts.Locate != nil {
+			runs[i].locate = d.opts.Locate(v.tree, u.home, v.isNew)
+		}
+	}
+	if runs[0] != nil && runs[1] != nil {
+		runs[0].other, runs[1].other = runs[1], runs[0]
+	}
+	for i, r := range runs {
+		if r == nil {
+			continue
 		}
 		h, diags := d.halfOfUnit(r)
-		if f.diags[i] = slices.Concat(f.diags[i], diags); h.closure != nil {
-			f.impact = max(f.impact, d.impactOn(r.view, h.closure, r.dir))
-		}
+		f.impact = max(f.impact, d.impactOn(r.view, h.closure, h.closure.dirs[0]))
 		if slices.ContainsFunc(h.VarFiles, d.change.differs) {
 			f.impact = certain
 		}
-		if !diags.HasErrors() {
+		if f.diags[i] = slices.Concat(f.diags[i], diags); !diags.HasErrors() {
 			f.halves[i] = []*half{h}
 		}
 	}
@@ -95,91 +102,112 @@ func (d *discovery) impactOnUnit(v *view, u *unit) impact {
 	return unaffected
 }
 
-// findModule sets the working folder, and reports whether the module is to be had.
-func (d *discovery) findModule(r *run, mayFetch bool) bool {
-	if d.opts.Locate != nil {
-		r.locate = d.opts.Locate(r.view.tree, r.unit.dir, r.view.isNew)
+// ownWorkplace finds the module. A remote one may be closed at first, and open when asked for again.
+func (r *run) ownWorkplace() workplace {
+	if dir, isLocal := r.LocalSource(); isLocal {
+		return workplace{dir: dir}
 	}
-	var isLocal bool
-	if r.dir, isLocal = r.LocalSource(); isLocal {
-		return true
-	}
+	w := workplace{dir: path.Join(r.dir, cacheFolder)}
 	switch remote, isKnown := r.RemoteSource(); {
 	case !isKnown:
-		r.unavailable = errUnknownSource
-	case r.locate == nil || !mayFetch:
-		r.unavailable = errors.New("its source is not in the tree")
+		w.unavailable = errUnknownSource
+	case r.locate == nil:
+		w.unavailable = errRemoteSource
 	default:
 		var pkg graph.Package
-		if pkg, r.unavailable = r.locate(remote); r.unavailable == nil {
-			r.pkg, r.dir = &pkg, path.Join(r.unit.dir, cacheFolder, pkg.Dir)
+		if pkg, w.unavailable = r.locate(remote); w.unavailable == nil {
+			w.pkg, w.dir = pkg.Tree, path.Join(w.dir, pkg.Dir)
 		}
 	}
-	return r.unavailable == nil
+	return w
+}
+
+// workplace is closed unless both sides are open, or all that one holds would seem to come or go.
+func (r *run) workplace() workplace {
+	w := r.ownWorkplace()
+	if r.other != nil && w.unavailable == nil {
+		if err := r.other.ownWorkplace().unavailable; err != nil {
+			return workplace{dir: path.Join(r.dir, cacheFolder), unavailable: err}
+		}
+	}
+	return w
 }
 
 // working returns the tree that the engine sees.
-func (d *discovery) working(r *run, u *terragrunt.Unit, tree source.Tree) source.Tree {
+func (d *discovery) working(r *run, w workplace, u *terragrunt.Unit, tree source.Tree) source.Tree {
 	tree = d.placeOf(r.site, tree).Tree
 	switch {
-	case r.unavailable != nil:
-		return terragrunt.Mount(tree, r.dir, source.Memory(map[string]string{terragrunt.UnitFile + ".tf": standIn(d.givenBy(u, tree))}), ".")
-	case r.pkg != nil:
-		tree = terragrunt.Mount(tree, path.Join(r.unit.dir, cacheFolder), r.pkg.Tree, ".")
+	case w.unavailable != nil:
+		return terragrunt.Mount(tree, w.dir, source.Memory(map[string]string{standInFile: standIn(d.givenBy(u, tree))}), ".")
+	case w.pkg != nil:
+		tree = terragrunt.Mount(tree, path.Join(r.dir, cacheFolder), w.pkg, ".")
 	}
-	return u.Over(tree, r.dir)
+	return u.Over(tree, w.dir)
 }
 
 func (d *discovery) halfOfUnit(r *run) (*half, hcl.Diagnostics) {
-	h := &half{Side: &Side{Home: r.home, Module: r.dir}, dir: r.unit.dir, environment: environment{workspace: defaultWorkspace}, unmodelled: r.Unmodelled}
-	if r.pkg != nil || r.unavailable != nil {
-		h.Module = ""
-	} else if r.dir == r.unit.dir {
-		h.Module = r.home
-	}
-	tree := d.working(r, r.Unit, r.view.tree)
-	l := d.load(r.view, tree, r.dir, r.unit.dir, kindOfBinary(r.Binary))
-	if h.closure, r.target = l.closure, l.target; config.IsMissing(l.closure.diags) && r.Source != nil {
-		return h, problem(r.SourceAt, "Module not found", "The folder %q does not exist, or holds no configuration.", r.dir)
+	w := r.ownWorkplace()
+	tree := d.working(r, w, r.Unit, r.view.tree)
+	l := d.load(r.view, tree, w.dir, r.dir, kindOfBinary(r.Binary))
+	h := &half{Side: d.sideOfUnit(r, w, tree), dir: r.dir, environment: environment{workspace: defaultWorkspace}, closure: l.closure, unmodelled: r.Unmodelled}
+	if config.IsMissing(l.closure.diags) && r.Source != nil {
+		return h, problem(r.SourceAt, "Module not found", "The folder %q does not exist, or holds no configuration.", w.dir)
 	}
 	if l.closure.diags.HasErrors() {
 		return h, relocated(l.closure.diags, tree)
 	}
+	r.target = l.target
 	r.target.Newest = older(r.target.Newest, newestAllowed(r.VersionConstraint))
-	h.top = l.top()
-	h.unit = func(tree source.Tree) *terragrunt.Unit { return d.rootOf(r, tree).unit }
-	h.Root = func(tree source.Tree) (graph.Root, hcl.Diagnostics) {
-		root := d.rootOf(r, tree)
-		r.latest.Store(&root.Tree)
-		return root.Root, root.diags
-	}
-	h.Origin = func(name string) string {
-		if r.unavailable != nil && within(r.dir, name) {
-			return path.Join(r.home, terragrunt.UnitFile)
-		}
-		if _, err := tree.Resolve(name); err != nil && name != "" {
-			return terragrunt.Origin(*r.latest.Load(), name)
-		}
-		return terragrunt.Origin(tree, name)
-	}
-	root, diags := h.Root(r.view.tree)
-	if diags.HasErrors() {
-		return h, diags
+	root := d.rootOf(r, w, r.view.tree)
+	if root.diags.HasErrors() {
+		return h, root.diags
 	}
 	if l.dynamic {
-		l.addEvaluated(d.env, root)
+		l.addEvaluated(d.env, root.Root)
 	}
-	for _, name := range r.Files {
-		h.UnitFiles = append(h.UnitFiles, terragrunt.Origin(tree, name))
-	}
-	for _, name := range filesOf(layersOf(r.Unit, tree, r.dir)) {
-		if origin := h.Origin(name); isVarFile(origin) && !strings.Contains(origin, cacheFolder) {
-			h.VarFiles = append(h.VarFiles, origin)
-		}
-	}
-	h.inputs, h.state = term.Object(root.Inputs).Digest(), d.stateOfUnit(r, h.top, root)
+	h.inputs, h.state = term.Object(root.Inputs).Digest(), d.stateOfUnit(r, w, l.top(), root.Root)
 	h.state.at.Filename = h.Origin(h.state.at.Filename)
 	return h, nil
+}
+
+// sideOfUnit describes a unit whose working tree, before any patch, is given.
+func (d *discovery) sideOfUnit(r *run, w workplace, working source.Tree) *Side {
+	side := &Side{Home: r.home}
+	if module, isLocal := r.LocalSource(); module == r.dir {
+		side.Module = r.home
+	} else if isLocal {
+		side.Module = module
+	}
+	side.unit = func(tree source.Tree) unitRoot { return d.rootOf(r, r.workplace(), cmp.Or(tree, r.view.tree)) }
+	side.Root = func(tree source.Tree) (graph.Root, hcl.Diagnostics) {
+		root := side.unit(tree)
+		if root.Tree != nil {
+			r.latest.Store(&root.Tree)
+		}
+		return root.Root, root.diags
+	}
+	r.latest.Store(&working)
+	side.Origin = func(name string) string {
+		if name == path.Join(r.dir, cacheFolder, standInFile) {
+			return path.Join(r.home, terragrunt.UnitFile)
+		}
+		if _, err := working.Resolve(name); err != nil {
+			return terragrunt.Origin(*r.latest.Load(), name)
+		}
+		return terragrunt.Origin(working, name)
+	}
+	for _, name := range r.Files {
+		side.UnitFiles = append(side.UnitFiles, side.Origin(name))
+	}
+	if w.unavailable != nil {
+		w.dir = r.dir
+	}
+	for _, name := range filesOf(layersOf(r.Unit, working, w.dir)) {
+		if origin := side.Origin(name); isVarFile(origin) && !strings.Contains(origin, cacheFolder) {
+			side.VarFiles = append(side.VarFiles, origin)
+		}
+	}
+	return side
 }
 
 func kindOfBinary(binary string) engine.Kind {
@@ -216,8 +244,8 @@ func layersOf(u *terragrunt.Unit, working source.Tree, dir string) []layer {
 	return layers
 }
 
-func (d *discovery) rootOf(r *run, tree source.Tree) unitRoot {
-	return r.roots.get(tree, func() unitRoot {
+func (d *discovery) rootOf(r *run, w workplace, tree source.Tree) unitRoot {
+	return r.roots.get(rootKey{tree, w.unavailable == nil}, func() unitRoot {
 		root := unitRoot{unit: r.Unit}
 		if tree != r.view.tree {
 			if root.unit, root.diags = terragrunt.Load(d.env, d.placeOf(r.site, tree)); root.diags.HasErrors() {
@@ -225,14 +253,16 @@ func (d *discovery) rootOf(r *run, tree source.Tree) unitRoot {
 			}
 		}
 		root.Root = graph.Root{
-			Tree: d.working(r, root.unit, tree), Dir: r.dir, Target: r.target, Workspace: defaultWorkspace,
+			Tree: d.working(r, w, root.unit, tree), Dir: w.dir, Target: r.target, Workspace: defaultWorkspace,
 			Inputs: map[string]*term.Term{}, Locate: r.locate, Private: root.unit.Private,
 		}
-		if r.unavailable != nil {
+		if w.unavailable != nil {
 			for name, value := range d.givenBy(root.unit, d.placeOf(r.site, tree).Tree) {
 				root.Inputs["unit-"+name] = value
 			}
-			root.Locate = func(graph.Remote) (graph.Package, error) { return graph.Package{}, r.unavailable }
+			root.Locate = func(graph.Remote) (graph.Package, error) {
+				return graph.Package{}, cmp.Or(r.workplace().unavailable, w.unavailable)
+			}
 			root.Private = root.Private || slices.ContainsFunc(filesOf(layersOf(root.unit, tree, r.home)), tree.Private)
 			return root
 		}
@@ -263,67 +293,19 @@ func (d *discovery) assignInputs(root *unitRoot) hcl.Diagnostics {
 	return diags
 }
 
-// givenBy returns all that a unit gives to a module that cannot be opened, by
-// names that a module block accepts.
-func (d *discovery) givenBy(u *terragrunt.Unit, tree source.Tree) map[string]*term.Term {
-	given := map[string]*term.Term{"source": cmp.Or(u.Source, term.String("")), "generate": opaque(u.Generated())}
-	if remote, isKnown := u.RemoteSource(); isKnown && !config.IsLocalSource(remote.Source) {
-		given["source"], given["version"] = term.String(remote.Source), term.String(remote.Version)
-	} else if _, isLocal := u.LocalSource(); isLocal {
-		given["source"] = term.Symbol("terraform.source", term.Result{}, given["source"])
-	}
-	for name, value := range u.Given() {
-		if hclsyntax.ValidIdentifier(name) {
-			given["inputs-"+name] = value
-		}
-	}
-	var files []*term.Term
-	entries, _ := tree.ReadDir(u.Dir) // it has just been read
-	for _, entry := range entries {
-		if data, err := tree.ReadFile(path.Join(u.Dir, entry.Name)); err == nil && (config.IsConfigFile(entry.Name) || automaticRank(entry.Name) > 0) {
-			files = append(files, term.String(entry.Name), term.String(string(data)))
-		}
-	}
-	for _, argument := range u.Arguments {
-		values := map[string]*term.Term{argument.Name: term.String(argument.Text)}
-		if argument.File != "" {
-			values, _ = d.valuesIn(tree, argument.File) // a file that breaks differs by that
-		}
-		files = append(files, term.Object(values))
-	}
-	given["files"] = opaque(term.Tuple(files...))
-	return given
-}
-
-// opaque hides a value from reports, and keeps its identity.
-func opaque(value *term.Term) *term.Term {
-	return term.Symbol("(content)", term.Result{}, term.String(fmt.Sprintf("%x", value.Digest())))
-}
-
-// standIn returns a module that passes each of its variables to one call.
-func standIn(given map[string]*term.Term) string {
-	var variables, arguments strings.Builder
-	for _, name := range sortedKeys(given) {
-		fmt.Fprintf(&variables, "variable \"unit-%s\" {}\n", name)
-		fmt.Fprintf(&arguments, "  %s = var.unit-%s\n", name, name)
-	}
-	return "# Generated by Terragrunt. DO NOT EDIT.\nmodule \"source\" {\n" + arguments.String() + "}\n" + variables.String()
-}
-
-func (d *discovery) stateOfUnit(r *run, top *config.Module, root graph.Root) location {
+func (d *discovery) stateOfUnit(r *run, w workplace, top *config.Module, root graph.Root) location {
 	state := backendOf(top.Backend, d.staticScope(top, root, true))
 	switch {
 	case r.Backend != nil && r.Backend.Op() == term.OpString && r.BackendConfig.IsMapping():
 		state = location{backend: r.Backend.Text(), args: r.BackendConfig.Fields(), at: r.BackendAt}
 	case r.Backend != nil:
 		state = location{backend: "remote_state", args: map[string]*term.Term{"backend": r.Backend, "config": r.BackendConfig}, at: r.BackendAt}
-	case r.unavailable != nil:
+	case w.unavailable != nil:
 		// The generated files alone may hold the backend.
-		dir := path.Join(r.unit.dir, cacheFolder)
-		if module, _ := d.env.Loader.Load(r.Over(d.placeOf(r.site, r.view.tree).Tree, dir), dir, r.target.Kind); module != nil {
+		if module, _ := d.env.Loader.Load(r.Over(d.placeOf(r.site, r.view.tree).Tree, w.dir), w.dir, r.target.Kind); module != nil {
 			state = backendOf(module.Backend, d.staticScope(module, root, true))
 		}
 	}
 	state.private = root.Private
-	return state.settled(r.unit.dir)
+	return state.settled(r.dir)
 }

@@ -22,7 +22,7 @@ func wordSet(words string) map[string]bool {
 var (
 	// containerWords name a place or kind of file, and no environment.
 	containerWords = wordSet(`env envs environment environments vars var variables tfvars values inputs params parameters config configs
-		configuration conf settings stages workspace workspaces deploy deployments live accounts regions terraform tf tofu auto json
+		configuration conf settings stages workspace workspaces deploy deployments live account accounts region regions terraform tf tofu auto json
 		backend backends tfbackend hcl s3 gcs azurerm`)
 	sharedWords = wordSet("common commons shared global globals base default defaults all secret secrets credentials")
 	stageWords  = wordSet("dev develop development test testing tst qa uat int integration stage staging stg preprod nonprod prod production prd sandbox sbx demo perf dr")

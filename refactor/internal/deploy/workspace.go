@@ -141,8 +141,25 @@ func (w *workspaces) require(names []string) {
 	w.required = required
 }
 
-// inWorkspaces gives each environment the workspace of its name, and adds one
-// for each workspace that has no var file. The names come from both sides.
+// matchWorkspaces gives each environment the workspace of its name. One that
+// matches none may be in any; if all match, the other workspaces are added.
+func matchWorkspaces(environments []environment, names map[string]bool) []environment {
+	allMatch := true
+	for i, e := range environments {
+		if allMatch = allMatch && names[e.name]; names[e.name] {
+			environments[i].workspace = e.name
+		}
+		delete(names, e.name)
+	}
+	for _, name := range sortedKeys(names) {
+		if allMatch && name != defaultWorkspace {
+			environments = append(environments, environment{name: name, workspace: name, unknown: true})
+		}
+	}
+	return environments
+}
+
+// inWorkspaces puts a root's environments into the workspaces that either side names.
 func inWorkspaces(environments []environment, own, other *workspaces) []environment {
 	names := maps.Clone(own.names)
 	maps.Copy(names, other.names)
@@ -155,15 +172,11 @@ func inWorkspaces(environments []environment, own, other *workspaces) []environm
 	case len(names) == 0:
 		return environments
 	}
-	names[defaultWorkspace] = true
 	if len(environments) > 1 || environments[0].name != "" {
-		for i, e := range environments {
-			if names[e.name] && own.allows(e.name) {
-				environments[i].workspace = e.name
-			}
-		}
-		return environments
+		maps.DeleteFunc(names, func(name string, _ bool) bool { return !own.allows(name) })
+		return matchWorkspaces(environments, names)
 	}
+	names[defaultWorkspace] = true
 	var all []environment
 	for _, name := range sortedKeys(names) {
 		if e := environments[0]; own.allows(name) {
