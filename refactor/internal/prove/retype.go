@@ -1,12 +1,23 @@
 package prove
 
 import (
+	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/term"
+	"github.com/tfshift/tfshift/refactor/internal/transfer"
 )
 
 // carriedOver returns an old object's arguments as its new type holds them, and
 // false if a move between the two types is not known to work.
 func (o *Outcome) carriedOver(before, after *graph.Instance) (*term.Term, bool) {
-	return before.Args, before.Addr.Resource.Type == after.Addr.Resource.Type
+	from, to := before.Addr.Resource.Type, after.Addr.Resource.Type
+	if from == to {
+		return before.Args, true
+	}
+	needs := engine.MovedAcrossTypes
+	if to == "terraform_data" {
+		needs = engine.NullToTerraformData
+	}
+	args := transfer.Retyped(o.env.Providers, from, before.Args)[to]
+	return args, args != nil && o.New.Root.Target.Supports(needs)
 }

@@ -4,6 +4,7 @@ provider "terraform" {
 
 resource_type "terraform_data" {
   attributes = { id = string }
+  derived    = { output = self.input }
 
   import {
     state_id = self.id

@@ -1,0 +1,125 @@
+package handover
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/differ"
+	"github.com/tfshift/tfshift/refactor/internal/match"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+	"github.com/tfshift/tfshift/refactor/internal/transfer"
+)
+
+// weigher asks more of a pair than a move within one state needs. One team's
+// deletion and another's addition can be equal in every argument.
+type weigher struct {
+	from, to      *root
+	before, after end
+	// company says that some object surely takes this route.
+	company bool
+	// twins counts the leavers of each block that have one outline.
+	twins map[twinClass]int
+	// stayers holds the types of what arrives in the source itself.
+	stayers map[string]bool
+}
+
+type twinClass struct {
+	block   addr.Instance
+	outline term.Digest
+}
+
+func newWeigher(from, to *root, before, after end, pairs []match.Pair) *weigher {
+	w := &weigher{from: from, to: to, before: before, after: after, twins: map[twinClass]int{}, stayers: map[string]bool{}}
+	w.company = from == to || from.After == nil || slices.ContainsFunc(pairs, w.speaksForItself)
+	for _, h := range from.leaving {
+		w.company = w.company || h.to == to
+	}
+	for i := range before.instances {
+		w.twins[w.classOf(i)]++
+	}
+	for _, arrival := range from.openArrivals() {
+		w.stayers[arrival.Addr.Resource.Type] = from != to
+	}
+	return w
+}
+
+func (w *weigher) classOf(old int) twinClass {
+	return twinClass{w.before.instances[old].Addr.Block(), outline(w.before.objects[old])}
+}
+
+// objection says in a clause why a pair is not good enough, or is "".
+func (w *weigher) objection(pair match.Pair) string {
+	old, current := w.before.instances[pair.Old], w.after.instances[pair.New]
+	identified := w.after.objects[pair.New].Identity() != nil
+	switch {
+	case pair.Edited && (pair.Evidence != match.SameIdentity || !identified):
+		return "their arguments differ, and none says that they are one object"
+	case w.from.site.OtherEnvironment(w.to.site) && (!identified || w.after.objects[pair.New].StateOnly()):
+		return "they are in environments of different names"
+	case identified:
+		return ""
+	case w.shifted(pair):
+		return "it has twins, and their indexes have shifted"
+	case w.stayers[old.Addr.Resource.Type] && old.Addr.Resource != current.Addr.Resource:
+		return "its own deployment gains an object of that type too"
+	case !w.company && !w.speaksForItself(pair):
+		return "nothing but a few common arguments connects them"
+	}
+	return ""
+}
+
+// shifted reports whether the tail of a count leaves, so that equal indexes are a coincidence.
+func (w *weigher) shifted(pair match.Pair) bool {
+	old := w.before.instances[pair.Old].Addr
+	return old.Key.Kind() == addr.Count && w.twins[w.classOf(pair.Old)] > 1 && w.from.After != nil && !w.from.pending(old.WithKey(addr.IntKey(0))) &&
+		w.from.leaving[old.WithKey(addr.IntKey(0))] == nil && pair.Evidence != match.TieByElement && pair.Evidence != match.SameConsumers
+}
+
+// telling matches the arguments whose text says whose an object is.
+var telling = regexp.MustCompile(`(?i)name$|prefix$|^seed$|^description$|^comment$|cidr|^keepers$|^triggers|^input$`)
+
+// speaksForItself reports whether a pair has grounds that no other pair lends it.
+func (w *weigher) speaksForItself(pair match.Pair) bool {
+	object := w.after.objects[pair.New]
+	grounded := object.Identity() != nil || !pair.Edited && w.likeness(pair) > 0
+	differ.Leaves(object.Args, func(path differ.Path, value *term.Term) {
+		says := value.Op() == term.OpString && (telling.MatchString(path.Name()) || telling.MatchString(path.Argument()))
+		grounded = grounded || !pair.Edited && says
+	})
+	return grounded
+}
+
+// likeness is 3 for one address, 2 for one label and key, 1 for a shared word, and else 0.
+func (w *weigher) likeness(pair match.Pair) int {
+	old, current := w.before.instances[pair.Old].Addr, w.after.instances[pair.New].Addr
+	words := wordsOf(current)
+	switch {
+	case old == current:
+		return 3
+	case old.Resource.Name == current.Resource.Name && old.Key == current.Key && !commonLabel(old.Resource.Name):
+		return 2
+	case slices.ContainsFunc(wordsOf(old), func(word string) bool { return slices.Contains(words, word) }):
+		return 1
+	}
+	return 0
+}
+
+func commonLabel(word string) bool { return word == "this" || word == "main" || word == "default" }
+
+func wordsOf(address addr.Instance) []string {
+	text := address.Resource.Name + " " + address.Key.Name()
+	for _, step := range address.Module.Steps() {
+		text += " " + step.Name + " " + step.Key.Name()
+	}
+	return slices.DeleteFunc(transfer.Words(text), commonLabel)
+}
+
+// rank puts a state's own new type first, and then goes by names.
+func (w *weigher) rank(pair match.Pair) [2]int {
+	const ownState = 4
+	if w.from == w.to {
+		return [2]int{ownState, 0}
+	}
+	return [2]int{w.likeness(pair), w.from.site.Affinity(w.to.site)}
+}

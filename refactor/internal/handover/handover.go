@@ -1,0 +1,221 @@
+// Package handover proposes the import and removed blocks for objects that
+// change state or type.
+//
+// It writes both halves or neither, and only what is right in every environment
+// of the two folders. An import ID comes from a state, a plan or the
+// configuration; it is never invented, and never a secret. An object that an
+// import would replace, or that rests on one which stays behind, is left alone,
+// with a finding that says why.
+package handover
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/draft"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/moves"
+	"github.com/tfshift/tfshift/refactor/internal/prove"
+	"github.com/tfshift/tfshift/refactor/internal/provider"
+	"github.com/tfshift/tfshift/refactor/internal/scenario"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+	"github.com/tfshift/tfshift/refactor/internal/transfer"
+	"github.com/tfshift/tfshift/refactor/report"
+)
+
+// Options say what is known besides the two trees.
+type Options struct {
+	// Records returns what a state or plan shows of a scenario's old objects.
+	Records func(*scenario.Scenario) transfer.Records
+	// Ignore reports whether an argument is left out of matching. It may be nil.
+	Ignore func(resourceType, argument string) bool
+	// Path returns a folder of the tree as the user would type it.
+	Path func(dir string) string
+}
+
+// Proposal is what was added to a draft, and what was left to a person.
+type Proposal struct {
+	Blocks   []report.Block
+	Edits    []report.Edit
+	Findings []report.Finding
+	// Paired holds the old objects whose new place was found, written or not.
+	Paired map[Object]bool
+}
+
+// Object names an old object as a finding does.
+type Object struct{ Deployment, Address string }
+
+// root is one deployment, with the objects that the moved blocks leave over.
+type root struct {
+	*scenario.Scenario
+	site    transfer.Site
+	records transfer.Records
+	// landings holds where the moved blocks take each old instance.
+	landings map[addr.Instance]moves.Landing
+	// leavers are the old instances that land on no new one, and arrivals the reverse.
+	leavers, arrivals []*graph.Instance
+	// origins holds the old object that each new instance is, as far as is known.
+	origins map[addr.Instance]origin
+	// leaving holds the handover of each leaver that has one.
+	leaving map[addr.Instance]*handover
+}
+
+type origin struct {
+	root *root
+	old  *graph.Instance
+}
+
+// handover is an old object, or an inline argument of one, and the new instance that is to import it.
+type handover struct {
+	from, to *root
+	old, new *graph.Instance
+	// argument is set for an inline argument, which needs no removed block.
+	argument string
+	evidence string
+
+	// id is the import ID over the new graph, and identity the resource identity or nil.
+	id, identity *term.Term
+	recorded     bool // id came from a state or plan
+	// imported and forgotten say that the tree has that half already.
+	imported, forgotten bool
+	// refusal says why nothing is written, or is nil.
+	refusal *report.Finding
+}
+
+type planner struct {
+	Options
+	Proposal
+	set       *scenario.Set
+	providers *provider.Table
+	roots     []*root
+	handovers []*handover
+	generic   map[*root]*graph.Graph
+}
+
+// Propose adds import and removed blocks to a draft, which must be what set was
+// evaluated from, and mends the import blocks whose targets have moved.
+func Propose(ctx context.Context, set *scenario.Set, patch *draft.Draft, options Options) (*Proposal, error) {
+	p := &planner{Options: options, set: set, providers: set.Env.Providers, generic: map[*root]*graph.Graph{}}
+	p.Paired = map[Object]bool{}
+	if err := p.survey(ctx); err != nil {
+		return nil, err
+	}
+	p.pair()
+	p.pairInlined()
+	p.examine()
+	additions := p.settle(ctx)
+	if err := p.retarget(patch); err != nil {
+		return nil, err
+	}
+	p.explain()
+	return &p.Proposal, p.write(patch, additions)
+}
+
+func (p *planner) survey(ctx context.Context) error {
+	for _, s := range p.set.Scenarios {
+		if !s.Called && (s.Relocation == nil || s.Relocation.Rule != report.StateRelocated) {
+			p.roots = append(p.roots, &root{Scenario: s, site: SiteOf(s), records: p.Records(s), leaving: map[addr.Instance]*handover{}})
+		}
+	}
+	return scenario.Each(ctx, p.roots, func(_ int, r *root) error {
+		r.land()
+		return nil
+	})
+}
+
+// SiteOf returns the site of a scenario.
+func SiteOf(s *scenario.Scenario) transfer.Site {
+	if s.New != nil {
+		return transfer.SiteOf(s.New.Home, s.Environment)
+	}
+	return transfer.SiteOf(s.Old.Home, s.Environment)
+}
+
+func (r *root) land() {
+	before, after := r.graphs()
+	landings := prove.Land(before, after, after.Statements(), after.StatementsBeyond(before))
+	r.landings, r.origins = make(map[addr.Instance]moves.Landing, len(landings)), make(map[addr.Instance]origin, len(after.Instances))
+	for i, old := range before.Instances {
+		at := landings[i].At
+		r.landings[old.Addr] = landings[i]
+		if _, taken := r.origins[at]; taken || after.Instance(at) == nil {
+			r.leavers = append(r.leavers, old)
+		} else {
+			r.origins[at] = origin{r, old}
+		}
+	}
+	r.arrivals = slices.DeleteFunc(slices.Clone(after.Instances), func(instance *graph.Instance) bool { return r.origins[instance.Addr].old != nil })
+}
+
+// graphs returns both sides, with an empty graph for one that is missing.
+func (r *root) graphs() (before, after *graph.Graph) {
+	switch {
+	case r.Before == nil:
+		return graph.Empty(r.After.Root), r.After
+	case r.After == nil:
+		return r.Before, graph.Empty(r.Before.Root)
+	}
+	return r.Before, r.After
+}
+
+// inherited returns the record of the old object that a new instance is.
+func (r *root) inherited(address addr.Instance) transfer.Record {
+	if from := r.origins[address]; from.old != nil {
+		return from.root.records(from.old.Addr)
+	}
+	return transfer.Record{}
+}
+
+func noRecords(addr.Instance) transfer.Record { return transfer.Record{} }
+
+func (p *planner) add(h *handover) {
+	p.handovers = append(p.handovers, h)
+	if h.argument == "" {
+		h.from.leaving[h.old.Addr], h.to.origins[h.new.Addr] = h, origin{h.from, h.old}
+	}
+}
+
+// active returns the handovers that have not been refused.
+func (p *planner) active() []*handover {
+	return slices.DeleteFunc(slices.Clone(p.handovers), func(h *handover) bool { return h.refusal != nil })
+}
+
+// settle plans the blocks. A refusal can take other handovers with it, so it
+// plans again until a round refuses none.
+func (p *planner) settle(ctx context.Context) []addition {
+	for {
+		count := len(p.active())
+		p.refuseDependents()
+		additions := slices.Concat(p.planRemovals(), p.planImports(ctx))
+		if len(p.active()) == count {
+			return additions
+		}
+	}
+}
+
+// folder is the environments that share the blocks of one folder.
+type folder struct {
+	roots     []*root
+	handovers []*handover
+}
+
+// folders groups the active handovers by the folder of one end. end returns nil for those to leave out.
+func (p *planner) folders(end func(*handover) *root) (folders []*folder) {
+	byHome := map[string]*folder{}
+	for _, h := range p.active() {
+		if r := end(h); r != nil {
+			if byHome[r.New.Home] == nil {
+				byHome[r.New.Home] = &folder{}
+				folders = append(folders, byHome[r.New.Home])
+			}
+			byHome[r.New.Home].handovers = append(byHome[r.New.Home].handovers, h)
+		}
+	}
+	for _, r := range p.roots {
+		if r.After != nil && byHome[r.New.Home] != nil {
+			byHome[r.New.Home].roots = append(byHome[r.New.Home].roots, r)
+		}
+	}
+	return folders
+}

@@ -1,0 +1,193 @@
+package transfer
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/engine"
+	"github.com/tfshift/tfshift/refactor/internal/eval"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// ImportForEach is the feature that for_each in an import block came with.
+const ImportForEach = engine.Removed
+
+// Import is one instance of an import block.
+type Import struct {
+	Block *config.Import
+	// To is the target. Where Unknown is set, it has no keys.
+	To addr.Instance
+	// Unknown says that the block's for_each, or a key of its target, is not known.
+	Unknown bool
+	// ID or Identity is its value, unless that is not to be had.
+	ID, Identity *term.Term
+	// Failure is the error that evaluating the block gives, or nil.
+	Failure *ops.Failure
+}
+
+// Imports expands the import blocks of a graph's top module.
+func Imports(g *graph.Graph) []Import {
+	if len(g.Sources) == 0 {
+		return nil
+	}
+	var imports []Import
+	for _, block := range g.Sources[0].Config.Imports {
+		imports = append(imports, expand(g, block)...)
+	}
+	return imports
+}
+
+func expand(g *graph.Graph, block *config.Import) (imports []Import) {
+	unknown := Import{Block: block, To: StaticTarget(block), Unknown: true}
+	defer ops.CatchLimit(func(*ops.LimitError) { imports = []Import{unknown} })
+	if block.ForEach == nil {
+		return []Import{instantiate(g, block)}
+	}
+	collection := g.Top.Evaluate(block.ForEach)
+	members := g.Machine.Folding().Rewrite(collection.Value).Members()
+	if unknown.Failure = collection.Failure; members == nil || collection.Failure != nil {
+		return []Import{unknown}
+	}
+	for i, value := range members.Args() {
+		key := term.Int(i)
+		switch {
+		case members.IsMapping():
+			key = term.String(members.Keys()[i])
+		case members.Op() == term.OpSet:
+			key = value
+		}
+		imports = append(imports, instantiate(g, block, eval.Binding{Name: "each", Value: term.Object(map[string]*term.Term{"key": key, "value": value})}))
+	}
+	return imports
+}
+
+func instantiate(g *graph.Graph, block *config.Import, each ...eval.Binding) Import {
+	result := Import{Block: block}
+	value := func(expr hclsyntax.Expression) *term.Term {
+		if expr == nil {
+			return nil
+		}
+		outcome := g.Top.Evaluate(expr, each...)
+		if outcome.Failure != nil {
+			result.Failure = outcome.Failure
+			return nil
+		}
+		return outcome.Value
+	}
+	result.ID, result.Identity = value(block.ID), value(block.Identity)
+	var err error
+	traversal := traversalOf(block.To, func(expr hclsyntax.Expression) *term.Term {
+		key := value(expr)
+		if key == nil || !key.IsPrimitive() {
+			result.Unknown = true
+			return term.Int(0)
+		}
+		return key
+	})
+	if result.To, err = addr.FromTraversal(traversal); err != nil || result.Unknown {
+		result.To, result.Unknown = StaticTarget(block), true
+	}
+	return result
+}
+
+// StaticTarget returns the resource block that an import is aimed at.
+func StaticTarget(block *config.Import) addr.Instance {
+	address, _ := addr.FromTraversal(traversalOf(block.To, func(hclsyntax.Expression) *term.Term { return term.Int(0) })) // loading checked it
+	return address.Static()
+}
+
+func traversalOf(expr hclsyntax.Expression, key func(hclsyntax.Expression) *term.Term) hcl.Traversal {
+	switch expr := expr.(type) {
+	case *hclsyntax.IndexExpr:
+		return append(slices.Clip(traversalOf(expr.Collection, key)), hcl.TraverseIndex{Key: key(expr.Key).Value()})
+	case *hclsyntax.RelativeTraversalExpr:
+		return slices.Concat(traversalOf(expr.Source, key), expr.Traversal)
+	}
+	traversal, _ := hcl.AbsTraversalForExpr(expr)
+	return traversal
+}
+
+// Removals holds the removed blocks of a graph by the address that they name.
+type Removals struct {
+	Blocks map[addr.Instance][]*config.Removed
+	kind   engine.Kind
+}
+
+// RemovalsOf collects the removed blocks of every module.
+func RemovalsOf(g *graph.Graph) Removals {
+	r := Removals{map[addr.Instance][]*config.Removed{}, g.Root.Target.Kind}
+	for _, source := range g.Sources {
+		for _, block := range source.Config.Removed {
+			from := block.From.In(source.Path)
+			r.Blocks[from] = append(r.Blocks[from], block)
+		}
+	}
+	return r
+}
+
+// Disposal says what becomes of an object that is left at an undeclared address,
+// and by which block, if any. It is config.Unstated where that depends on the engine.
+func (r Removals) Disposal(at addr.Instance) (config.Disposal, *config.Removed) {
+	if len(r.Blocks) == 0 {
+		return config.Destroy, nil
+	}
+	covering := slices.Clone(r.Blocks[at.Static()])
+	for module := at.Module.Static(); !module.IsRoot(); module = module.Parent() {
+		covering = append(covering, r.Blocks[addr.Instance{Module: module}]...)
+	}
+	if len(covering) == 0 {
+		return config.Destroy, nil
+	}
+	first := r.meaning(covering[0])
+	for _, block := range covering[1:] {
+		switch other := r.meaning(block); {
+		case other == first:
+		case r.kind == engine.Terraform: // where blocks disagree, forgetting wins
+			return config.Forget, block
+		default:
+			return config.Unstated, block
+		}
+	}
+	return first, covering[0]
+}
+
+func (r Removals) meaning(block *config.Removed) config.Disposal {
+	switch {
+	case block.Disposal != config.Unstated || r.kind == engine.Either:
+		return block.Disposal
+	case r.kind == engine.OpenTofu:
+		return config.Forget
+	}
+	return config.Destroy
+}
+
+// LostProvider reports whether a graph lacks the provider configuration that an
+// old instance is bound to in the state, without which it cannot even be forgotten.
+func LostProvider(old *graph.Instance, after *graph.Graph) bool {
+	ref := old.Provider.Ref
+	for module := old.Module; module != nil; module = module.Parent {
+		block := module.Source.Config.Providers[ref]
+		if block == nil || module.Parent != nil && len(block.Body.Attributes)+len(block.Body.Blocks) == 0 {
+			continue
+		}
+		source := after.Source(module.Source.Path)
+		return (module.Parent != nil || ref.Alias != "") && (source == nil || source.Config.Providers[ref] == nil)
+	}
+	return false
+}
+
+// RemovedBlock returns the text of a block that forgets. Without its lifecycle
+// block it does so on OpenTofu alone.
+func RemovedBlock(from addr.Instance, lifecycle bool) string {
+	text := "removed {\n  from = " + from.String() + "\n"
+	if lifecycle {
+		text += "\n  lifecycle {\n    destroy = false\n  }\n"
+	}
+	return text + "}\n"
+}

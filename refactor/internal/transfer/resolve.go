@@ -1,0 +1,123 @@
+package transfer
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/eval"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/provider"
+	"github.com/tfshift/tfshift/refactor/internal/refs"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// Resolver puts the values that attributes are recorded or expected to have in
+// place of references to them. It belongs to the goroutine that has its graph.
+type Resolver struct {
+	providers *provider.Table
+	graph     *graph.Graph
+	records   Records
+	machine   *ops.Machine
+	rewriter  *ops.Rewriter
+}
+
+// NewResolver returns a resolver for the terms of g. records takes addresses of
+// g. read, unless nil, may give the value of a data source's attribute.
+func NewResolver(providers *provider.Table, g *graph.Graph, records Records, read func(data *term.Term, attribute string) *term.Term) *Resolver {
+	r := &Resolver{providers: providers, graph: g, records: records, machine: ops.NewMachine(providers)}
+	r.rewriter = r.machine.NewRewriter(term.Refers|term.Reads, func(t *term.Term) *term.Term {
+		if t.Op() != term.OpIndex || t.Args()[1].Op() != term.OpString {
+			return nil
+		}
+		switch object, name := t.Args()[0], t.Args()[1].Text(); object.Op() {
+		case term.OpRef:
+			return r.expected(object.Target().Addr, name)
+		case term.OpData:
+			if value := object.Target().Configured(name); value != nil {
+				return r.Resolve(value)
+			}
+			if read != nil {
+				return read(object, name)
+			}
+		}
+		return nil
+	})
+	return r
+}
+
+// Resolve returns a term with as few references as can be.
+func (r *Resolver) Resolve(t *term.Term) *term.Term { return r.rewriter.Rewrite(t) }
+
+// Attribute returns an attribute of the instance at an address, resolved.
+func (r *Resolver) Attribute(address addr.Instance, name string) *term.Term {
+	ref := term.Ref(&term.Target{Addr: address, Configured: func(string) *term.Term { return nil }})
+	return r.Resolve(r.machine.Attempt(func() *term.Term { return r.machine.DeclaredAttribute(ref, name) }).Value)
+}
+
+func (r *Resolver) expected(address addr.Instance, name string) *term.Term {
+	instance := r.graph.Instance(address)
+	if instance == nil || instance.Resource == nil || !address.Known() {
+		return nil
+	}
+	object := r.unresolved(instance)
+	value := instance.Args.Get(name)
+	if derived := object.Entry().Derived[name]; value == nil && derived != nil {
+		value = object.evaluate(derived, instance.Args, nil)
+	}
+	if value != nil && !object.Ignores(name) {
+		return r.Resolve(value)
+	}
+	if attributes := object.Record.Attributes; attributes != nil {
+		return attributes.Get(name)
+	}
+	return nil
+}
+
+func (r *Resolver) unresolved(instance *graph.Instance) Object {
+	return Object{
+		Type: instance.Addr.Resource.Type, Args: instance.Args, Record: r.records(instance.Addr),
+		providers: r.providers, provider: instance.Provider, resource: instance.Resource,
+	}
+}
+
+// Object returns an instance of the graph with its arguments resolved.
+func (r *Resolver) Object(instance *graph.Instance) Object {
+	object := r.unresolved(instance)
+	object.Args, object.provider.Settings = r.Resolve(object.Args), r.Resolve(object.provider.Settings)
+	return object
+}
+
+// evaluate gives an expression of the table its value, or nil if that is null or fails.
+func (o Object) evaluate(expr hclsyntax.Expression, self, item *term.Term) (value *term.Term) {
+	defer ops.CatchLimit(func(*ops.LimitError) { value = nil })
+	m := ops.NewMachine(o.providers)
+	scope := tableScope{m, map[string]*term.Term{provider.Self: self, provider.Settings: o.provider.Settings, provider.Item: item}}
+	outcome := (&eval.Evaluator{Machine: m, Scope: scope}).Evaluate(expr)
+	if outcome.Failure != nil || outcome.Value.Has(term.Failed) || ops.IsNull(outcome.Value) == term.True {
+		return nil
+	}
+	return outcome.Value
+}
+
+// tableScope reads what is not set as null.
+type tableScope struct {
+	machine *ops.Machine
+	names   map[string]*term.Term
+}
+
+func (s tableScope) Resolve(reference hcl.Traversal) (*term.Term, int) {
+	object, name := s.names[reference.RootName()], attributeOf(reference)
+	switch {
+	case object == nil:
+		return s.machine.Fail("there is no variable named %q", reference.RootName()), 1
+	case name == "" || !object.IsMapping():
+		return object, 1
+	case object.Get(name) == nil:
+		return term.Null, 2
+	}
+	return object.Get(name), 2
+}
+
+func attributeOf(reference hcl.Traversal) string { return refs.StepName(reference, 1) }

@@ -1,0 +1,115 @@
+package transfer
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfshift/tfshift/refactor/internal/provider"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// Successors returns the object as each other type that can take it over would see it.
+func (o Object) Successors() []Object {
+	var objects []Object
+	for _, successor := range o.Entry().Successors {
+		self := o.Args
+		if self == nil {
+			self = o.Record.Attributes
+		}
+		if self == nil || !o.holds(successor.When, self, nil) {
+			continue
+		}
+		next := o
+		if next.Type, next.successor = successor.Type, &successor; o.Args != nil {
+			fields := o.Args.Fields()
+			for _, name := range argumentsRead(append(slices.Collect(maps.Values(successor.Arguments)), successor.When)...) {
+				delete(fields, name)
+			}
+			next.Args = o.arguments(fields, successor.Arguments, o.Args, nil)
+		}
+		objects = append(objects, next)
+	}
+	return objects
+}
+
+// Movable reports whether a moved block can give the object its type.
+func (o Object) Movable() bool { return o.successor == nil || o.successor.Moved }
+
+// Retyped returns the arguments of an object after a moved block has changed
+// its type, by the new type. It holds only the moves that the provider accepts.
+func Retyped(providers *provider.Table, resourceType string, args *term.Term) map[string]*term.Term {
+	object := Recorded(providers, resourceType, Record{})
+	object.Args = args
+	var retyped map[string]*term.Term
+	for _, successor := range object.Successors() {
+		if successor.Movable() {
+			if retyped == nil {
+				retyped = map[string]*term.Term{}
+			}
+			retyped[successor.Type] = successor.Args
+		}
+	}
+	return retyped
+}
+
+// Part is an inline argument, or one element of it, as a resource of its own.
+type Part struct {
+	// Object has only the arguments that tell which resource it is.
+	Object
+	Argument string
+	// Telling names those arguments, also the ones that must be unset.
+	Telling []string
+}
+
+// Parts returns the inline arguments that the object had and kept no longer
+// sets. self is the object's own reference, which gives its computed attributes.
+func (o Object) Parts(kept *term.Term, self func(attribute string) *term.Term) []Part {
+	var parts []Part
+	for _, inline := range o.Entry().Inline {
+		value := o.Args.Get(inline.Argument)
+		if value == nil || kept.Get(inline.Argument) != nil {
+			continue
+		}
+		items := []*term.Term{nil}
+		if inline.Each {
+			if items = value.Bare().Args(); !value.Bare().IsSequence() {
+				continue
+			}
+		}
+		fields := o.Args.Fields()
+		for _, name := range argumentsRead(slices.Collect(maps.Values(inline.Arguments))...) {
+			if fields[name] == nil {
+				fields[name] = self(name)
+			}
+		}
+		whole := term.Object(fields)
+		for _, item := range items {
+			if o.holds(inline.When, o.Args, item) {
+				part := Object{Type: inline.Type, providers: o.providers, provider: o.provider}
+				part.Args = o.arguments(map[string]*term.Term{}, inline.Arguments, whole, item)
+				parts = append(parts, Part{part, inline.Argument, slices.Sorted(maps.Keys(inline.Arguments))})
+			}
+		}
+	}
+	return parts
+}
+
+func (o Object) holds(condition hclsyntax.Expression, self, item *term.Term) bool {
+	if condition == nil {
+		return true
+	}
+	value := o.evaluate(condition, self, item)
+	return value != nil && term.Same(value, term.True)
+}
+
+// arguments adds to fields the expressions that have a value.
+func (o Object) arguments(fields map[string]*term.Term, exprs map[string]hclsyntax.Expression, self, item *term.Term) *term.Term {
+	for name, expr := range exprs {
+		if value := o.evaluate(expr, self, item); value != nil {
+			fields[name] = value
+		}
+	}
+	return term.Object(fields)
+}
