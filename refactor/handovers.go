@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/evidence"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/handover"
 	"github.com/tfshift/tfshift/refactor/internal/prove"
 	"github.com/tfshift/tfshift/refactor/internal/relocate"
@@ -33,15 +35,34 @@ func (c *comparison) proposeHandovers(ctx context.Context, options relocate.Opti
 }
 
 // records returns what the state or plan of a scenario shows of its old objects.
-func (c *comparison) records(*scenario.Scenario) transfer.Records {
-	return func(addr.Instance) transfer.Record { return transfer.Record{} }
+func (c *comparison) records(s *scenario.Scenario) transfer.Records {
+	_, state := c.evidenceOf(s)
+	known := map[addr.Instance]transfer.Record{}
+	return func(old addr.Instance) transfer.Record {
+		if _, done := known[old]; !done && state[old] != nil {
+			known[old] = recordOf(state[old])
+		}
+		return known[old]
+	}
+}
+
+func recordOf(object *evidence.Object) transfer.Record {
+	record := transfer.Record{Attributes: object.Value()}
+	if len(object.Identity) > 0 {
+		record.Identity = evidence.Term(object.Identity)
+	}
+	return record
 }
 
 // judgeHandovers accounts for import and removed blocks in the static outcomes.
 func (c *comparison) judgeHandovers(_ context.Context, verdicts []*verdict) error {
-	parties := make([]*prove.Party, len(verdicts))
-	for i, v := range verdicts {
-		parties[i] = c.party(v.Scenario, v.outcome)
+	var judged []*scenario.Scenario
+	var parties []*prove.Party
+	for _, v := range verdicts {
+		judged, parties = append(judged, v.Scenario), append(parties, c.party(v.Scenario, v.outcome))
+	}
+	for _, s := range c.plans.bare {
+		judged, parties = append(judged, s), append(parties, c.party(s, prove.Compare(c.env, graph.Empty(graph.Root{}), nil)))
 	}
 	// A root outside DIR is not reported on, but may hold the other half.
 	for _, s := range c.set.Scenarios {
@@ -50,10 +71,10 @@ func (c *comparison) judgeHandovers(_ context.Context, verdicts []*verdict) erro
 		}
 	}
 	prove.Settle(parties)
-	for i, v := range verdicts {
+	for i, s := range judged {
 		for _, finding := range parties[i].Findings {
-			if finding.Deployments = []string{v.Name}; v.New != nil {
-				finding.Position.File = v.New.Origin(finding.Position.File)
+			if finding.Deployments = []string{s.Name}; s.New != nil {
+				finding.Position.File = s.New.Origin(finding.Position.File)
 			}
 			c.result.Findings = append(c.result.Findings, finding)
 		}
@@ -62,5 +83,29 @@ func (c *comparison) judgeHandovers(_ context.Context, verdicts []*verdict) erro
 }
 
 func (c *comparison) party(s *scenario.Scenario, outcome *prove.Outcome) *prove.Party {
-	return &prove.Party{Name: s.Name, Site: handover.SiteOf(s), Outcome: outcome, Records: c.records(s)}
+	party := &prove.Party{Name: s.Name, Site: handover.SiteOf(s), Outcome: outcome, Records: c.records(s)}
+	// The plan that patch is given is from before its blocks.
+	if plan, _ := c.evidenceOf(s); plan != nil && c.result.Command == report.Check {
+		party.Planned, party.Entries = true, entriesOf(plan)
+	}
+	return party
+}
+
+func entriesOf(plan *evidence.Plan) (entries []prove.Entry) {
+	for _, change := range plan.Changes {
+		entry := prove.Entry{Addr: change.Was}
+		switch {
+		case change.Import != nil:
+			entry.Addr, entry.Action, entry.ImportID = change.Addr, prove.Imports, change.Import.ID
+		case change.Action == evidence.Forget:
+			entry.Action = prove.Forgets
+		case change.Action != evidence.Delete:
+			continue
+		}
+		if change.Values != nil && change.Old != nil {
+			entry.Record = recordOf(change.Old)
+		}
+		entries = append(entries, entry)
+	}
+	return entries
 }

@@ -9,6 +9,7 @@
 package handover
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -126,10 +127,10 @@ func (p *planner) survey(ctx context.Context) error {
 
 // SiteOf returns the site of a scenario.
 func SiteOf(s *scenario.Scenario) transfer.Site {
-	if s.New != nil {
-		return transfer.SiteOf(s.New.Home, s.Environment)
+	if side := cmp.Or(s.New, s.Old); side != nil {
+		return transfer.SiteOf(side.Home, s.Environment)
 	}
-	return transfer.SiteOf(s.Old.Home, s.Environment)
+	return transfer.SiteOf(s.Name, s.Environment)
 }
 
 func (r *root) land() {

@@ -248,7 +248,7 @@ func (p *Party) close(taken []*holding) {
 		switch {
 		case h.fate == inlined:
 			dropped[h.instance] = append(dropped[h.instance], h.argument)
-		case h.fate == retired, h.fate == destroyed && !p.Planned:
+		case h.fate == retired, h.fate == destroyed && !p.Planned: // half-handover says the rest
 			gone[h.instance] = true
 		}
 	}
@@ -261,4 +261,27 @@ func (p *Party) close(taken []*holding) {
 			}
 		}
 	}
+}
+
+// HandedOver returns the old addresses that [Settle] found to be forgotten or
+// imported elsewhere, and the new addresses that it found to be imported.
+func (o *Outcome) HandedOver() (released, imported map[addr.Instance]bool) {
+	released, imported = map[addr.Instance]bool{}, map[addr.Instance]bool{}
+	for _, old := range o.Old.Instances {
+		released[old.Addr] = true
+	}
+	for _, current := range o.New.Instances {
+		imported[current.Addr] = true
+	}
+	for _, kept := range o.Kept {
+		delete(released, kept.Old.Addr)
+		delete(imported, kept.New.Addr)
+	}
+	for _, d := range o.Destroyed {
+		delete(released, d.Old.Addr)
+	}
+	for _, created := range o.Created {
+		delete(imported, created.Addr)
+	}
+	return released, imported
 }

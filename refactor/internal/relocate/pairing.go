@@ -58,7 +58,7 @@ func (p *planner) pair(before, after *graph.Graph, statements []moves.Statement)
 		landing := pairing.Landings[i]
 		old.Objects[i].At, old.Objects[i].Directed = landing.At, len(landing.Via) > 0
 	}
-	pairing.Record(old, current, matchAcrossTypes(p.set.Env.Providers, old, current))
+	pairing.Record(old, current, matchAcrossTypes(p.set.Env.Providers, after, old, current))
 	return pairing
 }
 
