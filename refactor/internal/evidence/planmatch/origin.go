@@ -78,10 +78,15 @@ func (o *treeOrigin) value() any {
 		switch {
 		case len(sources) == 0 && t.Has(term.Volatile):
 			return computed{}
-		case !result.Known() || slices.ContainsFunc(sources, func(s source) bool { return !o.shows(result, s) }):
+		case !result.Known():
 			return vague(sources)
+		case !slices.ContainsFunc(sources, func(s source) bool { return !o.shows(result, s) }):
+			return derived{decode(result, nil), sources}
 		}
-		return derived{decode(result, nil), sources}
+		if attribute, ok := o.asFunction(t, sources); ok {
+			return derived{o.assume(attribute), []source{attribute}}
+		}
+		return vague(sources)
 	})
 }
 

@@ -77,21 +77,27 @@ type predictor struct {
 	// known puts in what the plan knows, and assumed then puts in the rest.
 	known, assumed *ops.Rewriter
 	// values holds the old object's value, or else a token, for each source that was met.
-	values map[source]any
+	values    map[source]any
+	functions map[target]function
+	trials    int
 }
 
 func (m *matching) newPredictor() *predictor {
-	p := &predictor{matching: m, values: map[source]any{}}
+	p := &predictor{matching: m, values: map[source]any{}, functions: map[target]function{}}
 	if m.Tree != nil {
-		p.known = m.Tree.Machine.Folding()
-		p.assumed = m.Tree.Machine.NewRewriter(term.Refers, func(t *term.Term) *term.Term {
-			if s, ok := p.sourceOf(t); ok && s.attribute != "" {
-				return evidence.Term(p.assume(s))
-			}
-			return nil
-		})
+		p.known, p.assumed = m.Tree.Machine.Folding(), p.substituting(p.assume)
 	}
 	return p
+}
+
+// substituting returns a rewriter that puts a value in place of each source.
+func (p *predictor) substituting(value func(source) any) *ops.Rewriter {
+	return p.Tree.Machine.NewRewriter(term.Refers, func(t *term.Term) *term.Term {
+		if s, ok := p.sourceOf(t); ok && s.attribute != "" {
+			return evidence.Term(value(s))
+		}
+		return nil
+	})
 }
 
 // sourceOf reads a term as an object of the plan, or as an attribute of one.

@@ -130,6 +130,10 @@ func (b *builder) indexHolders(shapes []*shape) {
 }
 
 func (b *builder) indexObject(t target, c *evidence.Change) {
+	if f, isFunction := b.predictor.functions[t]; isFunction {
+		b.old.holders.add(t, holder{c, t.attribute}, b.predictor.try(f, c))
+		return
+	}
 	names := []string{t.attribute}
 	if t.attribute == "" || t == drawn {
 		names = evidence.Names(c.Old.Attributes)
@@ -154,7 +158,7 @@ func (b *builder) newSide() *side {
 		}
 		args := term.EmptyObject
 		if f := b.forms[c]; f != nil {
-			args, s.vague[c] = b.new.arguments(c, b.predictions[c], f.shape), f.count(vaguePart) > 0
+			args, s.vague[c] = b.new.arguments(c, b.predictions[c], f.shape), b.isVague(f.shape)
 			f.outlines[b.outline.Digest(args)] = f.outlines[b.outline.Digest(args)] || b.oldOf[c] == nil
 		}
 		object := s.add(c, args)
@@ -167,6 +171,13 @@ func (b *builder) newSide() *side {
 		}
 	}
 	return s
+}
+
+// isVague reports whether an old object may differ in a part of this shape without that showing whom it uses.
+func (b *builder) isVague(s *shape) bool {
+	hidden := false
+	s.eachTarget(func(t target) { hidden = hidden || b.predictor.functions[t].term != nil })
+	return hidden || s.count(vaguePart) > 0
 }
 
 func (b *builder) oldSide() *side {
