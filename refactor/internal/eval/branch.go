@@ -15,7 +15,8 @@ func (e *Evaluator) branch(expr hclsyntax.Expression) ops.Branch {
 	if branch.Failure != nil || len(branch.Needs) > 0 {
 		branch.Outline = outline(expr)
 	}
-	if branch.Failure != nil && strings.Contains(branch.Outline, part) {
+	untyped := branch.Value.Op() == term.OpFailure && branch.Value.Type() == cty.DynamicPseudoType
+	if branch.Failure != nil && strings.Contains(branch.Outline, ops.Loose) && !(untyped && branch.Outline == splatOutline) {
 		branch.Value = term.Failure(cty.NilType)
 	}
 	return branch
@@ -34,7 +35,10 @@ func outline(expr hclsyntax.Expression) string {
 	case *hclsyntax.RelativeTraversalExpr:
 		return partOf(expr.Source)
 	case *hclsyntax.IndexExpr:
-		return partOf(expr.Collection)
+		if whole := partOf(expr.Collection); whole != "" || outline(expr.Key) == "" {
+			return whole
+		}
+		return "element"
 	case *hclsyntax.TupleConsExpr:
 		return outlines("tuple", expr.Exprs...)
 	case *hclsyntax.ObjectConsExpr:
@@ -48,17 +52,17 @@ func outline(expr hclsyntax.Expression) string {
 	case *hclsyntax.ForExpr:
 		return outlines("for", expr.ValExpr)
 	case *hclsyntax.SplatExpr:
-		return "splat"
+		return splatOutline
 	}
 	return ops.Scalar
 }
 
-// part marks the outline of a member of something that hcl may give a type although it fails.
-const part = "part of "
+const splatOutline = ops.Loose + "splat"
 
+// partOf outlines a member of something that hcl may give a type although it fails.
 func partOf(collection hclsyntax.Expression) string {
 	if whole := outline(collection); whole != "" {
-		return part + whole
+		return ops.Loose + whole
 	}
 	return ""
 }

@@ -27,14 +27,22 @@ func (e *Evaluator) call(expr *hclsyntax.FunctionCallExpr) *term.Term {
 		if diags.HasErrors() {
 			return e.Machine.Fail("the second argument of convert is not a type")
 		}
-		value := e.value(expr.Args[0])
-		return term.Mark(e.Machine.Convert(value, term.Constraint{Type: ty, Defaults: defaults}), ops.HoldsMark(value))
+		return e.convert(e.value(expr.Args[0]), term.Constraint{Type: ty, Defaults: defaults})
 	}
 	args := e.Machine.Attempt(func() *term.Term { return term.Tuple(e.values(expr.Args)...) })
 	if e.Machine.Commit(term.True, args); args.Failure != nil {
 		return term.Failure(cty.DynamicPseudoType)
 	}
 	return e.apply(name, args.Value.Args())
+}
+
+// convert is the function of that name, which marks its whole result if any member is marked.
+func (e *Evaluator) convert(value *term.Term, to term.Constraint) *term.Term {
+	result, marked := e.Machine.Convert(value, to), ops.HoldsMark(value)
+	if !marked && value.Has(term.Sensitive) {
+		return term.Symbol("convert(...)", term.ResultOf(result), value, result)
+	}
+	return term.Mark(result, marked)
 }
 
 func (e *Evaluator) callExpanded(name string, args []*term.Term) *term.Term {

@@ -18,7 +18,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 0, "the first seed of the property test")
-	rounds    = flag.Uint64("rounds", 20, "how many seeds the property test tries")
+	rounds    = flag.Uint64("rounds", 40, "how many seeds the property test tries")
 	maxDepth  = flag.Int("depth", 3, "how deep the property test's expressions are")
 )
 
@@ -52,7 +52,7 @@ func TestEvaluatorAgreesWithHCL(t *testing.T) {
 		faults := found.faults[property]
 		t.Logf("%s: %d checks, %d faults", property, found.checks[property], len(faults))
 		slices.SortStableFunc(faults, func(a, b string) int { return len(a) - len(b) })
-		for _, fault := range faults[:min(len(faults), 25)] {
+		for _, fault := range faults[:min(len(faults), 12)] {
 			t.Error(fault)
 		}
 	}
@@ -117,7 +117,7 @@ func (c *round) check(source string) {
 			continue
 		}
 		value, ok := v.run(expr)
-		if marks := strings.Contains(source, "sec") || strings.Contains(source, "sensitive"); (marks || strings.Contains(source, " if ")) && v.meetsQuirk(expr, marks) {
+		if v.meetsQuirk(expr, strings.Contains(source, "sec") || strings.Contains(source, "sensitive")) {
 			value, ok = cty.NilVal, false
 		}
 		if own.values, own.ok = append(own.values, value), append(own.ok, ok); value != cty.NilVal {

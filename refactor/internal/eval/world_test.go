@@ -146,7 +146,7 @@ func (v valuation) run(expr hclsyntax.Expression) (value cty.Value, ok bool) {
 }
 
 // meetsQuirk reports whether hcl takes a path that docs/evaluator.md lists as not
-// modelled: a filter that fails with no member, or one of three ways for a mark to stray.
+// modelled: a filter that fails with no member, or a mark that strays.
 func (v valuation) meetsQuirk(expr hclsyntax.Expression, marks bool) (meets bool) {
 	unbound := maps.Clone(v)
 	unbound["k"], unbound["v"] = cty.DynamicVal, cty.DynamicVal
@@ -164,14 +164,21 @@ func (v valuation) meetsQuirk(expr hclsyntax.Expression, marks bool) (meets bool
 			if node.CondExpr != nil {
 				some(func(value cty.Value, fails bool) bool {
 					_, err := convert.Convert(value, cty.Bool)
-					return fails || err != nil
+					return fails || err != nil || value.IsMarked() || value.IsNull()
 				}, node.CondExpr)
 			}
 		case *hclsyntax.ConditionalExpr:
-			some(func(value cty.Value, fails bool) bool { return marks && (fails || !value.IsKnown()) }, node.TrueResult, node.FalseResult)
+			some(func(value cty.Value, fails bool) bool {
+				return marks && (fails || !value.IsKnown() || value.IsMarked() && value.IsNull())
+			}, node.TrueResult, node.FalseResult)
 		case *hclsyntax.BinaryOpExpr:
-			some(func(value cty.Value, fails bool) bool { return marks && (fails || value.ContainsMarked()) }, node.LHS, node.RHS)
+			if marks {
+				some(func(value cty.Value, fails bool) bool { return fails || value.ContainsMarked() }, node.LHS, node.RHS)
+			}
 		case *hclsyntax.FunctionCallExpr:
+			if node.Name == "contains" { // the table has no answer for null
+				some(func(value cty.Value, _ bool) bool { return value.IsNull() }, node.Args[1])
+			}
 			if marks && node.Name != "convert" {
 				some(func(value cty.Value, _ bool) bool { return value.IsMarked() && value.IsNull() }, node.Args...)
 			}
@@ -267,6 +274,9 @@ var oracleFunctions = sync.OnceValue(func() map[string]function.Function {
 		if err != nil {
 			return cty.NilVal, err
 		}
+		if !result.IsKnown() {
+			return result, nil
+		}
 		if found, diags := hcl.Index(args[0], key, nil); !diags.HasErrors() {
 			return found.WithSameMarks(key), nil
 		}
@@ -294,7 +304,7 @@ var oracleFunctions = sync.OnceValue(func() map[string]function.Function {
 	return table
 })
 
-var anyValue = function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true, AllowMarked: true, AllowDynamicType: true}
+var anyValue = function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowMarked: true, AllowDynamicType: true}
 
 func seesMarks(impl func([]cty.Value) (cty.Value, error)) function.Function {
 	return function.New(&function.Spec{

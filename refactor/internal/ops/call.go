@@ -61,6 +61,8 @@ func (m *Machine) callOnMarks(name string, arg *term.Term) *term.Term {
 		return term.Waiting(term.OpCall, name, term.Result{Type: arg.Type()}, arg)
 	case name == "issensitive" && (marked || bare.Known() || bare.IsSequence() || bare.IsMapping()):
 		return term.Bool(marked)
+	case name == "nonsensitive" && marked && bare.Has(term.Sensitive):
+		return m.callOnMarks(name, bare)
 	case name == "nonsensitive" && (marked || bare.Known() || built):
 		return bare
 	case isSmallChoice(arg):
@@ -107,7 +109,7 @@ func (m *Machine) apply(name string, f function.Function, args []*term.Term) *te
 	case err != nil:
 		return m.Fail("%s rejects its arguments", describe(name))
 	case !result.IsWhollyKnown():
-		return term.Waiting(term.OpCall, name, term.Result{}, args...)
+		return m.risk(term.Waiting(term.OpCall, name, term.Result{}, args...))
 	}
 	value := term.FromValue(result)
 	m.Step(ctySteps * value.Size())

@@ -35,7 +35,7 @@ func (m *Machine) Collect(form Form, entries []Entry) *term.Term {
 			marked = marked || keyMarked
 		}
 		if guard.Op() == term.OpFailure || key.Op() == term.OpFailure && guard == term.True {
-			return term.Failure(cty.DynamicPseudoType)
+			return term.Failure(cty.NilType)
 		}
 		settled = settled && guard == term.True && key.Known()
 		kept = append(kept, Entry{guard, key, entry.Value})

@@ -3,6 +3,7 @@ package ops
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -19,8 +20,11 @@ type Branch struct {
 	Outline string
 }
 
-// Scalar is the outline of a template or an operator.
-const Scalar = "scalar"
+// Parts of outlines.
+const (
+	Scalar = "scalar" // a template or an operator
+	Loose  = "loose " // what follows may leave a type that its value never has
+)
 
 // The names of what decides a pending conversion.
 const (
@@ -37,7 +41,7 @@ const (
 func (m *Machine) Conditional(condition *term.Term, then, otherwise Branch) *term.Term {
 	condition, marked := m.Test(condition).Unmarked()
 	if condition.Op() == term.OpFailure {
-		return term.Failure(sharedType(then.Value, otherwise.Value))
+		return term.Failure(sharedType(then, otherwise))
 	}
 	take := func(guard *term.Term, own, other Branch) *term.Term {
 		if guard == term.False {
@@ -45,7 +49,7 @@ func (m *Machine) Conditional(condition *term.Term, then, otherwise Branch) *ter
 		}
 		value, _ := m.Commit(guard, own.Outcome).Unmarked()
 		if value.Op() == term.OpFailure {
-			return term.Failure(sharedType(value, other.Value))
+			return term.Failure(sharedType(own, other))
 		}
 		value = m.Commit(guard, m.Attempt(func() *term.Term { return m.unifyBranch(value, other, guard) }))
 		if sensitive := markedWhere(other.Value); sensitive != term.False {
@@ -57,11 +61,12 @@ func (m *Machine) Conditional(condition *term.Term, then, otherwise Branch) *ter
 }
 
 // sharedType is the type that hcl gives a conditional that fails, or cty.NilType.
-func sharedType(a, b *term.Term) cty.Type {
+func sharedType(then, otherwise Branch) cty.Type {
+	a, b := then.Value, otherwise.Value
 	switch {
 	case a.Op() == term.OpFailure && isUntyped(a), b.Op() == term.OpFailure && isUntyped(b):
 		return cty.DynamicPseudoType
-	case !a.Exact() || !b.Exact() || max(a.Size(), b.Size()) > large:
+	case !a.Exact() || !b.Exact() || max(a.Size(), b.Size()) > large || len(then.Needs)+len(otherwise.Needs) > 0:
 		return cty.NilType
 	case isUntyped(a):
 		return b.Type()
@@ -116,8 +121,11 @@ func (m *Machine) unifyBranch(value *term.Term, other Branch, guard *term.Term) 
 	case other.Failure != nil && len(other.Needs) == 0 && !theirs.Has(term.Branches):
 		return m.unify(value, theirs)
 	}
-	if plain := m.Attempt(func() *term.Term { return m.unify(value, theirs) }); plain.Success() == term.True && term.Same(plain.Value, value) {
-		return value
+	// What needs no conversion to suit a type needs none to suit a part of it.
+	if value.Type().IsPrimitiveType() || !strings.Contains(other.Outline, Loose) {
+		if plain := m.Attempt(func() *term.Term { return m.unify(value, theirs) }); plain.Success() == term.True && term.Same(plain.Value, value) {
+			return value
+		}
 	}
 	m.Step(theirs.Size())
 	return m.unify(value, term.Symbol(unlessFails, term.Result{}, typeOf(theirs), success, term.String(other.Outline)))

@@ -21,6 +21,9 @@ func (m *Machine) Attribute(value *term.Term, name string) *term.Term {
 
 // Index returns collection[key].
 func (m *Machine) Index(collection, key *term.Term) *term.Term {
+	if key.Op() == term.OpFailure && !isUntyped(key) { // hcl may still know the type of the elements
+		return term.Failure(cty.NilType)
+	}
 	// hcl passes the mark of a key on, unless it names an attribute of an object.
 	if bare, marked := key.Unmarked(); marked {
 		switch whole, _ := collection.Unmarked(); {

@@ -85,19 +85,21 @@ func (m *Machine) substituting(bound, key *term.Term) *Rewriter {
 	return r
 }
 
-// instantiate returns value with key in place of bound, or nil if a loop within
-// value would capture a part of key.
+// instantiate returns value with key in place of bound. It returns nil if a loop
+// within value would capture a part of key, or if value shows a key that may be -0.
 func (m *Machine) instantiate(bound, key, value *term.Term) *term.Term {
 	if term.Same(bound, key) {
 		return value
 	}
-	free, captured := freeSymbols(key), false
+	plain := key.Type() == cty.String || isCounter(key) || key.Known() && key.Text() != "-0"
+	free, refused := freeSymbols(key), !plain && term.Same(value, bound)
 	term.Walk(value, term.Symbolic, func(t *term.Term) bool {
 		m.Step(1)
-		captured = captured || binds(t) && free[t.Args()[0].Digest()]
-		return !captured
+		shows := !plain && t.Op() != term.OpIndex && slices.ContainsFunc(t.Args(), func(arg *term.Term) bool { return term.Same(arg, bound) })
+		refused = refused || shows || binds(t) && free[t.Args()[0].Digest()]
+		return !refused
 	})
-	if captured {
+	if refused {
 		return nil
 	}
 	return m.substituting(bound, key).Rewrite(value)

@@ -221,7 +221,7 @@ func (m *Machine) rearrange(name string, args []*term.Term, position int) *term.
 	if ty := resultType(name, f, args); all(args, (*term.Term).Exact) && !ty.HasDynamicTypes() && name != "setproduct" && name != "chunklist" {
 		return m.Convert(result, term.Constraint{Type: ty})
 	}
-	return like(result, whole)
+	return like(result, m.risk(whole))
 }
 
 // restore swaps tokens back. In nested results the function may have converted the members.

@@ -40,10 +40,15 @@ func (m *Machine) Splat(source *term.Term, depth int, each func(element *term.Te
 			return term.If(absent, term.EmptyTuple, term.Tuple(present))
 		}
 		elements := m.risk(term.Waiting(term.OpCall, splat, term.Result{NonNull: true}, source))
-		whole := term.Waiting(term.OpCall, splat, term.Result{NonNull: true}, source, m.For(elements, loop))
-		m.risk(term.Symbol(splat, term.Result{}, whole))
-		return whole
+		return m.waitingSplat(source, m.For(elements, loop))
 	})
+}
+
+// waitingSplat returns the results of a splat in a container whose type is not known.
+func (m *Machine) waitingSplat(source, results *term.Term) *term.Term {
+	whole := term.Waiting(term.OpCall, splat, term.Result{NonNull: true}, source, results)
+	m.risk(term.Symbol(splat, term.Result{}, whole)) // the type of an empty list must suit
+	return whole
 }
 
 // isTuple reports whether a value is certainly a tuple, known or not.
@@ -77,13 +82,13 @@ func (m *Machine) splatList(source *term.Term, loop Loop) *term.Term {
 	switch {
 	case probed.Failure != nil:
 		m.Commit(term.True, Outcome{Failure: probed.Failure}) // hcl checks the type even of an empty list
-		return term.Failure(cty.List(cty.DynamicPseudoType))
-	case results.Has(term.Failed):
-		return term.Failure(cty.List(sample.Type()))
+		return term.Failure(cty.NilType)
 	case results.Members() != nil && len(results.Args()) == 0 && (sample.Exact() || source.Known()):
 		return term.List(sample.Type(), nil)
 	case results.Op() == term.OpFor && sample.Exact():
 		return m.convertLoop(results, term.Constraint{Type: cty.List(sample.Type())})
+	case results.Members() == nil:
+		return m.waitingSplat(source, results)
 	}
 	return m.Convert(results, term.Constraint{Type: cty.List(cty.DynamicPseudoType)})
 }

@@ -31,7 +31,7 @@ func (m *Machine) symbolRule(name string, args []*term.Term) *term.Term {
 		return m.contains(args[0].Members(), args[1])
 	case name == "cidrsubnets" && len(args) > 1:
 		return m.ofLength(m.callUnknown(name, args), len(args)-1)
-	case (name == "basename" || name == "dirname") && len(args) == 1 && args[0].Op() == term.OpTemplate:
+	case (name == "basename" || name == "dirname") && len(args) == 1 && args[0].Op() == term.OpTemplate && !args[0].Has(term.Sensitive):
 		return m.splitPath(name, args[0].Args())
 	case name == "jsonencode" && len(args) == 1:
 		return m.callUnknown(name, []*term.Term{untyped(args[0])})
@@ -140,6 +140,9 @@ func (m *Machine) coalesce(args []*term.Term) *term.Term {
 			types[i] = arg.Type()
 		}
 		ty, _ = convert.UnifyUnsafe(types)
+		if ty != cty.NilType && !all(candidates, func(t *term.Term) bool { return t.Type().Equals(ty) || convert.GetConversion(t.Type(), ty) != nil }) {
+			return nil
+		}
 	}
 	if ty == cty.NilType || ty.HasDynamicTypes() {
 		if first := candidates[0]; first.Op() == term.OpString && first.Text() != "" {
@@ -192,6 +195,9 @@ func (m *Machine) contains(members, wanted *term.Term) *term.Term {
 	if members == nil || !members.IsSequence() || len(members.Args()) > few || members.Has(term.Sensitive) || !wanted.Type().IsPrimitiveType() {
 		return nil
 	}
+	// Only some releases can look for null.
+	call := term.Waiting(term.OpCall, "contains", term.Condition, members, wanted)
+	m.Need(term.Or(term.Not(IsNull(wanted)), Succeeds(call)), "")
 	found := term.False
 	for _, member := range members.Args() {
 		same, marked := m.Equal(member, wanted).Unmarked()
