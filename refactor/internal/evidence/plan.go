@@ -205,8 +205,11 @@ func (p *Plan) With(changes []*Change) *Plan {
 }
 
 // State returns the objects that the plan starts from, at their addresses before the moves.
-// The plan must have been read for [Matching].
+// It is nil unless the plan was read for [Matching].
 func (p *Plan) State() State {
+	if p.depth != Matching {
+		return nil
+	}
 	state := State{}
 	for _, c := range p.Changes {
 		if c.InState() && c.Old != nil {
