@@ -1,11 +1,59 @@
 package compact
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 
 	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/moves"
 )
+
+// Script returns the [Commands] that make the refused moves of a scenario, to be
+// run before a plan with the new blocks. They also make any move whose block
+// they would get in the way of: the engine skips the move of a whole resource
+// or module once anything is at its destination.
+func Script(s Scenario, blocks []Block, refused []Pair) []Pair {
+	statements := slices.Clone(s.Existing)
+	for _, block := range blocks {
+		statements = append(statements, block.statement())
+	}
+	set, pairs := moves.NewSet(statements), slices.Clone(refused)
+	byHand := make(map[addr.Instance]bool, len(pairs))
+	for _, pair := range pairs {
+		byHand[pair.From] = true
+	}
+	positions := make(map[addr.Instance]int, len(s.State))
+	for i, address := range s.State {
+		positions[address] = i
+	}
+	for {
+		steps, known := Commands(pairs, s.State), len(pairs)
+		landings := set.Apply(after(steps, s.State, maps.Clone(positions)), s.New, s.Target)
+		for _, pair := range s.Pairs {
+			if !byHand[pair.From] && pair.From.Resource.Mode == addr.Managed && landings[positions[pair.From]].At != pair.To {
+				pairs, byHand[pair.From] = append(pairs, pair), true
+			}
+		}
+		if len(pairs) == known {
+			return steps
+		}
+	}
+}
+
+// after returns each entry of a state where some commands leave it. It uses positions up.
+func after(steps []Pair, state []addr.Instance, positions map[addr.Instance]int) []addr.Instance {
+	state = slices.Clone(state)
+	for _, step := range steps {
+		if _, single := positions[step.From]; !single {
+			step = Pair{step.From.WithKey(addr.AnyKey), step.To.WithKey(addr.AnyKey)}
+		}
+		i := positions[step.From]
+		delete(positions, step.From)
+		state[i], positions[step.To] = step.To, i
+	}
+	return state
+}
 
 // Commands returns the arguments of `state mv` commands that take each object of
 // state where its pair says, in an order that works.
@@ -30,7 +78,9 @@ func Commands(pairs []Pair, state []addr.Instance) []Pair {
 		s.occupied[pair.From], s.names[pair.From.Block()], s.names[pair.To.Block()] = true, true, true
 		s.stuck[pair.From] = !movable(pair)
 	}
-	for _, pair := range slices.SortedFunc(slices.Values(pairs), func(a, b Pair) int { return a.From.Compare(b.From) }) {
+	pairs = slices.SortedFunc(slices.Values(pairs), func(a, b Pair) int { return a.From.Compare(b.From) })
+	s.vacateKeyless(pairs)
+	for _, pair := range pairs {
 		s.settle(pair.From)
 	}
 	return s.steps
@@ -53,6 +103,24 @@ type sequence struct {
 	names    map[addr.Instance]bool // the blocks that a temporary name must avoid
 	suffixes map[addr.Instance]int
 	steps    []Pair
+}
+
+// vacateKeyless sets aside each keyless object whose resource others move into,
+// and updates its pair. Once that has other instances, the keyless address would
+// mean all of them.
+func (s *sequence) vacateKeyless(pairs []Pair) {
+	entered := map[addr.Instance]bool{}
+	for _, pair := range pairs {
+		if block := pair.To.Block(); !block.IsModule() && block != pair.To && block != pair.From {
+			entered[block] = true
+		}
+	}
+	for i, pair := range pairs {
+		if entered[pair.From] && !s.stuck[pair.From] {
+			aside := s.setAside(pair.From)
+			pairs[i].From, s.wants[aside], s.stuck[aside] = aside, pair.To, false
+		}
+	}
 }
 
 // settle moves the object at start, after all those that are in its way.

@@ -63,18 +63,6 @@ const (
 	EngineTooOld
 )
 
-// String returns the reason in a few words.
-func (r Reason) String() string {
-	return [...]string{
-		SourceDeclared:      "source still declared",
-		DestinationOccupied: "destination occupied",
-		Conflict:            "conflicts with another scenario",
-		Clash:               "clashes with an existing block",
-		KeyUnknown:          "key unknown",
-		EngineTooOld:        "engine too old",
-	}[r]
-}
-
 // Blocks returns the blocks to add, sorted, and the pairs that they leave unserved.
 //
 // It drafts blocks from the coarsest form to the finest, simulating as it goes.

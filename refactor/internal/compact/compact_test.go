@@ -185,3 +185,14 @@ func BenchmarkBlocks(b *testing.B) {
 		}
 	}
 }
+
+func (r Reason) String() string {
+	return [...]string{
+		SourceDeclared:      "source still declared",
+		DestinationOccupied: "destination occupied",
+		Conflict:            "conflicts with another scenario",
+		Clash:               "clashes with an existing block",
+		KeyUnknown:          "key unknown",
+		EngineTooOld:        "engine too old",
+	}[r]
+}

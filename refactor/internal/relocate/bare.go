@@ -23,5 +23,5 @@ func ForPairing(s *scenario.Scenario, pairing *Pairing) ([]Move, []report.Findin
 	for i, b := range withEvidence(blocks, pairing) {
 		found[i] = Move{b.Block, b.evidence}
 	}
-	return found, slices.Concat(doubtFindings(s, pairing), refusalFindings([]*scenario.Scenario{s}, nil, refusals))
+	return found, slices.Concat(doubtFindings(s, pairing), refusedWithoutCommands(s, refusals))
 }

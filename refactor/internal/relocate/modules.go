@@ -94,7 +94,7 @@ func (p *planner) planModule(module *scenario.Scenario, users []*scenario.Scenar
 			p.add(module, withEvidence(blocks, pairing))
 			if module.Decides() {
 				p.Findings = append(p.Findings, doubtFindings(module, pairing)...)
-				p.Findings = append(p.Findings, refusalFindings([]*scenario.Scenario{module}, nil, refusals)...)
+				p.Findings = append(p.Findings, refusedWithoutCommands(module, refusals)...)
 			}
 			return nil
 		}

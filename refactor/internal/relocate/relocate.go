@@ -29,6 +29,8 @@ type Options struct {
 	// Translate returns the new variables of a module whose interface changed,
 	// as terms over the old ones in before, or nil. It may be nil.
 	Translate func(library *scenario.Scenario) map[string]*term.Term
+	// Folder returns the way from the current folder to one of the tree, for commands.
+	Folder func(name string) string
 	// Refine improves a scenario's pairing by other evidence, such as a plan. It may be nil.
 	Refine func(*scenario.Scenario, *Pairing) (*Pairing, error)
 }
@@ -162,7 +164,7 @@ func (p *planner) planRoot(environments []*scenario.Scenario) ([]block, []report
 		findings = append(findings, doubtFindings(s, pairings[i])...)
 	}
 	blocks, refusals := compact.Blocks(scenarios)
-	return withEvidence(blocks, pairings...), append(findings, refusalFindings(environments, scenarios, refusals)...)
+	return withEvidence(blocks, pairings...), append(findings, p.refusalFindings(environments, scenarios, blocks, refusals)...)
 }
 
 func (p *planner) add(home *scenario.Scenario, blocks []block) {
