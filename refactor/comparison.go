@@ -12,6 +12,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/gate"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/provider"
+	"github.com/tfshift/tfshift/refactor/internal/remote"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 	"github.com/tfshift/tfshift/refactor/internal/settings"
 	"github.com/tfshift/tfshift/refactor/internal/source"
@@ -26,9 +27,10 @@ type comparison struct {
 	settings *settings.File
 	policy   *gate.Policy
 	// draft is the new tree with the patch so far.
-	draft *draft.Draft
-	set   *scenario.Set
-	plans plans
+	draft   *draft.Draft
+	set     *scenario.Set
+	plans   plans
+	modules *remote.Opener
 	// result gathers what each stage has to say, with names in the tree as its file names.
 	result *report.Result
 }
@@ -70,7 +72,7 @@ func (c *comparison) progress(format string, args ...any) {
 // evaluate finds the deployments that the change can affect, and builds their graphs.
 func (c *comparison) evaluate(ctx context.Context, command report.Command) error {
 	c.progress("finding deployments")
-	discovery, err := c.discovery(ctx)
+	discovery, err := c.discovery()
 	if err != nil {
 		return err
 	}
@@ -90,10 +92,10 @@ func (c *comparison) evaluate(ctx context.Context, command report.Command) error
 		return c.located(err)
 	}
 	c.progress("evaluating")
-	return c.located(c.set.Build(ctx))
+	return c.located(c.buildGraphs(ctx))
 }
 
-func (c *comparison) discovery(ctx context.Context) (deploy.Options, error) {
+func (c *comparison) discovery() (deploy.Options, error) {
 	options := deploy.Options{Settings: c.settings}
 	for _, v := range c.options.Vars {
 		options.Vars = append(options.Vars, deploy.Var(v))
@@ -105,5 +107,5 @@ func (c *comparison) discovery(ctx context.Context) (deploy.Options, error) {
 	}
 	options.Engine = engine.Kind(kind)
 	c.declareEvidence(&options)
-	return options, c.locateModules(ctx, &options)
+	return options, c.locateModules(&options)
 }

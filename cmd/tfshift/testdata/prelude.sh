@@ -36,3 +36,17 @@ patched() {
 untouched() {
   diff -r -x .git "$WORK/.untouched" "$WORK/new"
 }
+
+# publish makes each folder remote/NAME/TAG a tag of a git repository. It lies in
+# repos/NAME, and sources name it as git::file:///repos/NAME.
+publish() {
+  local release repository
+  git config --global "url.file://$WORK/repos/.insteadOf" file:///repos/
+  for release in "$WORK"/remote/*/*; do
+    repository=$WORK/repos/$(basename "${release%/*}")
+    { [ -d "$repository" ] || git init -q -b main "$repository"; } &&
+      git -C "$repository" --work-tree="$release" add -A &&
+      git -C "$repository" commit -q --allow-empty -m release &&
+      git -C "$repository" tag "${release##*/}" || return
+  done
+}

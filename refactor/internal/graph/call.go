@@ -107,8 +107,8 @@ func (b *builder) download(child *Source, remote Remote) (dir string, err error)
 	}
 	mount := ".terraform/modules/" + strings.Join(names, ".")
 	b.files.mount(path.Join(b.Root.Dir, mount), pkg.Tree)
-	child.Tree, child.Remote, child.modulePath = pkg.Tree, true, path.Join(mount, pkg.Dir)
-	return pkg.Dir, nil
+	child.Tree, child.Remote, child.modulePath = source.Under(pkg.Name, pkg.Tree), true, path.Join(mount, pkg.Dir)
+	return path.Join(pkg.Name, pkg.Dir), nil
 }
 
 func (b *builder) load(child *Source, dir string) error {
@@ -202,6 +202,9 @@ func (m *Module) opaqueInstance(call *config.Call, at *location, in member) *Ins
 	args := map[string]*term.Term{}
 	for _, name := range sortedKeys(call.Arguments) {
 		args[name] = m.evaluate(in, call.Arguments[name].Expr)
+	}
+	if handed := m.builder.files.handedTo(term.Object(args)); handed != nil {
+		args["(files)"] = handed
 	}
 	if at.name != nil {
 		args["source"], args["version"] = at.name, at.version

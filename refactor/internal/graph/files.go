@@ -99,8 +99,12 @@ func (f *files) Fingerprint(prefix, suffix string) *term.Term {
 		prefix = ""
 	}
 	return f.digestChanged(prefix, func(name string) bool {
-		return strings.HasSuffix(name, suffix) && (suffix != "" || !config.IsConfigFile(path.Base(name)) && path.Ext(name) != ".md")
+		return strings.HasSuffix(name, suffix) && (suffix != "" || isContent(name))
 	})
+}
+
+func isContent(name string) bool {
+	return !config.IsConfigFile(path.Base(name)) && path.Ext(name) != ".md"
 }
 
 // anyChange differs between the two trees if any file does.
@@ -110,17 +114,13 @@ func (f *files) anyChange() *term.Term {
 
 // digestChanged digests this side's content of the changed files that have a prefix and count.
 func (f *files) digestChanged(prefix string, counts func(name string) bool) *term.Term {
-	changed := f.builder.env.Changed
 	hash := sha256.New()
-	first, _ := slices.BinarySearch(changed, prefix)
-	for _, name := range changed[first:] {
-		if !strings.HasPrefix(name, prefix) {
-			break
-		}
+	for _, name := range f.mayDiffer(prefix) {
 		if !counts(name) {
 			continue
 		}
-		if data, err := f.builder.Root.Tree.ReadFile(name); err == nil {
+		tree, name := f.find(name)
+		if data, err := tree.ReadFile(name); err == nil {
 			fmt.Fprintf(hash, "%q %x\n", name, sha256.Sum256(data))
 		}
 	}

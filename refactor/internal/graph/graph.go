@@ -68,6 +68,8 @@ type Remote struct {
 type Package struct {
 	Tree source.Tree // the whole package
 	Dir  string      // the module within it
+	// Name is the folder in which its files are said to be, which tells them from the tree's own.
+	Name string
 }
 
 // Graph is the expansion of a [Root]. It belongs to one goroutine at a time.

@@ -1,10 +1,14 @@
 package prove
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -17,7 +21,28 @@ var secretName = regexp.MustCompile(`(?i)pass(w|phrase|$)|pwd|secret|token|crede
 	`connection_?string|^(value|data|content|plaintext|auth|sas|dsn)$|user_?data|custom_data|_base64$|webhook|environment|^env$|app_settings`)
 
 // urlWithSecret matches a URL that has a user or a query.
-var urlWithSecret = regexp.MustCompile(`://[^/"\s]*@|://[^"\s]*\?(?:[^r]|r[^e])`)
+var urlWithSecret = regexp.MustCompile(`://[^/"\s]*@|://[^/"\s]*:[^"\s]*@|(?:://|@)[^"\s]*\?(?:[^r]|r[^e]|[^"\s]*&)`)
+
+// holdsSecretURL looks at whole strings, since a sketch may end before the @ that gives a password away.
+func holdsSecretURL(value *term.Term) bool {
+	if value == nil {
+		return false
+	}
+	var text strings.Builder
+	for pending := []*term.Term{value}; len(pending) > 0 && text.Len() < 1<<12; pending = pending[1:] {
+		text.WriteString(cmp.Or(pending[0].Text(), "_"))
+		pending = append(pending, pending[0].Args()...)
+	}
+	return urlWithSecret.MatchString(text.String()) || urlWithSecret.MatchString(value.String())
+}
+
+// sourceChange shows two module sources whole, since their difference is at the end, and without credentials.
+func sourceChange(before, after string) (shownBefore, shownAfter string) {
+	if before, after = config.PrintableSource(before), config.PrintableSource(after); before == after {
+		return "", ""
+	}
+	return strconv.Quote(before), strconv.Quote(after)
+}
 
 func (o *Outcome) private() bool { return o.Old.Private || o.New.Private }
 
@@ -29,7 +54,10 @@ func (o *Outcome) Describe(in *graph.Instance, part differ.Part) report.Differen
 	_, sensitive, _ := o.env.Providers.Attribute(addr.Managed, in.Addr.Resource.Type, part.Path.Argument())
 	secret := sensitive || slices.ContainsFunc(part.Path, func(key addr.Key) bool { return secretName.MatchString(key.Name()) })
 	switch {
-	case o.private(), secret, marked(part.Old), marked(part.New), urlWithSecret.MatchString(before + " " + after):
+	case o.private(), secret, marked(part.Old), marked(part.New):
+	case in.Resource == nil && part.Path.Argument() == "source" && part.Old != nil && part.New != nil && part.Old.Known() && part.New.Known():
+		difference.Old, difference.New = sourceChange(part.Old.Text(), part.New.Text())
+	case holdsSecretURL(part.Old), holdsSecretURL(part.New):
 	case before == after && part.Old.Has(term.Volatile):
 		difference.Old, difference.New = before, "a new value in every run"
 	case before == after && part.Old.Known() && !part.Old.Type().Equals(part.New.Type()):

@@ -1,0 +1,273 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/engine"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/scenario"
+	"github.com/tfshift/tfshift/refactor/internal/source"
+)
+
+// parallelDownloads bounds the packages that are fetched at once.
+const parallelDownloads = 8
+
+var errUntouched = errors.New("the change does not touch it")
+
+// Options say where modules may come from.
+type Options struct {
+	Offline   bool
+	Overrides []Override
+	Loader    *config.Loader
+	// DiskPath returns where a folder of the new tree lies.
+	DiskPath func(name string) string
+	// Repository is the git work tree that holds the new tree, or "".
+	Repository string
+	Progress   func(format string, args ...any)
+}
+
+// Opener decides which remote modules the graphs of one comparison see into.
+type Opener struct {
+	store    store
+	standIns []*standIn
+	// ready prepares the cache, which most runs never need.
+	ready func() error
+
+	// Graphs note their calls while they are built, under mu. The other maps
+	// change only between builds.
+	mu    sync.Mutex
+	calls map[side]map[call]request
+
+	fetched map[target]fetched
+	// withheld says why a root must not open a release that others may.
+	withheld map[side]map[target]error
+}
+
+// side is the folder of a root or unit, in one of the trees.
+type side struct {
+	dir   string
+	isNew bool
+}
+
+// target is what a call leads to.
+type target struct {
+	release
+	standIn *standIn // or nil
+}
+
+// call is a remote call that a graph has met.
+type call struct {
+	path addr.Module
+	target
+}
+
+// NewOpener returns an opener under which every remote module is still closed.
+func NewOpener(options Options) (*Opener, error) {
+	o := &Opener{calls: map[side]map[call]request{}, fetched: map[target]fetched{}, withheld: map[side]map[target]error{}}
+	o.store.Options = options
+	o.ready = sync.OnceValue(func() (err error) {
+		o.store.cache, err = userCache()
+		return err
+	})
+	for _, override := range options.Overrides {
+		s, err := newStandIn(override)
+		if err != nil {
+			return nil, err
+		}
+		o.standIns = append(o.standIns, s)
+	}
+	return o, nil
+}
+
+// Locate returns the [graph.Root.Locate] of a root. That never downloads: it
+// gives what [Opener.Build] has opened.
+func (o *Opener) Locate(_ source.Tree, dir string, isNew bool) func(graph.Remote) (graph.Package, error) {
+	at := side{dir, isNew}
+	return func(remote graph.Remote) (graph.Package, error) {
+		r, err := parse(remote.Source, remote.Version)
+		if err != nil {
+			r = request{release: release{pkg: remote.Source}, source: remote.Source}
+		}
+		c := call{remote.Call, target{release: r.release}}
+		for _, s := range o.standIns {
+			if _, serves := s.serve(r.release); serves && isNew {
+				c.standIn = s // the last one wins
+			}
+		}
+		o.note(at, c, r)
+		if err := cmp.Or(err, o.closed(at, c.target)); err != nil {
+			return graph.Package{}, err
+		}
+		return o.fetched[c.target].Package, nil
+	}
+}
+
+func (o *Opener) note(at side, c call, r request) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.calls[at] == nil {
+		o.calls[at] = map[call]request{}
+	}
+	// Of several spellings the least is kept, whichever graph comes first.
+	if known, noted := o.calls[at][c]; !noted || r.source < known.source {
+		o.calls[at][c] = r
+	}
+}
+
+// closed returns why a root does not open a target, or nil if it does.
+func (o *Opener) closed(at side, t target) error {
+	found, tried := o.fetched[t]
+	if err := cmp.Or(o.withheld[at][t], found.err); err != nil || tried {
+		return err
+	}
+	return errUntouched
+}
+
+// Build evaluates the scenarios with every remote module closed, and then again
+// for as long as that shows modules which the verdict depends on.
+func (o *Opener) Build(ctx context.Context, set *scenario.Set) error {
+	links := map[*scenario.Scenario]*linkage{}
+	for range graph.MaxModuleDepth {
+		if err := set.Build(ctx); err != nil {
+			return err
+		}
+		var linkages []*linkage
+		for _, s := range set.Scenarios {
+			if links[s] == nil {
+				links[s] = &linkage{Scenario: s, links: map[link]bool{}}
+			}
+			linkages = append(linkages, links[s])
+		}
+		if err := scenario.Each(ctx, linkages, func(_ int, l *linkage) error { o.examine(set.Env, l); return nil }); err != nil {
+			return err
+		}
+		changed, err := o.open(ctx, linkages)
+		if err != nil || !changed {
+			return cmp.Or(err, o.unusedStandIn())
+		}
+	}
+	return fmt.Errorf("remote modules are nested more than %d deep", graph.MaxModuleDepth)
+}
+
+// want is a target to fetch, with what is known of its callers.
+type want struct {
+	request
+	kind  engine.Kind
+	roots []string
+	isNew bool
+}
+
+// offer picks one of a release's spellings in a way that no order affects. The
+// new side's comes first, since the old one's credentials may have been replaced.
+func (w *want) offer(r request, isNew bool) {
+	if isNew && !w.isNew || isNew == w.isNew && r.source < w.source {
+		w.request, w.isNew = r, isNew
+	}
+}
+
+// open fetches what the scenarios need, and reports whether any graph would now differ.
+func (o *Opener) open(ctx context.Context, linkages []*linkage) (changed bool, err error) {
+	for {
+		for spreading := true; spreading; changed = changed || spreading {
+			spreading = false
+			for _, l := range linkages {
+				spreading = o.withhold(l) || spreading
+			}
+		}
+		wants := o.wants(linkages)
+		if len(wants) == 0 {
+			return changed, nil
+		}
+		if err := o.fetchAll(ctx, wants); err != nil {
+			return false, err
+		}
+		changed = true
+	}
+}
+
+// wants returns the targets that are needed, or linked to one that is open, and have not been tried.
+func (o *Opener) wants(linkages []*linkage) map[target]*want {
+	wants := map[target]*want{}
+	for _, l := range linkages {
+		needed := maps.Clone(l.needed)
+		for link := range l.links {
+			if o.closed(l.side(false), link.old) == nil || o.closed(l.side(true), link.new) == nil {
+				needed[link.old], needed[link.new] = true, true
+			}
+		}
+		for _, isNew := range []bool{false, true} {
+			for c, r := range o.calls[l.side(isNew)] {
+				if !needed[c.target] || !errors.Is(o.closed(l.side(isNew), c.target), errUntouched) {
+					continue
+				}
+				if wants[c.target] == nil {
+					wants[c.target] = &want{request: r, kind: cmp.Or(l.After, l.Before).Root.Target.Kind, isNew: isNew}
+				}
+				wants[c.target].offer(r, isNew)
+				if w, root := wants[c.target], o.store.DiskPath(l.side(l.New != nil).dir); !slices.Contains(w.roots, root) {
+					w.roots = append(w.roots, root)
+				}
+			}
+		}
+	}
+	return wants
+}
+
+func (o *Opener) fetchAll(ctx context.Context, wants map[target]*want) error {
+	targets := slices.Collect(maps.Keys(wants))
+	results := make([]fetched, len(targets))
+	var group errgroup.Group
+	group.SetLimit(parallelDownloads)
+	for i, t := range targets {
+		group.Go(func() error {
+			results[i] = o.fetch(ctx, t, wants[t])
+			return ctx.Err()
+		})
+	}
+	err := group.Wait()
+	for i, t := range targets {
+		o.fetched[t] = results[i]
+	}
+	return err
+}
+
+func (o *Opener) fetch(ctx context.Context, t target, w *want) fetched {
+	if t.standIn != nil {
+		pkg, _ := t.standIn.serve(t.release)
+		return fetched{Package: pkg}
+	}
+	if t.kind == 0 {
+		_, err := parse(w.source, "")
+		return fetched{err: cmp.Or(err, errUnknownForm)}
+	}
+	if err := o.ready(); err != nil {
+		return fetched{err: fmt.Errorf("there is no cache to put it in: %w", err)}
+	}
+	return o.store.fetch(ctx, w.request, w.kind, w.roots)
+}
+
+// unusedStandIn keeps a misspelt source from passing a check that looked at nothing.
+func (o *Opener) unusedStandIn() error {
+	used := map[release]bool{}
+	for at, calls := range o.calls {
+		for c := range calls {
+			used[c.release] = used[c.release] || at.isNew
+		}
+	}
+	for _, s := range o.standIns {
+		if !slices.ContainsFunc(slices.Collect(maps.Keys(used)), func(r release) bool { _, serves := s.serve(r); return serves && used[r] }) {
+			return fmt.Errorf("--module %s: no module call in the new tree has that source", config.PrintableSource(s.Source))
+		}
+	}
+	return nil
+}

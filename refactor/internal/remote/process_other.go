@@ -1,0 +1,8 @@
+//go:build !unix
+
+package remote
+
+import "os/exec"
+
+// detach does nothing here: a prompt ends with the command's timeout.
+func detach(*exec.Cmd) {}

@@ -1,0 +1,213 @@
+package remote
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+	tfaddr "github.com/hashicorp/terraform-registry-address"
+
+	"github.com/tfshift/tfshift/refactor/internal/config"
+)
+
+// kind is how a package is delivered.
+type kind uint8
+
+const (
+	gitRepository kind = iota + 1
+	registry
+	// download is any other source that the engine knows: an archive, a bucket, Mercurial.
+	download
+)
+
+// release is a module at one version, whichever way its source is spelled.
+type release struct {
+	kind kind
+	// pkg names the package, without scheme, credentials or version, and subdir the module in it.
+	pkg, subdir string
+	// version is a git ref, a registry constraint or the query of a download.
+	version string
+}
+
+// request is a release, together with what it takes to get it. It may hold credentials.
+type request struct {
+	release
+	// source is as the engine takes it, and url as git does.
+	source, url string
+	// sshKey says that the source carries its own key, which only the engine can use.
+	sshKey bool
+}
+
+var (
+	forcedGetter = regexp.MustCompile(`^([A-Za-z0-9]+)::(.+)$`)
+	scpAddress   = regexp.MustCompile(`^(?:(\w[\w.-]*)@)?(\w[\w.-]*):([^-:].*)$`)
+	shorthand    = regexp.MustCompile(`^((?:github\.com|bitbucket\.org)/[^/]+/[^/]+)/?(.*)$`)
+	bucketHost   = regexp.MustCompile(`^[\w.-]+\.(amazonaws|googleapis)\.com/`)
+	// plainRef leaves out what git would take for an option, a pattern, a refspec or a revision expression.
+	plainRef = regexp.MustCompile(`^[^-+\x00-\x20\x7f~^:?*\[\\][^\x00-\x20\x7f~^:?*\[\\]*$`)
+	commitID = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
+	// numbered matches what holds a version number or a hash.
+	numbered = regexp.MustCompile(`\d\.\d|(^|\W)v\d|[0-9a-f]{7}|(?i:versionid|version|generation)=`)
+
+	errUnknownForm = errors.New("its source is in no form that tfshift can fetch")
+)
+
+// parse reads the source and version arguments of a call, or a Terragrunt unit's source.
+func parse(source, constraint string) (request, error) {
+	if strings.HasPrefix(source, "tfr://") {
+		address, query, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(source, "tfr://"), "/"), "?")
+		settings, _ := url.ParseQuery(query)
+		source, constraint = address, settings.Get("version")
+	}
+	if module, err := tfaddr.ParseModuleSource(source); err == nil {
+		return parseRegistry(source, module, constraint)
+	}
+	address, query, _ := strings.Cut(source, "?")
+	var getter string
+	if match := forcedGetter.FindStringSubmatch(address); match != nil {
+		getter, address = match[1], match[2]
+	}
+	address, subdir := splitSubdir(address)
+	if match := shorthand.FindStringSubmatch(address); match != nil {
+		getter, address, subdir = "git", "https://"+strings.TrimSuffix(match[1], ".git")+".git", path.Join(match[2], subdir)
+	}
+	r := request{release: release{subdir: path.Clean(subdir)}, source: source}
+	if r.subdir == ".." || strings.HasPrefix(r.subdir, "../") {
+		return r, errors.New("the folder after // leaves its package")
+	}
+	if getter == "git" || getter == "" && (strings.HasPrefix(address, "git@") || strings.HasPrefix(address, "git://")) {
+		return r, r.parseGit(address, query)
+	}
+	if bucketHost.MatchString(address) {
+		address = "https://" + address
+	}
+	location, err := url.Parse(address)
+	if err != nil || location.Hostname() == "" || location.Scheme == "file" || strings.HasPrefix(location.Host, "-") {
+		return r, errUnknownForm
+	}
+	r.kind, r.pkg, r.version = download, location.Host+location.Path, query
+	return r, nil
+}
+
+func splitSubdir(address string) (pkg, subdir string) {
+	start := 0
+	if scheme := strings.Index(address, "://"); scheme >= 0 {
+		start = scheme + len("://")
+	}
+	pkg, subdir, _ = strings.Cut(address[start:], "//")
+	return address[:start] + pkg, strings.TrimLeft(subdir, "/")
+}
+
+func parseRegistry(source string, module tfaddr.Module, constraint string) (request, error) {
+	if _, err := version.NewConstraint(constraint); err != nil && constraint != "" {
+		return request{}, fmt.Errorf("%q is not a version constraint", constraint)
+	}
+	if exact, err := version.NewVersion(strings.Trim(constraint, "= ")); err == nil {
+		constraint = exact.String()
+	}
+	// Each engine has its own default registry, and the two serve the same packages.
+	pkg := strings.TrimPrefix(module.Package.ForDisplay(), "registry.opentofu.org/")
+	return request{release: release{registry, strings.ToLower(pkg), path.Clean(module.Subdir), constraint}, source: source}, nil
+}
+
+func (r *request) parseGit(address, query string) error {
+	settings, err := url.ParseQuery(query)
+	if err != nil {
+		return errUnknownForm
+	}
+	r.kind, r.url, r.version, r.sshKey = gitRepository, address, settings.Get("ref"), settings.Has("sshkey")
+	if r.version != "" && !plainRef.MatchString(r.version) {
+		return errors.New("its ref is not the name of a tag, a branch or a commit")
+	}
+	if match := scpAddress.FindStringSubmatch(address); match != nil && !strings.Contains(address, "://") {
+		r.pkg = path.Join(match[2], match[3])
+	} else if location, err := url.Parse(address); err != nil || strings.HasPrefix(location.Host, "-") || strings.HasPrefix(location.User.Username(), "-") {
+		return errUnknownForm
+	} else if location.Scheme == "file" {
+		r.pkg = "file:" + path.Join(location.Host, location.Path)
+		return nil // beside repo there may be another repository, repo.git
+	} else if location.Host != "" && slices.Contains(strings.Split(networkProtocols, ":"), location.Scheme) {
+		r.pkg = path.Join(location.Host, location.Path)
+	} else {
+		return errUnknownForm
+	}
+	r.pkg = strings.TrimSuffix(r.pkg, ".git")
+	return nil
+}
+
+// onDisk reports whether the package is a git repository on this machine.
+func (r release) onDisk() bool { return strings.HasPrefix(r.pkg, "file:") }
+
+// looksPinned reports whether the source alone suggests that it always gives the
+// same files. Only a repository can tell a tag from a branch for certain.
+func (r release) looksPinned() bool {
+	switch r.kind {
+	case registry:
+		_, err := version.NewVersion(r.version)
+		return err == nil
+	case gitRepository:
+		return numbered.MatchString(r.version)
+	}
+	_, file, _ := strings.Cut(r.pkg, "/")
+	return numbered.MatchString(file + "?" + r.version)
+}
+
+// sameModule reports whether two releases differ at most in their version.
+func (r release) sameModule(other release) bool {
+	return r.pkg == other.pkg && r.subdir == other.subdir
+}
+
+// moving words what makes a release that is not pinned.
+func (r release) moving() string {
+	switch {
+	case r.kind == download:
+		return "an address with no version in it"
+	case r.kind == registry && r.version == "":
+		return "the newest release"
+	case r.kind == registry:
+		return fmt.Sprintf("the range %q", r.version)
+	case r.version == "":
+		return "the default branch"
+	}
+	return fmt.Sprintf("the branch %q", r.version)
+}
+
+// folder returns the name under which the package's files are reported.
+func (r release) folder(resolved string) string {
+	name := path.Base(r.pkg)
+	if r.kind == registry {
+		name = path.Base(path.Dir(r.pkg))
+	}
+	return name + "@" + strings.ReplaceAll(cmp.Or(resolved, "remote"), "/", "-")
+}
+
+func (r request) String() string {
+	if r.kind == registry && r.version != "" && !strings.Contains(r.source, "?") {
+		return r.source + " " + r.version
+	}
+	return config.PrintableSource(r.source)
+}
+
+var (
+	urlInText      = regexp.MustCompile(`[\w+:]+://[^\s"']+`)
+	secretInSource = regexp.MustCompile(`://([^/:@]+)@|://[^/:@]*:([^@]+)@|[?&]\w[\w-]*=([^&]+)`)
+)
+
+// scrub removes credentials from what git or the engine said about the request.
+func (r request) scrub(text string) string {
+	text = urlInText.ReplaceAllStringFunc(text, config.PrintableSource)
+	for _, match := range secretInSource.FindAllStringSubmatch(r.source, -1) {
+		const shortest = 4 // anything shorter would blot out ordinary words
+		if secret := cmp.Or(match[1:]...); len(secret) >= shortest && secret != r.version {
+			decoded, _ := url.QueryUnescape(secret)
+			text = strings.NewReplacer(secret, "***", cmp.Or(decoded, secret), "***").Replace(text)
+		}
+	}
+	return text
+}

@@ -1,0 +1,71 @@
+package remote
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestParse(t *testing.T) {
+	const vpc = "github.com/acme/vpc"
+	for _, test := range []struct {
+		source, constraint, url string
+		want                    release
+		pinned                  bool
+	}{
+		{"github.com/acme/vpc", "", "https://github.com/acme/vpc.git", release{gitRepository, vpc, ".", ""}, false},
+		{"github.com/acme/vpc/modules/a?ref=main", "", "https://github.com/acme/vpc.git", release{gitRepository, vpc, "modules/a", "main"}, false},
+		{"github.com/acme/vpc.git//modules/a/?ref=v1", "", "https://github.com/acme/vpc.git", release{gitRepository, vpc, "modules/a", "v1"}, true},
+		{"git@github.com:acme/vpc.git//a?ref=1.2.0&depth=1", "", "git@github.com:acme/vpc.git", release{gitRepository, vpc, "a", "1.2.0"}, true},
+		{"git::ssh://git@github.com/acme/vpc?ref=0a1b2c3", "", "ssh://git@github.com/acme/vpc", release{gitRepository, vpc, ".", "0a1b2c3"}, true},
+		{"git::https://u:p@github.com/acme/vpc.git", "", "https://u:p@github.com/acme/vpc.git", release{gitRepository, vpc, ".", ""}, false},
+		{"git::file:///srv/vpc.git//a?ref=v1", "", "file:///srv/vpc.git", release{gitRepository, "file:/srv/vpc.git", "a", "v1"}, true},
+		{"acme/vpc/aws//a", "= 1.2", "", release{registry, "acme/vpc/aws", "a", "1.2.0"}, true},
+		{"registry.opentofu.org/Acme/vpc/aws", "~> 1.2", "", release{registry, "acme/vpc/aws", ".", "~> 1.2"}, false},
+		{"tfr:///acme/vpc/aws?version=1.2.0", "", "", release{registry, "acme/vpc/aws", ".", "1.2.0"}, true},
+		{"https://127.0.0.1/vpc.zip", "", "", release{download, "127.0.0.1/vpc.zip", ".", ""}, false},
+		{"s3::https://127.0.0.1/b/vpc-1.2.zip//a", "", "", release{download, "127.0.0.1/b/vpc-1.2.zip", "a", ""}, true},
+	} {
+		got, err := parse(test.source, test.constraint)
+		if err != nil || got.release != test.want || got.url != test.url || got.looksPinned() != test.pinned {
+			t.Errorf("%s: %#v, pinned %t, %v", test.source, got, got.looksPinned(), err)
+		}
+	}
+}
+
+func TestParseRefusesOptionsCommandsAndPaths(t *testing.T) {
+	for _, source := range []string{
+		"git::--upload-pack=true", "git::ext::true", "git::ssh://-oProxyCommand=true/r", "git::ssh://-o@127.0.0.1/r", "git@127.0.0.1:-r",
+		"git::file:///r?ref=--upload-pack=true", "git::file:///r?ref=a:b", "git::file:///r?ref=a%0Ab", "git::file:///r?ref=*",
+		"git::file:///r//../other", "git::sh://127.0.0.1/r", "git::/srv/r", "/etc", "file:///etc", "file::/etc",
+	} {
+		if got, err := parse(source, ""); err == nil {
+			t.Errorf("%s is accepted as %#v", source, got)
+		}
+	}
+}
+
+func TestScrub(t *testing.T) {
+	r, _ := parse("git::https://ci:hunter%402@127.0.0.1/r?ref=v1.0&sshkey=hunter3", "")
+	if got := r.scrub("no v1.0 at 'https://ci:hunter%402@127.0.0.1/r' for hunter@2 with hunter3"); strings.Contains(got, "hunter") || !strings.Contains(got, "v1.0") {
+		t.Error(got)
+	}
+}
+
+func TestStandInServes(t *testing.T) {
+	for _, test := range []struct{ override, source, dir string }{
+		{"github.com/acme/vpc", "git@github.com:acme/vpc.git//a?ref=v1", "a"},
+		{"github.com/acme/vpc//a", "github.com/acme/vpc//a/b", "b"},
+		{"github.com/acme/vpc//a", "github.com/acme/vpc//ab", ""},
+		{"github.com/acme/vpc?ref=v2", "github.com/acme/vpc?ref=v1", ""},
+		{"github.com/acme/vpc", "github.com/acme/vpc2", ""},
+	} {
+		s, err := newStandIn(Override{test.override, t.TempDir()})
+		if err != nil {
+			t.Fatal(err)
+		}
+		r, _ := parse(test.source, "")
+		if pkg, serves := s.serve(r.release); serves != (test.dir != "") || serves && pkg.Dir != test.dir {
+			t.Errorf("%+v: %q, %t", test, pkg.Dir, serves)
+		}
+	}
+}

@@ -1,0 +1,118 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/engine"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/source"
+)
+
+var errOffline = errors.New("it is not in the cache, and the network is not to be used")
+
+// store gets releases from wherever they are to be had.
+type store struct {
+	Options
+	cache cache
+	// trees holds one tree for each folder, so that its files are read once.
+	trees sync.Map
+}
+
+// fetched is the outcome of the one attempt that a release gets.
+type fetched struct {
+	graph.Package
+	version  string
+	floating bool
+	err      error
+}
+
+// key names a pinned release in the cache. A clone serves all of its folders.
+func (r request) key() []string {
+	if r.kind == gitRepository && !r.sshKey {
+		return []string{r.pkg, r.version}
+	}
+	return []string{r.pkg, r.version, r.subdir}
+}
+
+// fetch gets a release. roots are the folders on disk in which init may have installed it.
+func (s *store) fetch(ctx context.Context, r request, kind engine.Kind, roots []string) fetched {
+	pkg, err := s.find(ctx, r, kind, roots)
+	if err != nil {
+		return fetched{err: fmt.Errorf("%s is not to be had: %s", r, strings.TrimSuffix(r.scrub(err.Error()), "."))}
+	}
+	tree := source.Dir(pkg.top)
+	if r.onDisk() {
+		tree = private{tree}
+	}
+	shared, _ := s.trees.LoadOrStore(pkg.top, tree)
+	found := fetched{version: pkg.Version, floating: pkg.floating}
+	found.Package = graph.Package{Tree: shared.(source.Tree), Dir: cmp.Or(pkg.Dir, r.subdir), Name: r.folder(pkg.Version)}
+	if err := s.loads(source.Under(found.Name, found.Tree), path.Join(found.Name, found.Dir), kind, map[string]bool{}); err != nil {
+		found.err = fmt.Errorf("%s does not load: %w", r, err)
+	}
+	return found
+}
+
+func (s *store) find(ctx context.Context, r request, kind engine.Kind, roots []string) (copyOnDisk, error) {
+	if r.onDisk() {
+		return s.fromGit(ctx, r, r.url, true)
+	}
+	if pkg, found := s.cache.get(r.key()...); found {
+		return pkg, nil
+	}
+	for _, root := range roots {
+		if pkg, found := s.installed(ctx, r, root); found {
+			return pkg, nil
+		}
+	}
+	if s.Offline {
+		return copyOnDisk{}, errOffline
+	}
+	s.Progress("downloading %s", r)
+	if r.kind == gitRepository && !r.sshKey {
+		return s.fromGit(ctx, r, r.url, false)
+	}
+	return s.fromEngine(ctx, r, kind)
+}
+
+// loads checks a module and those that it calls within its package. One that is
+// broken stays closed, where building a graph from it would end the run.
+func (s *store) loads(tree source.Tree, dir string, kind engine.Kind, seen map[string]bool) error {
+	if seen[dir] || len(seen) > maxFolders {
+		return nil
+	}
+	seen[dir] = true
+	module, diags := s.Loader.Load(tree, dir, kind)
+	if config.IsMissing(diags) {
+		return fmt.Errorf("there is no module in %s", dir)
+	}
+	if diags.HasErrors() {
+		return fmt.Errorf("%s (in %s)", diags[0].Summary, dir)
+	}
+	for _, name := range slices.Sorted(maps.Keys(module.Calls)) {
+		if callee, _ := module.Calls[name].LiteralSource(); config.IsLocalSource(callee) {
+			if err := s.loads(tree, path.Join(dir, strings.ReplaceAll(callee, `\`, "/")), kind, seen); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// maxFolders ends the walk through a package whose symlinks make it endless. The graph has its own limits.
+const maxFolders = 1000
+
+// private keeps a package's files out of reports. A source can name any
+// repository on this machine, and need not have been written by its owner.
+type private struct{ source.Tree }
+
+func (private) Private(string) bool { return true }
