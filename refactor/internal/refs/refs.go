@@ -25,12 +25,13 @@ const (
 	Call
 	Resource
 	Builtin // path, terraform, tofu, count, each and self
+	Output  // which only a test can refer to, so [Parse] never gives it
 )
 
 // Name is what a reference starts with.
 type Name struct {
 	Kind     Kind
-	Name     string        // of a variable, local or call; "path.module" for a builtin
+	Name     string        // of a variable, local, call or output; "path.module" for a builtin
 	Resource addr.Resource // of a resource
 }
 
@@ -39,7 +40,7 @@ func (n Name) String() string {
 	if n.Kind == Resource {
 		return n.Resource.String()
 	}
-	return map[Kind]string{Variable: "var.", Local: "local.", Call: "module."}[n.Kind] + n.Name
+	return map[Kind]string{Variable: "var.", Local: "local.", Call: "module.", Output: "output."}[n.Kind] + n.Name
 }
 
 // StepName returns the name that a step of a traversal selects, or "".
@@ -118,6 +119,9 @@ func inBlock(block *hclsyntax.Block, iterators []string, visit func(hcl.Traversa
 			shadowed = iterators
 		}
 		for _, reference := range attribute.Expr.Variables() {
+			if block.Type == "import" && name == "to" && reference.RootName() == "module" {
+				reference = reference[:min(len(reference), 2)] // what follows the call is an address within it, not an output
+			}
 			if !slices.Contains(shadowed, reference.RootName()) {
 				visit(reference, attribute)
 			}
