@@ -81,3 +81,11 @@ func Append(src []byte, blocks string) []byte {
 	}
 	return append(out, s.apply(blocks, true)...)
 }
+
+// Format returns new text laid out as by terraform fmt.
+func Format(text string) string { return string(format([]byte(text))) }
+
+// NewFile returns text with the line endings of another file.
+func NewFile(text string, like []byte) []byte {
+	return []byte(style{newline: newlineOf(like)}.apply(text, true))
+}

@@ -64,21 +64,6 @@ func Open(ctx context.Context, opts Options) (*Pair, error) {
 	return p, nil
 }
 
-// OpenWorking opens one tree as both sides, for commands that have no old
-// tree. It works without git, but Top is the repository's if there is one.
-func OpenWorking(ctx context.Context, dir string) (*Pair, error) {
-	p, err := locatePair(dir, true)
-	if err != nil {
-		return nil, err
-	}
-	side := newFolderSide(ctx, p.Top)
-	side.scope = p.Scope
-	p.Old, p.New = side.tree, side.tree
-	p.oldFiles, p.newFiles = side.files, side.files
-	p.changed = func() ([]string, error) { return nil, nil }
-	return p, nil
-}
-
 func locatePair(dir string, wholeRepository bool) (*Pair, error) {
 	cwd, err := realFolder(".")
 	if err != nil {
