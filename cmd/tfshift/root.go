@@ -7,6 +7,9 @@ var commands = []func(*console) *cobra.Command{
 	newPatch,
 	newCheck,
 	newExplain,
+	newMv,
+	newExtract,
+	newForEach,
 	newVersion,
 }
 

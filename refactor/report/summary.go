@@ -163,6 +163,8 @@ func (r *Result) conclusion() (verdict, next string) {
 
 func (r *Result) patchConclusion() (verdict, next string) {
 	switch outcome := r.Verdict(); {
+	case r.finds(NotRefactored):
+		return "Not refactored.", "Nothing was written."
 	case outcome == Rejected:
 		return "The engine would reject this tree.", "Mend the errors, then patch again."
 	case r.has(Decision) && r.Diff != "" && !r.Written:
