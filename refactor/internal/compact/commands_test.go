@@ -18,6 +18,7 @@ func TestCommands(t *testing.T) {
 		{"swap", "a > b, b > a", "a > a_tmp1, b > a, a_tmp1 > b"},
 		{"temporary name in use", "a > b, b > a, a_tmp1", "a > a_tmp2, b > a, a_tmp2 > b"},
 		{"shift", "-a[0], a[1] > a[0], a[2] > a[1]", "a[0] > a_tmp1[0], a[1] > a[0], a[2] > a[1]"},
+		{"keyless beside keys", "a > b[x], b > c", "b > b_tmp1, a > b[x], b_tmp1 > c"},
 		{"opaque modules", "M > N, N > M", "M > M_tmp1, N > M, M_tmp1 > N"},
 		{"families", "a[*] > b[*], b[*] > c[*], d[*] > e[x], M[*].a > M[*].b", "b > c, a > b"},
 		{"behind a change of type", "b > null_resource:b, a > b, c > d", "c > d"},
@@ -61,4 +62,17 @@ func TestCommandsOnRealState(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestScriptMakesTheMovesThatItWouldBlock(t *testing.T) {
+	s := scenario("a[0] > b[0], a[1] > b[1], c[0] > b[2], c[1] > c[0], d > e", "")
+	blocks, refusals := Blocks([]Scenario{s})
+	var refused []Pair
+	for _, refusal := range refusals {
+		refused = append(refused, refusal.Pair)
+	}
+	got := arrows(blocks) + "; " + arrows(Script(s, blocks, refused))
+	if want := "a > b, d > e; a[0] > b[0], a[1] > b[1], c[0] > b[2], c[1] > c[0]"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
