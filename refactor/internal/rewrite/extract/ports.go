@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/rewrite"
@@ -109,6 +111,9 @@ func (v value) noun(implied string) string {
 		return label
 	}
 	provider, kind, _ := strings.Cut(v.name.Resource.Type, "_")
+	if rest, found := strings.CutPrefix(label, implied+"_"); found && implied != "" && hclsyntax.ValidIdentifier(rest) {
+		label = rest
+	}
 	switch {
 	case kind == "", slices.Contains(vagueProviders, provider) && !slices.Contains(vagueNames, label):
 		return label
