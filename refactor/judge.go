@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfshift/tfshift/refactor/internal/advise"
 	"github.com/tfshift/tfshift/refactor/internal/prove"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 	"github.com/tfshift/tfshift/refactor/report"
@@ -74,7 +75,7 @@ func (c *comparison) conclude(ctx context.Context, v *verdict) error {
 		v.outcome.Created = nil
 		v.assumptions = append(v.assumptions, v.Name+" is new and has no backend, provider or var file, so it is taken for a module that nothing deploys yet")
 	}
-	v.findings = append(v.findings, v.outcome.Findings()...)
+	v.findings = append(v.findings, advise.OnAdoption(c.env, v.outcome, v.outcome.Findings())...)
 	v.assumptions = append(v.assumptions, v.outcome.Assumptions...)
 	if v.Relocation != nil {
 		v.findings = append(v.findings, *v.Relocation)

@@ -41,6 +41,9 @@ func (c *comparison) propose(ctx context.Context) (*relocate.Proposal, error) {
 		return nil, err
 	}
 	c.progress("matching")
+	if err := c.settleChoices(ctx, options); err != nil {
+		return nil, err
+	}
 	moved, err := relocate.Propose(ctx, c.set, c.draft, options)
 	if err != nil {
 		return nil, err

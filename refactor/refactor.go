@@ -52,6 +52,10 @@ type Options struct {
 	// NoPins leaves out the edits that keep a default which a module has changed.
 	NoPins bool
 
+	// Choose, unless nil, is asked about each object that has candidates but no
+	// pair. It returns the position of the candidate that the object has become, or -1.
+	Choose func(report.Account) (int, error)
+
 	// Progress, unless nil, is told what is being done. It may be called from any goroutine.
 	Progress func(message string)
 }

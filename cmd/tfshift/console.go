@@ -30,7 +30,7 @@ func (c *console) style(w io.Writer) report.Style {
 func analyse[T any](ctx context.Context, c *console, options refactor.Options, work func(context.Context, refactor.Options) (T, error)) (T, error) {
 	options.Stdin = c.stdin
 	options.Progress = func(string) {}
-	if canDraw(c.stderr) {
+	if canDraw(c.stderr) && options.Choose == nil {
 		status := newStatus(c.stderr, func() int { return columns(c.stderr) })
 		stop := status.show(time.Second)
 		defer stop()

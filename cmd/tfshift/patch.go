@@ -8,6 +8,7 @@ import (
 
 func newPatch(console *console) *cobra.Command {
 	var options refactor.Options
+	var interactive bool
 	output := output{console: console}
 	cmd := &cobra.Command{
 		Use:   "patch [DIR]",
@@ -30,6 +31,12 @@ Exit status:
 		Args:              arguments(cobra.MaximumNArgs(1)),
 		ValidArgsFunction: completeFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if interactive {
+				var err error
+				if options.Choose, err = console.chooser(cmd.Context()); err != nil {
+					return err
+				}
+			}
 			proposal, err := analyse(cmd.Context(), console, withDir(options, args), refactor.Patch)
 			if err != nil {
 				return err
@@ -38,6 +45,7 @@ Exit status:
 		},
 	}
 	output.addWriteFlag(cmd)
+	cmd.Flags().BoolVarP(&interactive, "interactive", "i", false, "ask about each move that is left open")
 	addSourceFlags(cmd, &options)
 	addInputFlags(cmd, &options)
 	addEvidenceFlags(cmd, &options)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fatih/color"
@@ -69,7 +70,23 @@ func (e *Explanation) Render(w io.Writer, style Style) error {
 	}
 	if len(hidden) > 0 {
 		p.gap()
-		p.paragraph(more(len(hidden), "object") + " Name one instance to see it alone.")
+		p.paragraph("... " + more(len(hidden), "object"))
+	}
+	_, err := out.WriteTo(w)
+	return err
+}
+
+// RenderChoice prints an account with its candidates numbered from 1.
+func (a Account) RenderChoice(w io.Writer, style Style) error {
+	var out bytes.Buffer
+	p := page{&out, style}
+	candidates := a.Candidates
+	a.Candidates = nil
+	p.gap()
+	p.account(a, 1)
+	for i, candidate := range candidates {
+		p.write("  "+strconv.Itoa(i+1)+") ", 5, candidate.Address+" ("+candidate.Position.text()+")", color.Bold)
+		p.contrasts(candidate.Contrasts, p.limit(2))
 	}
 	_, err := out.WriteTo(w)
 	return err
@@ -78,7 +95,7 @@ func (e *Explanation) Render(w io.Writer, style Style) error {
 // limit returns n, unless everything is to be shown.
 func (p page) limit(n limit) limit {
 	if p.style.Verbose {
-		return 1 << 30
+		return unlimited
 	}
 	return n
 }

@@ -92,8 +92,8 @@ func (r *Result) sections(n limit) []section {
 	for _, findings := range groupBy(all, func(f Finding) kind { return kind{f.Rule, f.Waived != ""} }) {
 		var groups [][]Finding
 		for _, group := range groupBy(findings, Finding.likeness) {
-			// A group shows only the values of its first, so a few are better told apart.
-			if n == unlimited || len(group) <= few && len(group[0].Differences) > 0 {
+			// A group shows only the values of its first, so a few short ones are better told apart.
+			if n == unlimited || len(group) <= few && len(group[0].Differences) == 1 {
 				groups = slices.AppendSeq(groups, slices.Chunk(group, 1))
 			} else {
 				groups = append(groups, group)

@@ -125,23 +125,18 @@ func (d Deployment) unpaired(instance *graph.Instance, isNew bool, pair relocate
 		return account
 	}
 	for _, candidate := range d.Pairing.Match.Closest(instance.Addr, isNew) {
-		before, after := instance, others.Instance(candidate.Addr)
-		if after == nil {
+		other := others.Instance(candidate.Addr)
+		if other == nil {
 			continue
 		}
-		described := report.Candidate{Address: candidate.Addr.String(), Objection: candidate.Objection, Position: d.Position(after.Block().DefRange())}
-		if isNew {
-			before, after = after, before
+		if account.Candidates = append(account.Candidates, d.candidate(instance, other, isNew, candidate.Objection)); len(account.Candidates) > 1 {
+			continue
 		}
-		for _, part := range d.Outcome.Differences(before, after) {
-			described.Contrasts = append(described.Contrasts, d.contrast(before, after, part.Part))
+		if account.Snippet = relocate.Suggestion(instance.Addr, other.Addr); isNew {
+			account.Snippet = relocate.Suggestion(other.Addr, instance.Addr)
 		}
-		// Values that both have say more than arguments that one lacks.
-		slices.SortStableFunc(described.Contrasts, func(a, b report.Contrast) int { return rank(a, candidate.Objection) - rank(b, candidate.Objection) })
-		if account.Candidates = append(account.Candidates, described); account.Snippet == "" {
-			if account.Snippet = relocate.Suggestion(before.Addr, after.Addr); account.Snippet != "" {
-				account.Help = "If it is the first of these after all, add this block:"
-			}
+		if account.Snippet != "" {
+			account.Help = "If it is the first of these after all, add this block:"
 		}
 	}
 	if len(account.Candidates) == 0 {
@@ -150,6 +145,31 @@ func (d Deployment) unpaired(instance *graph.Instance, isNew bool, pair relocate
 	return account
 }
 
+// Choice presents an old object's candidates to someone who is to pick one.
+func (d Deployment) Choice(doubt relocate.Doubt) report.Account {
+	old := d.Outcome.Old.Instance(doubt.Old)
+	account := report.Account{Deployment: d.Name, Headline: "What has become of " + doubt.Old.String() + "?", Was: d.Position(old.Block().DefRange())}
+	for _, address := range doubt.Candidates {
+		account.Candidates = append(account.Candidates, d.candidate(old, d.Outcome.New.Instance(address), false, ""))
+	}
+	return account
+}
+
+// candidate contrasts an object with one of the other side.
+func (d Deployment) candidate(own, other *graph.Instance, isNew bool, objection string) report.Candidate {
+	candidate := report.Candidate{Address: other.Addr.String(), Objection: objection, Position: d.Position(other.Block().DefRange())}
+	before, after := own, other
+	if isNew {
+		before, after = other, own
+	}
+	for _, part := range d.Outcome.Differences(before, after) {
+		candidate.Contrasts = append(candidate.Contrasts, d.contrast(before, after, part.Part))
+	}
+	slices.SortStableFunc(candidate.Contrasts, func(a, b report.Contrast) int { return rank(a, objection) - rank(b, objection) })
+	return candidate
+}
+
+// rank puts first the argument that rules a pair out, and last those that one side lacks.
 func rank(contrast report.Contrast, objection string) int {
 	switch {
 	case strings.HasPrefix(objection, contrast.Argument+" "):

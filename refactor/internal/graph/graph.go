@@ -13,6 +13,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
+	"github.com/tfshift/tfshift/refactor/internal/eval"
 	"github.com/tfshift/tfshift/refactor/internal/moves"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/provider"
@@ -53,9 +54,18 @@ type Root struct {
 	// Locate finds the module behind a source that is not a local path.
 	// If it is nil or fails, the module is opaque.
 	Locate func(Remote) (Package, error)
+	// Override, unless nil, replaces what one call gives a variable, to see what that would do.
+	Override *Override
 	// Observed returns the value that a plan or state shows for an attribute,
 	// or nil. It may be nil. Its values settle keys, and are no part of a proof.
 	Observed func(instance addr.Instance, attribute string) *term.Term
+}
+
+// Override is a value for a variable of every instance of a call.
+type Override struct {
+	Call     addr.Module // static
+	Variable string
+	Value    *term.Term
 }
 
 // Remote is a call of a module that lies outside the tree.
@@ -127,6 +137,8 @@ type Instance struct {
 	Call     *config.Call
 	// Unavailable says why a module is opaque.
 	Unavailable error
+
+	bindings []eval.Binding
 }
 
 // Block returns the block that declares the instance.

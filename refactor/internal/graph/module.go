@@ -97,8 +97,7 @@ func (m *Module) check(conditions []hclsyntax.Expression, message string) {
 // checkIn reports the conditions that are certainly false.
 func (m *Module) checkIn(in member, conditions []hclsyntax.Expression, message string) {
 	for _, condition := range conditions {
-		self := eval.Binding{Name: "self", Value: term.Symbol("self", term.Result{})}
-		outcome := m.Evaluate(condition, append([]eval.Binding{self}, in.bindings...)...)
+		outcome := m.Evaluate(condition, withSelf(in.bindings)...)
 		if value, _ := outcome.Value.Unmarked(); value == term.False && outcome.Failure == nil {
 			m.report(in, condition.Range(), message)
 		}

@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"maps"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/addr"
@@ -48,7 +50,7 @@ func (m *Module) instance(resource *config.Resource, block *resourceBlock, i int
 		Addr: addr.Instance{Module: m.Addr, Resource: resource.Addr, Key: member.key},
 		Args: m.arguments(resource, block, i), Provider: m.provider(resource.Provider, member),
 		Exists: member.guard, Families: tupleOf(member.families), Element: member.element,
-		Triggers: term.EmptyTuple, Module: m, Resource: resource,
+		Triggers: term.EmptyTuple, Module: m, Resource: resource, bindings: member.bindings,
 	}
 	if instance.Element == nil {
 		instance.Element = m.self.element
@@ -61,6 +63,29 @@ func (m *Module) instance(resource *config.Resource, block *resourceBlock, i int
 		instance.Triggers = term.Tuple(triggers...)
 	}
 	return instance
+}
+
+// Provisioners returns a tuple of what the instance's provisioners would do, or
+// nil if it has none. They change no plan, but are all that tells one
+// null_resource from another.
+func (i *Instance) Provisioners() *term.Term {
+	var provisioners []*term.Term
+	for _, block := range i.Block().Body.Blocks {
+		if block.Type == "provisioner" {
+			body := &hclsyntax.Body{Attributes: maps.Clone(block.Body.Attributes)}
+			delete(body.Attributes, "when")
+			delete(body.Attributes, "on_failure")
+			provisioners = append(provisioners, i.Module.evaluator.EvaluateBody(body, withSelf(i.bindings)...).Value)
+		}
+	}
+	if provisioners == nil {
+		return nil
+	}
+	return term.Tuple(provisioners...)
+}
+
+func withSelf(bindings []eval.Binding) []eval.Binding {
+	return append([]eval.Binding{{Name: "self", Value: term.Symbol("self", term.Result{})}}, bindings...)
 }
 
 func tupleOf(terms []*term.Term) *term.Term {

@@ -17,6 +17,8 @@ func (m *Module) Variable(name string) *term.Term {
 		var given *term.Term
 		if m.Parent == nil {
 			given = m.builder.rootInput(variable)
+		} else if override := m.builder.Root.Override; override != nil && override.Variable == name && override.Call == m.Source.Path {
+			given = override.Value
 		} else if argument := m.Source.Call.Arguments[name]; argument != nil {
 			given, at = m.Parent.evaluate(m.self, argument.Expr), argument.Expr.Range()
 		} else if variable.Required {

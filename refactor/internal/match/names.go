@@ -100,6 +100,9 @@ func (m *matcher) unopposed(old, current *node) bool {
 		return false
 	}
 	sameName := blockName(old) == blockName(current)
+	if !sameName && (m.identityDrifts(old, current) || old.hash(old.Families) != current.hash(current.Families) && len(ownWords(old)) != len(ownWords(current))) {
+		return false
+	}
 	return !slices.ContainsFunc(m.comparer().Parts(old.view, current.view), func(part differ.Part) bool {
 		if part.Old == nil || part.New == nil || slices.Contains(decorative, part.Path.Argument()) && sameName || isDocument(part.Old) {
 			return false
@@ -108,4 +111,37 @@ func (m *matcher) unopposed(old, current *node) bool {
 		isSetting := value.Op() == term.OpNumber || value.Op() == term.OpBool
 		return (!isSetting || !sameName) && m.contradict(part.Old, part.New)
 	})
+}
+
+func ownWords(n *node) []string {
+	return wordsOf(addr.Instance{Resource: addr.Resource{Name: blockName(n)}})
+}
+
+// identityDrifts reports whether an identifying argument is newly set, or what
+// may be one no longer reads any of the inputs that it did. A caller may then
+// well name another object.
+func (m *matcher) identityDrifts(old, current *node) bool {
+	before, after := m.traitsOf(old), m.traitsOf(current)
+	for path, value := range after.identity {
+		if before.identity[path] == nil && value.Known() {
+			return true
+		}
+	}
+	return slices.ContainsFunc(m.comparer().Parts(old.view, current.view), func(part differ.Part) bool {
+		if part.Old == nil || part.New == nil || before.complete && !m.identifies(old, part.Path.Argument()) {
+			return false
+		}
+		had, has := inputsOf(part.Old), inputsOf(part.New)
+		return len(had) > 0 && !slices.ContainsFunc(had, func(input string) bool { return slices.Contains(has, input) })
+	})
+}
+
+func inputsOf(value *term.Term) (names []string) {
+	term.Walk(value, term.Symbolic, func(t *term.Term) bool {
+		if t.Op() == term.OpInput {
+			names = append(names, t.Text())
+		}
+		return t.Op() != term.OpData
+	})
+	return names
 }

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -94,6 +96,8 @@ func (m *matcher) objection(old, current *node) string {
 	switch {
 	case familyCount(old) != familyCount(current):
 		return "the keys of one of them are not known"
+	case recounted(old, current):
+		return "their counts are different unknowns, so an index may stand for another object"
 	case !m.samePlace(old, current):
 		return "their providers point to different places"
 	}
@@ -109,12 +113,23 @@ func (m *matcher) objection(old, current *node) string {
 // samePlace reports whether one object could take the other's place at all.
 func (m *matcher) samePlace(old, current *node) bool {
 	switch {
-	case old.Type != current.Type, familyCount(old) != familyCount(current):
+	case old.Type != current.Type, familyCount(old) != familyCount(current), recounted(old, current):
 		return false
 	case old.hash(old.Place) != current.hash(current.Place):
 		return old.Alias == current.Alias && !m.contradict(old.Place, current.Place)
 	}
 	return true
+}
+
+// recounted reports whether two families have different counts, or one a count and one a for_each.
+func recounted(old, current *node) bool {
+	for i := range min(familyCount(old), familyCount(current)) {
+		a, b := old.Families.Args()[i], current.Families.Args()[i]
+		if (a.Type() == cty.Number || b.Type() == cty.Number) && old.hash(a) != current.hash(b) {
+			return true
+		}
+	}
+	return false
 }
 
 func familyCount(n *node) int {

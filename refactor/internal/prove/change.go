@@ -94,6 +94,14 @@ func (o *Outcome) differences(after *graph.Instance, before *term.Term, ignored 
 	if typed := after.Resource != nil && after.Addr.Resource.Type != "terraform_data"; typed {
 		doubtReordering(parts, o.comparer)
 	}
+	slices.SortStableFunc(parts, func(a, b Part) int { // the certain ones first
+		if a.Certain == b.Certain {
+			return 0
+		} else if a.Certain {
+			return -1
+		}
+		return 1
+	})
 	return parts
 }
 

@@ -54,13 +54,16 @@ func (o *Outcome) Describe(in *graph.Instance, part differ.Part) report.Differen
 	_, sensitive, _ := o.env.Providers.Attribute(addr.Managed, in.Addr.Resource.Type, part.Path.Argument())
 	secret := sensitive || slices.ContainsFunc(part.Path, func(key addr.Key) bool { return secretName.MatchString(key.Name()) })
 	switch {
+	case part.Old != nil && part.New != nil && marked(part.Old) != marked(part.New):
+		words := map[bool]string{true: "(sensitive)", false: "(not sensitive)"}
+		difference.Old, difference.New = words[marked(part.Old)], words[marked(part.New)]
 	case o.private(), secret, marked(part.Old), marked(part.New):
 	case in.Resource == nil && part.Path.Argument() == "source" && part.Old != nil && part.New != nil && part.Old.Known() && part.New.Known():
 		difference.Old, difference.New = sourceChange(part.Old.Text(), part.New.Text())
 	case holdsSecretURL(part.Old), holdsSecretURL(part.New):
 	case before == after && part.Old.Has(term.Volatile):
 		difference.Old, difference.New = before, "a new value in every run"
-	case before == after && part.Old.Known() && !part.Old.Type().Equals(part.New.Type()):
+	case before == after && part.Old.Known() && part.Old.Type().FriendlyName() != part.New.Type().FriendlyName():
 		difference.Old, difference.New = part.Old.Type().FriendlyName(), part.New.Type().FriendlyName()
 	case before != after:
 		difference.Old, difference.New = before, after

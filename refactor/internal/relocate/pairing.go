@@ -115,6 +115,11 @@ func SideOf(providers *provider.Table, g *graph.Graph, ignore func(resourceType,
 				}
 			}
 		}
+		if provisioners := instance.Provisioners(); provisioners != nil {
+			fields := object.Args.Fields()
+			fields["(provisioners)"] = provisioners
+			object.Args = term.Object(fields)
+		}
 		if ignore != nil {
 			object.Args = keeping(object.Args, func(argument string) bool { return !ignore(object.Type, argument) })
 		}
