@@ -1,6 +1,7 @@
 package eval_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -144,12 +145,16 @@ templatefile("t/outer", {name = "a"})
 // TestOwnFunctionsAgreeWithTheEngines covers the functions that are not in the table of package funcs.
 func TestOwnFunctionsAgreeWithTheEngines(t *testing.T) {
 	enginetest.Each(t, func(t *testing.T, engine enginetest.Engine) {
-		cases := engineCases + tofuCases
-		if engine == enginetest.Terraform {
-			cases = engineCases + terraformCases
+		cases, dir := engineCases, t.TempDir()
+		switch functions := engine.Run(t, dir, "metadata", "functions", "-json"); {
+		case !bytes.Contains(functions, []byte(`"templatestring"`)):
+			t.Skipf("%s is too old to have templatestring", engine)
+		case engine == enginetest.Tofu:
+			cases += tofuCases
+		case bytes.Contains(functions, []byte(`"convert"`)):
+			cases += terraformCases
 		}
 		sources := strings.FieldsFunc(cases, func(r rune) bool { return r == '\n' })
-		dir := t.TempDir()
 		enginetest.WriteFiles(t, dir, engineFiles)
 		answers := engineAnswers(t, engine, dir, sources)
 

@@ -38,6 +38,7 @@ func TestSpellingsOfOneValue(t *testing.T) {
 		{`!(b || c)`, `!b && !c`},
 		{`bn ? true : false`, `bn`, `bn == true`, `!(bn == false)`},
 		{`length(l) > 0`, `length(l) != 0`, `length(l) >= 1`, `0 < length(l)`, `!(length(l) == 0)`, `length([for v in l : upper(v)]) > 0`},
+		{`length([s]) / length([s, s, s])`, `0.33333333333333333334`},
 		{`length(m)`, `length(keys(m))`, `length(values(m))`},
 		{`lookup(m, "a", "z")`, `try(m["a"], "z")`, `try(m.a, "z")`, `can(m.a) ? m.a : "z"`},
 		{`lookup(m, s, t)`, `try(m[s], t)`},

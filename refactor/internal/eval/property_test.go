@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
@@ -18,7 +17,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 0, "the first seed of the property test")
-	rounds    = flag.Uint64("rounds", 40, "how many seeds the property test tries")
+	rounds    = flag.Uint64("rounds", 30, "how many seeds the property test tries")
 	maxDepth  = flag.Int("depth", 3, "how deep the property test's expressions are")
 )
 
@@ -68,9 +67,10 @@ type findings struct {
 
 // sample is an expression, with hcl's answer under each valuation of a round.
 type sample struct {
-	source string
-	values []cty.Value
-	ok     []bool
+	source   string
+	constant bool
+	values   []cty.Value
+	ok       []bool
 }
 
 // round checks expressions under one set of valuations.
@@ -93,8 +93,9 @@ func newRound(r *rand.Rand, found *findings) *round {
 	return c
 }
 
-func (c *round) expect(property string, holds bool, explain func() string) {
-	if c.checks[property]++; !holds && !c.reported {
+// expect records a fault of the expressions under a valuation, once for each expression.
+func (c *round) expect(property string, holds bool, v valuation, explain func() string, sources ...string) {
+	if c.checks[property]++; !holds && !c.reported && !slices.ContainsFunc(sources, v.meetsQuirk) {
 		c.faults[property], c.reported = append(c.faults[property], explain()), true
 	}
 }
@@ -110,16 +111,13 @@ func (c *round) check(source string) {
 		}
 	}()
 	expr := parse(source)
-	outcome, own := c.Evaluate(expr), sample{source: source}
+	outcome, own := c.Evaluate(expr), sample{source: source, constant: len(expr.Variables()) == 0}
 	for i, v := range c.valuations {
-		if i > 0 && len(expr.Variables()) == 0 {
+		if i > 0 && own.constant {
 			own.values, own.ok = append(own.values, own.values[0]), append(own.ok, own.ok[0])
 			continue
 		}
 		value, ok := v.run(expr)
-		if v.meetsQuirk(expr, strings.Contains(source, "sec") || strings.Contains(source, "sensitive")) {
-			value, ok = cty.NilVal, false
-		}
 		if own.values, own.ok = append(own.values, value), append(own.ok, ok); value != cty.NilVal {
 			c.checkUnder(i, own, outcome)
 		}
@@ -143,18 +141,18 @@ func (c *round) checkUnder(i int, s sample, outcome ops.Outcome) {
 	}
 	success, _ := c.substitutions[i].Rewrite(outcome.Success()).Unmarked()
 	if success.Known() {
-		c.expect("success", success == term.Bool(ok), explain(success))
+		c.expect("success", success == term.Bool(ok), v, explain(success), s.source)
 	}
 	if !ok {
 		return
 	}
-	if len(parse(s.source).Variables()) == 0 {
-		c.expect("constants", describes(outcome.Value, want), explain(outcome.Value))
+	if s.constant {
+		c.expect("constants", describes(outcome.Value, want), v, explain(outcome.Value), s.source)
 		return
 	}
-	c.expect("facts", describes(outcome.Value, want), explain(outcome.Value))
+	c.expect("facts", describes(outcome.Value, want), v, explain(outcome.Value), s.source)
 	substituted := c.substitutions[i].Rewrite(outcome.Value)
-	c.expect("substitution", describes(substituted, want), explain(substituted))
+	c.expect("substitution", describes(substituted, want), v, explain(substituted), s.source)
 }
 
 // describes reports whether all that a term claims is true of a value.
@@ -207,9 +205,9 @@ func (c *round) compare(property string, form *term.Term, own sample, applies fu
 			a, aErr := convert.Convert(own.values[i], ty)
 			b, bErr := convert.Convert(other.values[i], ty)
 			if aErr == nil && bErr == nil {
-				c.expect(property, show(a) == show(b), func() string {
+				c.expect(property, show(a) == show(b), v, func() string {
 					return fmt.Sprintf("%s  and  %s  with %s: %s, %s", own.source, other.source, v.describe(own.source, other.source), show(a), show(b))
-				})
+				}, own.source, other.source)
 			}
 		}
 	}

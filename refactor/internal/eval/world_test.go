@@ -147,7 +147,8 @@ func (v valuation) run(expr hclsyntax.Expression) (value cty.Value, ok bool) {
 
 // meetsQuirk reports whether hcl takes a path that docs/evaluator.md lists as not
 // modelled: a filter that fails with no member, or a mark that strays.
-func (v valuation) meetsQuirk(expr hclsyntax.Expression, marks bool) (meets bool) {
+func (v valuation) meetsQuirk(source string) (meets bool) {
+	marks := strings.Contains(source, "sec") || strings.Contains(source, "sensitive")
 	unbound := maps.Clone(v)
 	unbound["k"], unbound["v"] = cty.DynamicVal, cty.DynamicVal
 	context := &hcl.EvalContext{Variables: unbound, Functions: oracleFunctions()}
@@ -158,7 +159,7 @@ func (v valuation) meetsQuirk(expr hclsyntax.Expression, marks bool) (meets bool
 		}
 	}
 	defer func() { meets = recover() != nil || meets }()
-	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+	_ = hclsyntax.VisitAll(parse(source), func(node hclsyntax.Node) hcl.Diagnostics {
 		switch node := node.(type) {
 		case *hclsyntax.ForExpr:
 			if node.CondExpr != nil {
@@ -172,9 +173,7 @@ func (v valuation) meetsQuirk(expr hclsyntax.Expression, marks bool) (meets bool
 				return marks && (fails || !value.IsKnown() || value.IsMarked() && value.IsNull())
 			}, node.TrueResult, node.FalseResult)
 		case *hclsyntax.BinaryOpExpr:
-			if marks {
-				some(func(value cty.Value, fails bool) bool { return fails || value.ContainsMarked() }, node.LHS, node.RHS)
-			}
+			some(func(value cty.Value, fails bool) bool { return marks && (fails || value.ContainsMarked()) }, node.LHS, node.RHS)
 		case *hclsyntax.FunctionCallExpr:
 			if node.Name == "contains" { // the table has no answer for null
 				some(func(value cty.Value, _ bool) bool { return value.IsNull() }, node.Args[1])

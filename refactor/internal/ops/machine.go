@@ -118,15 +118,6 @@ func (m *Machine) Locate(expr interface{ Range() hcl.Range }) {
 	}
 }
 
-// Effects counts what has been recorded, so that a caller can tell whether an
-// evaluation added anything.
-func (m *Machine) Effects() int {
-	if m.failure != nil {
-		return -1
-	}
-	return len(m.needs)
-}
-
 // Need records a condition without which the evaluation fails.
 func (m *Machine) Need(condition *term.Term, otherwise string) {
 	switch condition {

@@ -17,11 +17,16 @@ func (m *Machine) lookup(args []*term.Term) *term.Term {
 		m.needNonNull(collection)
 		m.needNonNull(key)
 		ty, members := collection.Type(), collection.Members()
+		waiting := func() *term.Term {
+			return term.Waiting(term.OpCall, "lookup", term.Result{}, append([]*term.Term{collection, key}, args[2:]...)...)
+		}
 		switch {
 		case members != nil && !members.IsMapping(), !ty.IsMapType() && !ty.IsObjectType() && ty != cty.DynamicPseudoType:
 			return m.Fail("the function lookup needs a map or an object")
-		case ty == cty.DynamicPseudoType && !isObject(collection):
-			m.risk(term.Waiting(term.OpCall, "lookup", term.Result{}, append([]*term.Term{collection, key}, args[2:]...)...))
+		case key.Has(term.Sensitive): // it may be marked, and then so is the default
+			return m.risk(waiting())
+		case ty.HasDynamicTypes() && !isObject(collection) && !collection.Known():
+			m.risk(waiting())
 		}
 		if len(args) == 2 {
 			return m.Index(collection, key)

@@ -99,8 +99,9 @@ func (t *Term) toValue() cty.Value {
 		return cty.NullVal(t.ty)
 	case OpBool:
 		return cty.BoolVal(t.text == "true")
-	case OpNumber:
-		return cty.MustParseNumberVal(t.text)
+	case OpNumber: // from [Int]: the engine's lengths and indexes have less precision than its literals
+		n, _ := t.Int()
+		return cty.NumberIntVal(int64(n))
 	case OpString:
 		return cty.StringVal(t.text)
 	case OpSensitive:
