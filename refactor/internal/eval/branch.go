@@ -16,7 +16,7 @@ func (e *Evaluator) branch(expr hclsyntax.Expression) ops.Branch {
 		branch.Outline = outline(expr)
 	}
 	untyped := branch.Value.Op() == term.OpFailure && branch.Value.Type() == cty.DynamicPseudoType
-	if branch.Failure != nil && strings.Contains(branch.Outline, ops.Loose) && !(untyped && branch.Outline == splatOutline) {
+	if branch.Failure != nil && strings.Contains(branch.Outline, ops.Loose) && (!untyped || branch.Outline != splatOutline) {
 		branch.Value = term.Failure(cty.NilType)
 	}
 	return branch

@@ -74,7 +74,7 @@ func (e *Evaluator) fileFunction(name string) Function {
 	case readsContent:
 		known = func(file string, _ []*term.Term) (*term.Term, error) { return e.content(name, file, digest) }
 	case name == "abspath":
-		known = func(file string, _ []*term.Term) (*term.Term, error) { return AbsolutePath(e.Machine, file), nil }
+		known = e.absolute
 	case name == "fileexists":
 		known, result = e.fileExists, term.Condition
 	case name == "fileset":
@@ -135,6 +135,10 @@ func (e *Evaluator) content(function, file string, digest func([]byte) (cty.Valu
 		return term.FromValue(value), nil
 	}
 	return e.Machine.Fail("the function %s needs a file of UTF-8 text", function), nil
+}
+
+func (e *Evaluator) absolute(file string, _ []*term.Term) (*term.Term, error) {
+	return AbsolutePath(e.Machine, file), nil
 }
 
 func (e *Evaluator) fileExists(file string, _ []*term.Term) (*term.Term, error) {

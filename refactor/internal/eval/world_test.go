@@ -175,17 +175,26 @@ func (v valuation) meetsQuirk(source string) (meets bool) {
 		case *hclsyntax.BinaryOpExpr:
 			some(func(value cty.Value, fails bool) bool { return marks && (fails || value.ContainsMarked()) }, node.LHS, node.RHS)
 		case *hclsyntax.FunctionCallExpr:
+			if node.Name == "nonsensitive" {
+				argument := string(node.Range().SliceBytes([]byte(source)))
+				meets = meets || strings.Contains(argument, "convert(") || strings.Contains(argument, "one(")
+			}
+			if list, ok := node.Args[0].(*hclsyntax.TupleConsExpr); ok && node.ExpandFinal {
+				some(isMarkedNull, list.Exprs...)
+			}
 			if node.Name == "contains" { // the table has no answer for null
 				some(func(value cty.Value, _ bool) bool { return value.IsNull() }, node.Args[1])
 			}
 			if marks && node.Name != "convert" {
-				some(func(value cty.Value, _ bool) bool { return value.IsMarked() && value.IsNull() }, node.Args...)
+				some(isMarkedNull, node.Args...)
 			}
 		}
 		return nil
 	})
 	return meets
 }
+
+func isMarkedNull(value cty.Value, _ bool) bool { return value.IsMarked() && value.IsNull() }
 
 // substitution returns a rewriter that puts values in place of symbols.
 func (v valuation) substitution(m *ops.Machine) *ops.Rewriter {

@@ -25,10 +25,10 @@ func (m *Machine) Index(collection, key *term.Term) *term.Term {
 		return term.Failure(cty.NilType)
 	}
 	// hcl passes the mark of a key on, unless it names an attribute of an object.
-	if bare, marked := key.Unmarked(); marked {
+	if key.Has(term.Sensitive) {
 		switch whole, _ := collection.Unmarked(); {
 		case isObject(whole):
-			key = bare
+			key = m.callOnMarks("nonsensitive", key)
 		case whole.Type() == cty.DynamicPseudoType && !isTuple(whole) && whole.Op() != term.OpFailure && !whole.Known():
 			return m.risk(term.Waiting(term.OpIndex, "", term.Result{}, collection, key))
 		}

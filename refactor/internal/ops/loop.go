@@ -123,7 +123,7 @@ func (m *Machine) forUnknown(collection *term.Term, loop Loop) *term.Term {
 		entry.Value = term.Null
 	}
 	result := term.Waiting(term.OpFor, string(loop.Form), term.Result{NonNull: true}, key, domain, guard, entry.Key, entry.Value)
-	if loop.Form != Sequence && !(term.Same(entry.Key, key) && key.NonNull()) {
+	if loop.Form != Sequence && (!term.Same(entry.Key, key) || !key.NonNull()) {
 		m.risk(result)
 	}
 	return term.Mark(result, marked)

@@ -58,7 +58,7 @@ type LimitError struct {
 
 func (e *LimitError) Error() string { return e.Message }
 
-// CatchLimit, when deferred, passes the [LimitError] of a panic to caught.
+// CatchLimit passes the [LimitError] of a panic to caught. It must be deferred.
 func CatchLimit(caught func(*LimitError)) {
 	if recovered := recover(); recovered != nil {
 		limit, ok := recovered.(*LimitError)
