@@ -37,6 +37,7 @@ func (c *comparison) survey(ctx context.Context, options deploy.Options) (*deplo
 			return nil, err
 		}
 		if !slices.ContainsFunc(files, func(name string) bool { return c.inScope(name) && isConfiguration(name) }) {
+			c.plans.noConfiguration = true
 			return &deploy.Survey{}, nil
 		}
 	}
@@ -109,7 +110,7 @@ func (c *comparison) declareEvidence(options *deploy.Options) {
 
 // readEvidence gives each scenario its plan and state, before the graphs are built.
 func (c *comparison) readEvidence(ctx context.Context) error {
-	c.plans = plans{planned: map[*scenario.Scenario]*planned{}, states: map[*scenario.Scenario]evidence.State{}}
+	c.plans.planned, c.plans.states = map[*scenario.Scenario]*planned{}, map[*scenario.Scenario]evidence.State{}
 	all := slices.Concat(c.options.Plans, c.options.States)
 	if len(slices.DeleteFunc(all, func(given Evidence) bool { return given.File != "-" })) > 1 {
 		return errors.New("only one plan or state can come from standard input")
@@ -174,7 +175,7 @@ func (c *comparison) readPlan(ctx context.Context, given Evidence) error {
 		return err
 	}
 	var s *scenario.Scenario
-	if len(c.set.Scenarios) == 0 && c.standsAlone() {
+	if c.plans.noConfiguration {
 		s, err = c.bareScenario(given.Root)
 	} else {
 		s, err = c.scenarioFor(name, plan)

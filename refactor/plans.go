@@ -4,8 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/draft"
-	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/evidence"
 	"github.com/tfshift/tfshift/refactor/internal/evidence/planmatch"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
@@ -13,6 +14,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/relocate"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 	"github.com/tfshift/tfshift/refactor/internal/source"
+	"github.com/tfshift/tfshift/refactor/internal/transfer"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
@@ -21,7 +23,8 @@ type plans struct {
 	planned map[*scenario.Scenario]*planned
 	states  map[*scenario.Scenario]evidence.State
 	// bare are the deployments of plans that come with no configuration.
-	bare []*scenario.Scenario
+	bare            []*scenario.Scenario
+	noConfiguration bool
 }
 
 // planned is a deployment that a plan decides for.
@@ -166,11 +169,19 @@ func (c *comparison) judgeByPlan(v *verdict, p *planned) {
 
 // forecast returns the changes that are expected after the patch, or nil if the plan holds as it is.
 func (p *planned) forecast(v *verdict) []*evidence.Change {
-	if p.pairing == nil {
+	switch {
+	case p.pairing == nil:
 		return nil
+	case v.After == nil:
+		return planmatch.Forecast(p.plan, p.pairing, planmatch.Blocks{Moved: p.added})
 	}
-	if v.After == nil {
-		return planmatch.Forecast(p.plan, p.pairing, p.added, engine.Target{})
-	}
-	return planmatch.Forecast(p.plan, p.pairing, v.After.Statements(), v.After.Root.Target)
+	removals := transfer.RemovalsOf(v.After)
+	_, imported := v.outcome.HandedOver()
+	return planmatch.Forecast(p.plan, p.pairing, planmatch.Blocks{
+		Moved: v.After.Statements(), Target: v.After.Root.Target, Imported: imported,
+		Forgets: func(address addr.Instance) bool {
+			disposal, _ := removals.Disposal(address)
+			return disposal == config.Forget
+		},
+	})
 }

@@ -226,12 +226,12 @@ func (p *Plan) Evaluate(env *graph.Environment, tree *graph.Graph) *graph.Graph 
 	if tree == nil {
 		return nil
 	}
-	if len(p.Variables) == 0 && p.depth == Verdict {
-		return tree
-	}
 	root := tree.Root
 	root.Private, root.Observed, root.Inputs = true, p.observed, make(map[string]*term.Term, len(p.Variables))
 	root.Open = func(string) bool { return true }
+	if root.Workspace == "default" {
+		root.Workspace = "" // that is only assumed, and a plan does not name its workspace
+	}
 	for name, value := range p.Variables {
 		root.Inputs[name] = Term(value)
 	}

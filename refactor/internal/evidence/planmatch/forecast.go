@@ -10,53 +10,73 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/relocate"
 )
 
-// Forecast returns the changes that are expected once the tree has the given
-// moved blocks, or nil if those move nothing that the plan does not. pairing is
-// what [Refine] returned. A forecast is for the report of a patch, and never a gate.
-func Forecast(plan *evidence.Plan, pairing *relocate.Pairing, statements []moves.Statement, target engine.Target) []*evidence.Change {
+// Blocks is what the moved, import and removed blocks of a patched tree say.
+type Blocks struct {
+	Moved  []moves.Statement
+	Target engine.Target
+	// Imported holds the new instances that are imported.
+	Imported map[addr.Instance]bool
+	// Forgets reports whether an object at an undeclared address is forgotten. It may be nil.
+	Forgets func(addr.Instance) bool
+}
+
+// Forecast returns the changes that are expected once the tree has the blocks,
+// or nil if those do nothing that the plan does not. pairing is what [Refine]
+// returned. A forecast is for the report of a patch, and never a gate.
+func Forecast(plan *evidence.Plan, pairing *relocate.Pairing, blocks Blocks) []*evidence.Change {
 	pairs := make(map[addr.Instance]relocate.Pair, len(pairing.Pairs))
 	for _, pair := range pairing.Pairs {
 		pairs[pair.From] = pair
 	}
 	var changes, waiting []*evidence.Change
-	filled, moved := map[addr.Instance]bool{}, false
+	filled, differs := map[addr.Instance]bool{}, false
 	old := oldObjects(plan)
-	for i, landing := range moves.NewSet(statements).Apply(pairing.State, pairing.New, target) {
+	for i, landing := range moves.NewSet(blocks.Moved).Apply(pairing.State, pairing.New, blocks.Target) {
 		c, pair := *old[i], pairs[pairing.State[i]]
-		if len(landing.Via) == 0 && pair.To == c.Addr {
-			landing.At = c.Addr // by a block that only the engine has seen, if any
+		switch {
+		case landing.At != c.Addr && (len(landing.Via) > 0 || pair.To != c.Addr): // or else by a block that only the engine has seen
+			land(&c, landing.At, plan.At(landing.At), pair)
+		case isEdit(&c) && !pair.Edited && !differsAlready(&c):
+			waiting = append(waiting, &c)
 		}
-		switch planned := plan.At(landing.At); {
-		case landing.At == c.Addr:
-			if isEdit(&c) && !pair.Edited && !differsAlready(&c) {
-				waiting = append(waiting, &c)
-			}
-		case planned == nil || !planned.Declared():
-			c.Addr, c.Action, c.Arguments, moved = landing.At, evidence.Delete, nil, true
-		default:
-			c.Addr, c.Action, c.Reason, moved = landing.At, evidence.NoOp, "", true
-			if c.Arguments = evidence.Differing(c.Old.Attributes, planned.After, planned.Unknown); pair.Edited || pair.To != c.Addr {
-				c.Action = evidence.MayAlter
-			}
-			if c.Action != evidence.NoOp && len(c.Arguments) > 0 {
-				c.Action = evidence.Alter
-			}
+		if c.Action == evidence.Delete && blocks.Forgets != nil && blocks.Forgets(c.Addr) {
+			c.Action = evidence.Forget
 		}
-		changes, filled[c.Addr] = append(changes, &c), true
+		changes, filled[c.Addr], differs = append(changes, &c), true, differs || c.Addr != old[i].Addr || c.Action != old[i].Action
 	}
-	if !moved {
+	for _, planned := range plan.Changes {
+		c := *planned
+		switch {
+		case !c.Declared() || filled[c.Addr]:
+			continue
+		case c.Action == evidence.Create && blocks.Imported[c.Addr]:
+			c.Action, differs = evidence.NoOp, true
+		case c.InState():
+			c.Was, c.Action, c.Arguments = c.Addr, evidence.Create, nil
+		}
+		changes = append(changes, &c)
+	}
+	if !differs {
 		return nil
-	}
-	for _, c := range plan.Changes {
-		if created := *c; c.Declared() && !filled[c.Addr] {
-			if c.InState() {
-				created.Was, created.Action, created.Arguments = c.Addr, evidence.Create, nil
-			}
-			changes = append(changes, &created)
-		}
 	}
 	settleWaiting(changes, waiting)
 	return changes
+}
+
+// land makes c the change to an object that moves to another address, for which the plan has planned.
+func land(c *evidence.Change, at addr.Instance, planned *evidence.Change, pair relocate.Pair) {
+	c.Addr, c.Reason, c.Arguments = at, "", nil
+	switch {
+	case planned == nil || !planned.Declared():
+		c.Action = evidence.Delete
+	case pair.To == at && !pair.Edited:
+		c.Action = evidence.NoOp
+	default:
+		c.Action, c.Arguments = evidence.MayAlter, evidence.Differing(c.Old.Attributes, planned.After, planned.Unknown)
+		if len(c.Arguments) > 0 && c.Was.Resource.Type == at.Resource.Type {
+			c.Action = evidence.Alter
+		}
+	}
 }
 
 func oldObjects(plan *evidence.Plan) []*evidence.Change {

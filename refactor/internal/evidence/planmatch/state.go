@@ -18,7 +18,8 @@ func RefineByState(in Input, state evidence.State, static *relocate.Pairing) *re
 	unknown := func(g *graph.Graph) bool {
 		return slices.ContainsFunc(g.State(), func(address addr.Instance) bool { return !address.Known() })
 	}
-	if in.Before == nil || len(static.Unpaired)+len(static.Doubts) == 0 || !unknown(in.Before) && !unknown(in.After) {
+	open := len(static.Unpaired) > 0 || slices.ContainsFunc(static.Pairs, func(pair relocate.Pair) bool { return pair.Edited })
+	if in.Before == nil || !open || !unknown(in.Before) && !unknown(in.After) {
 		return static
 	}
 	var graphs [2]*graph.Graph
