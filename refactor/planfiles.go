@@ -143,8 +143,11 @@ func (c *comparison) readEvidence(ctx context.Context) error {
 }
 
 func (c *comparison) depth() evidence.Depth {
-	if c.result.Command == report.Patch {
+	switch {
+	case c.result.Command == report.Patch:
 		return evidence.Matching
+	case c.plans.noConfiguration:
+		return evidence.Alone
 	}
 	return evidence.Verdict
 }

@@ -129,7 +129,11 @@ func (c *comparison) judgeByPlans(ctx context.Context, verdicts []*verdict) erro
 	}
 	decided := map[string]bool{}
 	for _, v := range verdicts {
-		if p := c.plans.planned[v.Scenario]; p != nil {
+		switch p := c.plans.planned[v.Scenario]; {
+		case p == nil:
+		case !p.vet(c.env, v.Scenario) && c.result.Command == report.Patch && !c.standsAlone():
+			v.findings = append(v.findings, *p.gap) // the patch owes nothing to the plan
+		default:
 			v.findings = slices.DeleteFunc(v.findings, overruledByPlan)
 			c.judgeByPlan(v, p)
 			decided[v.Name] = true

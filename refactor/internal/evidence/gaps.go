@@ -51,7 +51,8 @@ func (p *Plan) Gap(tree *graph.Graph) *report.Finding {
 func (p *Plan) disagreement(tree *graph.Graph) *report.Finding {
 	stale := func(address addr.Instance, message string) *report.Finding {
 		return &report.Finding{
-			Rule: report.PlanMismatch, Address: address.String(), Message: message, Position: Position(tree, address), Help: planAgain,
+			Rule: report.PlanMismatch, Address: address.String(), Message: message, Position: Position(tree, address),
+			Help: "Plan this tree again, and all of it.",
 		}
 	}
 	for _, instance := range tree.Instances {
@@ -64,6 +65,9 @@ func (p *Plan) disagreement(tree *graph.Graph) *report.Finding {
 		if source := tree.Source(c.Addr.Module.Static()); c.Declared() && (source == nil || !source.Remote) && !tree.DeclaresStatic(c.Addr) {
 			return stale(c.Addr, "is in the plan, but not declared, so the plan is of another tree")
 		}
+	}
+	if address, argument := p.editedLiteral(tree); argument != "" {
+		return stale(address, "had another value for "+argument+" when it was planned, so the plan is of another tree")
 	}
 	held := slices.DeleteFunc(slices.Clone(p.Changes), func(c *Change) bool { return !c.InState() })
 	state := make([]addr.Instance, len(held))

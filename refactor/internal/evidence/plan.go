@@ -59,7 +59,7 @@ type Change struct {
 	Arguments []string
 	// Import is set if the object is being imported.
 	Import *tfjson.Importing
-	// Values is nil if the plan was read for its [Verdict], unless the object is forgotten or imported.
+	// Values is nil unless the plan was read for [Matching], or the object is forgotten or imported.
 	*Values
 }
 
@@ -79,7 +79,7 @@ type Plan struct {
 	Changes []*Change
 	// Deposed are the changes to objects left over from a failed replacement.
 	Deposed []*Change
-	// Data is the data sources that have been read. It is empty if the plan was read for its [Verdict].
+	// Data is the data sources that have been read. It is empty unless the plan was read for [Matching].
 	Data State
 
 	depth     Depth
@@ -93,7 +93,8 @@ type Depth uint8
 
 // The depths.
 const (
-	Verdict  Depth = iota // a few words for each object
+	Alone    Depth = iota // a few words for each object
+	Verdict               // those, and the configuration's arguments to hold against a tree
 	Matching              // all values and expressions
 )
 
@@ -116,10 +117,10 @@ func ReadPlan(r io.Reader, depth Depth) (*Plan, error) {
 				return p.expect(resource.Address)
 			},
 		},
-		Variables: true, OutputValues: depth == Matching, Config: planjson.Outline,
+		Variables: true, OutputValues: depth == Matching, Config: planjson.Expressions,
 	}
-	if depth == Matching {
-		visitor.Config = planjson.Expressions
+	if depth == Alone {
+		visitor.Config = planjson.Outline
 	}
 	var err error
 	if p.Plan, err = planjson.ReadPlan(r, visitor); err != nil {
