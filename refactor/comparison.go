@@ -76,7 +76,7 @@ func (c *comparison) evaluate(ctx context.Context, command report.Command) error
 	if err != nil {
 		return err
 	}
-	survey, err := deploy.Discover(ctx, c.pair, c.env, discovery)
+	survey, err := c.survey(ctx, discovery)
 	if err != nil {
 		return c.located(err)
 	}

@@ -116,13 +116,19 @@ func (c *comparison) weighInputs(ctx context.Context, v *verdict) error {
 
 // enter adds a verdict to the result, less what is allowed or waived.
 func (c *comparison) enter(v *verdict) {
-	findings := c.policy.Apply(v.findings)
+	findings := c.policy.Apply(append(v.findings, v.Consequences(c.env, c.set.New, v.findings)...))
 	if !v.summary.Planned && slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Waived != "" }) {
 		findings = append(findings, c.policy.Apply(v.outcome.Dependents())...)
 	}
 	for _, finding := range findings {
 		if finding.Deployments = []string{v.Name}; v.New != nil {
 			finding.Position.File = v.New.Origin(finding.Position.File)
+			for i := range finding.Differences {
+				finding.Differences[i].Position.File = v.New.Origin(finding.Differences[i].Position.File)
+			}
+		}
+		if v.Old != nil {
+			finding.Was.File = v.Old.Origin(finding.Was.File)
 		}
 		c.result.Findings = append(c.result.Findings, finding)
 	}

@@ -33,7 +33,7 @@ func (c *comparison) propose(ctx context.Context) (*relocate.Proposal, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := relocate.Options{Ignore: ignore, Folder: func(name string) string { return relativeToHere(c.pair.DiskPath(name)) }}
+	options := relocate.Options{Ignore: ignore, Folder: c.folder}
 	if err := c.upgradeCallers(ctx, &options); err != nil {
 		return nil, err
 	}

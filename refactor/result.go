@@ -90,6 +90,9 @@ func (c *comparison) located(err error) error {
 	return renamed
 }
 
+// folder returns the path from the current folder to one in the tree.
+func (c *comparison) folder(name string) string { return relativeToHere(c.pair.DiskPath(name)) }
+
 func relativeToHere(path string) string {
 	if here, err := os.Getwd(); err == nil {
 		if relative, err := filepath.Rel(here, path); err == nil {

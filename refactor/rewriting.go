@@ -147,7 +147,7 @@ func (c *comparison) complete(ctx context.Context, w *rewrite.Workspace, edited 
 	if err != nil || edited.Refine == nil {
 		return err
 	}
-	placed, err := relocate.Propose(ctx, c.set, c.draft, relocate.Options{Refine: edited.Refine})
+	placed, err := relocate.Propose(ctx, c.set, c.draft, relocate.Options{Refine: edited.Refine, Folder: c.folder})
 	if err != nil {
 		return err
 	}

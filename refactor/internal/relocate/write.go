@@ -87,7 +87,7 @@ func (p *planner) rewriteDropped(patch *draft.Draft) error {
 				continue
 			}
 			p.Edits = append(p.Edits, report.Edit{Position: report.PositionOf(moved.Block.Range()), Summary: "deleted the wrong moved block from " + moved.From.String()})
-			if comments := commentsIn(file, moved.Block.Range()); comments != "" {
+			if comments := draft.Comments(file, moved.Block.Range()); comments != "" {
 				edits = append(edits, hclwrite.Edit{Start: moved.Block.Range().Start.Byte, End: moved.Block.Range().End.Byte, Text: comments})
 			} else {
 				surplus = append(surplus, moved.Block.Range())
@@ -119,15 +119,4 @@ func (p *planner) takeReplacement(dir string, wrong *config.Moved) (block, bool)
 func retarget(moved *hclsyntax.Block, end, address string) hclwrite.Edit {
 	at := moved.Body.Attributes[end].Expr.Range()
 	return hclwrite.Edit{Start: at.Start.Byte, End: at.End.Byte, Text: address}
-}
-
-func commentsIn(file *config.File, at hcl.Range) string {
-	tokens, _ := hclsyntax.LexConfig(at.SliceBytes(file.Bytes), "", hcl.InitialPos)
-	var comments []string
-	for _, token := range tokens {
-		if token.Type == hclsyntax.TokenComment {
-			comments = append(comments, strings.TrimSpace(string(token.Bytes)))
-		}
-	}
-	return strings.Join(comments, "\n")
 }
