@@ -31,8 +31,6 @@ resource_type "aws_alb_listener_certificate" {
 }
 
 resource_type "aws_alb_listener_rule" {
-  identity = ["listener_arn", "priority"]
-
   import {
     state_id = self.arn
   }
@@ -151,8 +149,6 @@ resource_type "aws_lb_listener_certificate" {
 }
 
 resource_type "aws_lb_listener_rule" {
-  identity = ["listener_arn", "priority"]
-
   import {
     state_id = self.arn
     kept     = ["action", "condition", "listener_arn", "priority"]
