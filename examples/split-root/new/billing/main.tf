@@ -1,0 +1,7 @@
+module "invoices" {
+  source = "../modules/database"
+}
+
+resource "terraform_data" "queue" {
+  for_each = toset(["payments", "refunds"])
+}

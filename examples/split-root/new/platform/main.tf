@@ -1,0 +1,7 @@
+module "accounts" {
+  source = "../modules/database"
+}
+
+resource "terraform_data" "queue" {
+  for_each = toset(["signups"])
+}
