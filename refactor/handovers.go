@@ -8,6 +8,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/evidence"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/handover"
+	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/prove"
 	"github.com/tfshift/tfshift/refactor/internal/relocate"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
@@ -16,7 +17,8 @@ import (
 )
 
 // proposeHandovers adds the import and removed blocks for objects that change state or type.
-func (c *comparison) proposeHandovers(ctx context.Context, options relocate.Options) error {
+func (c *comparison) proposeHandovers(ctx context.Context, options relocate.Options) (err error) {
+	defer ops.CatchLimit(func(limit *ops.LimitError) { err = limit })
 	proposal, err := handover.Propose(ctx, c.set, c.draft, handover.Options{
 		Records: c.records, Ignore: options.Ignore,
 		Path: func(dir string) string { return relativeToHere(c.pair.DiskPath(dir)) },
@@ -24,13 +26,35 @@ func (c *comparison) proposeHandovers(ctx context.Context, options relocate.Opti
 	if err != nil {
 		return err
 	}
-	c.result.Findings = slices.DeleteFunc(c.result.Findings, func(f report.Finding) bool {
-		return (f.Rule == report.PossibleMove || f.Rule == report.AmbiguousMove) && len(f.Deployments) == 1 &&
-			proposal.Paired[handover.Object{Deployment: f.Deployments[0], Address: f.Address}]
-	})
 	c.result.Blocks = append(c.result.Blocks, proposal.Blocks...)
 	c.result.Edits = append(c.result.Edits, proposal.Edits...)
 	c.result.Findings = append(c.result.Findings, proposal.Findings...)
+	if err := c.reload(ctx); err != nil {
+		return err
+	}
+	answered := func(f report.Finding) bool {
+		return isDoubt(f) && proposal.Paired[handover.Object{Deployment: f.Deployments[0], Address: f.Address}]
+	}
+	if len(proposal.Blocks) > 0 && slices.ContainsFunc(c.result.Findings, answered) {
+		err = c.relocateRest(ctx, options)
+	}
+	c.result.Findings = slices.DeleteFunc(c.result.Findings, answered)
+	return err
+}
+
+func isDoubt(f report.Finding) bool {
+	return (f.Rule == report.PossibleMove || f.Rule == report.AmbiguousMove) && len(f.Deployments) == 1
+}
+
+// relocateRest proposes moves again, since a twin that has left may leave one that is now unique.
+func (c *comparison) relocateRest(ctx context.Context, options relocate.Options) error {
+	moved, err := relocate.Propose(ctx, c.set, c.draft, options)
+	if err != nil {
+		return err
+	}
+	c.result.Blocks = append(c.result.Blocks, moved.Blocks...)
+	c.result.Edits = append(c.result.Edits, moved.Edits...)
+	c.result.Findings = append(slices.DeleteFunc(c.result.Findings, isDoubt), moved.Findings...)
 	return c.reload(ctx)
 }
 
@@ -55,7 +79,8 @@ func recordOf(object *evidence.Object) transfer.Record {
 }
 
 // judgeHandovers accounts for import and removed blocks in the static outcomes.
-func (c *comparison) judgeHandovers(_ context.Context, verdicts []*verdict) error {
+func (c *comparison) judgeHandovers(_ context.Context, verdicts []*verdict) (err error) {
+	defer ops.CatchLimit(func(limit *ops.LimitError) { err = limit })
 	var judged []*scenario.Scenario
 	var parties []*prove.Party
 	for _, v := range verdicts {
@@ -83,7 +108,7 @@ func (c *comparison) judgeHandovers(_ context.Context, verdicts []*verdict) erro
 }
 
 func (c *comparison) party(s *scenario.Scenario, outcome *prove.Outcome) *prove.Party {
-	party := &prove.Party{Name: s.Name, Site: handover.SiteOf(s), Outcome: outcome, Records: c.records(s)}
+	party := &prove.Party{Name: s.Name, Site: handover.SiteOf(s), Outcome: outcome, Records: c.records(s), Aside: !s.Judged}
 	// The plan that patch is given is from before its blocks.
 	if plan, _ := c.evidenceOf(s); plan != nil && c.result.Command == report.Check {
 		party.Planned, party.Entries = true, entriesOf(plan)

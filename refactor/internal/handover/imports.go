@@ -84,6 +84,10 @@ func (p *planner) genericOf(ctx context.Context, r *root) *graph.Graph {
 		p.generic[r] = nil
 		if generic, err := p.set.Generic(ctx, r.Scenario); err == nil { // without it, IDs are written out
 			p.generic[r] = generic.After
+			if root := generic.After.Root; root.Private { // its private inputs are gone, but it may still read a private file
+				root.Private = false
+				p.generic[r], _ = graph.Build(p.set.Env, root)
+			}
 		}
 	}
 	return p.generic[r]
@@ -94,7 +98,7 @@ func (p *planner) genericOf(ctx context.Context, r *root) *graph.Graph {
 func (w *importer) block(handovers []*handover) string {
 	first := handovers[0]
 	to, everywhere := first.new.Addr, len(handovers) == len(w.roots)
-	if len(w.roots) == 1 && first.identity != nil && !first.identity.Has(term.Sensitive) && takesIdentity(first.to.After.Root.Target) {
+	if len(w.roots) == 1 && first.byIdentity() {
 		return importBlock(to, "identity", identityText(first.identity), "")
 	}
 	if everywhere {
@@ -121,10 +125,20 @@ func (w *importer) block(handovers []*handover) string {
 	return ""
 }
 
-// takesIdentity reports whether a recorded identity may be written. Only
+// byIdentity reports whether the recorded identity is to be written. Only
 // Terraform records one, so its presence rules out an OpenTofu that is too old.
-func takesIdentity(target engine.Target) bool {
-	return target.Kind != engine.OpenTofu && target.Supports(engine.ImportIdentity)
+// It must say all that the ID does: the identity of an AWS event rule leaves
+// out its bus, and an import by it fails.
+func (h *handover) byIdentity() bool {
+	target := h.to.After.Root.Target
+	if h.identity == nil || !h.recorded || target.Kind == engine.OpenTofu || !target.Supports(engine.ImportIdentity) {
+		return false
+	}
+	var said []string
+	for _, part := range h.identity.Args() {
+		said = append(said, transfer.Words(part.Text())...)
+	}
+	return !slices.ContainsFunc(transfer.Words(h.id.Text()), func(word string) bool { return !slices.Contains(said, word) })
 }
 
 func identityText(identity *term.Term) string {

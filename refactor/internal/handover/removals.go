@@ -142,13 +142,19 @@ func lotFor(at addr.Instance, taken map[addr.Resource]bool) addr.Instance {
 	return addr.Instance{Resource: lot}
 }
 
-// parkedKey returns a key that no other instance of the block has. It is never
-// NoKey, which would move the whole block.
+// parkedKey returns one key for all the keys of an address. It is never NoKey,
+// which would move the whole block.
 func parkedKey(at addr.Instance) addr.Key {
 	if at.Module == at.Module.Static() && at.Key != addr.NoKey {
 		return at.Key
 	}
-	return addr.StringKey(strings.ReplaceAll(at.String(), `"`, "'"))
+	var keys []string
+	for _, step := range append(at.Module.Steps(), addr.Step{Key: at.Key}) {
+		if step.Key != addr.NoKey {
+			keys = append(keys, strings.Trim(step.Key.String(), `["]`))
+		}
+	}
+	return addr.StringKey(strings.Join(keys, "/"))
 }
 
 // accepts reports whether the statements are valid, take the objects at their sources, and move nothing else.

@@ -19,6 +19,8 @@ type Party struct {
 	Site    transfer.Site
 	Outcome *Outcome
 	Records transfer.Records
+	// Aside says that it is not reported on, and only known for the halves that it holds.
+	Aside bool
 	// Planned says that a plan decides for it, of which Entries are the forgets, deletes and imports.
 	Planned bool
 	Entries []Entry

@@ -196,6 +196,13 @@ func blockFault(g *graph.Graph, block *config.Import) string {
 		return lacks("an expression as its import ID")
 	case !g.DeclaresStatic(transfer.StaticTarget(block)):
 		return "is the target of an import block, but is not declared"
+	case block.Provider != nil && !usesProvider(g, transfer.StaticTarget(block), block.Provider.ProviderRef):
+		return "has an import block that names a provider other than the resource's own"
 	}
 	return ""
+}
+
+// usesProvider reports whether a resource of the top module uses a provider configuration. An import into a child may name none.
+func usesProvider(g *graph.Graph, resource addr.Instance, ref config.ProviderRef) bool {
+	return resource.Module.IsRoot() && g.Sources[0].Config.Resources[resource.Resource].Provider.ProviderRef == ref
 }

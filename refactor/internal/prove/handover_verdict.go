@@ -41,7 +41,7 @@ func (h *holding) judge() {
 	case h.fate == managed:
 		finding.Rule, finding.Message = report.HalfHandover, "stays in this state, although "+a.describe(h.party)+" imports it"
 		finding.Help = "Two owners undo each other's changes, and either can destroy the object. Remove it here, with destroy = false."
-	case h.fate == forgotten && !a.certain && a.party.Planned:
+	case h.fate == forgotten && !a.certain && (a.party.Planned || a.party.Aside):
 		finding.Rule, finding.Message = report.UnprovedImport, "would be forgotten, and nothing shows that it is what "+a.describe(h.party)+" imports"
 		finding.Help = planHelp
 	default:
@@ -145,7 +145,6 @@ func (a *adoption) judge(along *Outcome) {
 	}
 	if finding, loses := a.loss(); loses {
 		o.Problems = append(o.Problems, finding)
-		return
 	}
 	doubt := a.doubt()
 	if h := a.source; a.certain && h.instance != nil && h.fate != inlined && h.address.Resource.Type == a.object.Type {
@@ -154,13 +153,15 @@ func (a *adoption) judge(along *Outcome) {
 			if finding.Rule.Severity == report.Churn {
 				finding.Message += " after its import"
 				o.Problems = append(o.Problems, finding)
-				return
+			} else {
+				doubt = "its arguments or its provider's are not known to be as they were"
 			}
-			doubt = "its arguments or its provider's are not known to be as they were"
 		}
 	}
 	if doubt == "" {
-		o.assume("each import that passes meets a provider release that reads its arguments back as the tested one did")
+		if a.source.fate < destroyed {
+			o.assume("the provider reads imported objects back as the release that tfshift was tested with does")
+		}
 		return
 	}
 	finding := at(a.block, report.UnprovedImport, a.address, "is imported, and may then change: "+doubt)
@@ -187,11 +188,12 @@ func (a *adoption) loss() (report.Finding, bool) {
 // doubt says in a clause why an import is not known to be clean, or is "".
 func (a *adoption) doubt() string {
 	how, h := a.object.Entry().Import, a.source
+	losses := slices.DeleteFunc(a.object.Losses(), func(loss transfer.Loss) bool { return loss.Certain })
 	switch {
 	case h == nil:
 		return "no object of the old tree is known to have its ID"
 	case !a.certain:
-		return "nothing shows that its ID names " + h.address.String()
+		return "nothing shows that its ID is that of the old " + h.address.String()
 	case h.fate == inlined:
 		return "it was the argument " + h.argument + " of " + h.address.String()
 	case h.address.Resource.Type != a.object.Type:
@@ -200,8 +202,10 @@ func (a *adoption) doubt() string {
 		return "its old arguments are not known"
 	case how == nil || !how.Verified:
 		return "no import of its type has been tested"
-	case len(a.object.Losses()) > 0:
-		return "an import may lose " + a.object.Losses()[0].Argument
+	case len(losses) > 0:
+		return "an import may lose " + losses[0].Argument
+	case a.instance.Args.Has(term.Sensitive | term.Volatile):
+		return "an argument is sensitive, which an import does not record, or differs in every run"
 	case len(a.object.Untried()) > 0:
 		return "no import with " + strings.Join(a.object.Untried(), ", ") + " has been tested"
 	case h.party != a.party && restsOnInputs(a.instance.Args, a.instance.Provider.Settings, a.instance.Exists):

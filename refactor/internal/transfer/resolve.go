@@ -1,6 +1,8 @@
 package transfer
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -63,8 +65,8 @@ func (r *Resolver) expected(address addr.Instance, name string) *term.Term {
 	}
 	object := r.unresolved(instance)
 	value := instance.Args.Get(name)
-	if derived := object.Entry().Derived[name]; value == nil && derived != nil {
-		value = object.evaluate(derived, instance.Args, nil)
+	if derived := object.Entry().Derived[name]; value == nil && derived != nil && !slices.Contains(argumentsRead(derived), name) {
+		value = object.evaluate(derived, object.completed(func(name string) *term.Term { return r.Attribute(address, name) }, derived), nil)
 	}
 	if value != nil && !object.Ignores(name) {
 		return r.Resolve(value)

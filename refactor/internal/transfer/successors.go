@@ -64,7 +64,7 @@ type Part struct {
 }
 
 // Parts returns the inline arguments that the object had and kept no longer
-// sets. self is the object's own reference, which gives its computed attributes.
+// sets. self gives its computed attributes.
 func (o Object) Parts(kept *term.Term, self func(attribute string) *term.Term) []Part {
 	var parts []Part
 	for _, inline := range o.Entry().Inline {
@@ -78,13 +78,7 @@ func (o Object) Parts(kept *term.Term, self func(attribute string) *term.Term) [
 				continue
 			}
 		}
-		fields := o.Args.Fields()
-		for _, name := range argumentsRead(slices.Collect(maps.Values(inline.Arguments))...) {
-			if fields[name] == nil {
-				fields[name] = self(name)
-			}
-		}
-		whole := term.Object(fields)
+		whole := o.completed(self, slices.Collect(maps.Values(inline.Arguments))...)
 		for _, item := range items {
 			if o.holds(inline.When, o.Args, item) {
 				part := Object{Type: inline.Type, providers: o.providers, provider: o.provider}
@@ -94,6 +88,17 @@ func (o Object) Parts(kept *term.Term, self func(attribute string) *term.Term) [
 		}
 	}
 	return parts
+}
+
+// completed returns the arguments along with the computed attributes that some expressions read.
+func (o Object) completed(attribute func(name string) *term.Term, exprs ...hclsyntax.Expression) *term.Term {
+	fields := o.Args.Fields()
+	for _, name := range argumentsRead(exprs...) {
+		if fields[name] == nil {
+			fields[name] = attribute(name)
+		}
+	}
+	return term.Object(fields)
 }
 
 func (o Object) holds(condition hclsyntax.Expression, self, item *term.Term) bool {
