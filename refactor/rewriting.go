@@ -116,10 +116,10 @@ func (r *rewriting) prove(ctx context.Context, w *rewrite.Workspace, edited *rew
 	if err != nil {
 		return nil, err
 	}
-	if result.Findings = slices.DeleteFunc(result.Findings, edited.Intends); !slices.ContainsFunc(result.Findings, rewrite.Spoils) {
+	if result.Findings = slices.DeleteFunc(result.Findings, edited.Intends); !slices.ContainsFunc(result.Findings, edited.SpoiledBy) {
 		return c.proposal(result)
 	}
-	result.Blocks, result.Edits, result.Assumptions, result.Findings = nil, nil, nil, rewrite.Objections(result.Findings)
+	result.Blocks, result.Edits, result.Assumptions, result.Findings = nil, nil, nil, edited.Objections(result.Findings)
 	return &Proposal{Result: result}, nil
 }
 

@@ -9,15 +9,16 @@ import (
 // Selections returns the steps that select an attribute of an instance of a
 // block, such as an output of a module call. Among the uses of one module, it
 // follows the instances through locals, for_each, loops, splats and the functions
-// that only regroup them. It misses what takes any other way.
-func Selections(uses []Use, block Name, repeated bool) []Step {
+// that only regroup them. It misses what takes any other way. exported says that
+// an output holds whole instances.
+func Selections(uses []Use, block Name, repeated bool) (steps []Step, exported bool) {
 	f := &flow{uses: uses, followed: map[Name]bool{}}
 	depth := 0
 	if repeated {
 		depth = 1
 	}
 	f.name(block, depth)
-	return f.found
+	return f.found, f.exported
 }
 
 // flow follows values. A depth counts the collections around the instances in one.
@@ -25,6 +26,7 @@ type flow struct {
 	uses     []Use
 	followed map[Name]bool
 	found    []Step
+	exported bool
 }
 
 func (f *flow) name(name Name, depth int) {
@@ -117,6 +119,7 @@ func (f *flow) argument(in Use, depth int) {
 		return
 	}
 	block := blocks[len(blocks)-1]
+	f.exported = f.exported || block.Type == "output" && argument.Name == "value"
 	if block.Type == "locals" {
 		f.name(Name{Kind: Local, Name: argument.Name}, depth)
 		return

@@ -52,16 +52,16 @@ func (r *Rewrite) Intends(finding report.Finding) bool {
 	return finding.Rule == report.MoveDeleted || finding.Rule == report.MoveFromNowhere
 }
 
-// Spoils reports whether a finding stands in the way of a refactor. A changed
+// SpoiledBy reports whether a finding stands in the way of the rewrite. A changed
 // output does, though it is no churn, since others may build on it.
-func Spoils(finding report.Finding) bool {
-	return finding.Waived == "" && (finding.Rule.Severity != report.Note || finding.Rule == report.OutputChange)
+func (r *Rewrite) SpoiledBy(finding report.Finding) bool {
+	return finding.Waived == "" && (finding.Rule.Severity != report.Note || finding.Rule == report.OutputChange && !r.ChangesOutputs)
 }
 
 // Objections words the findings about an edited tree as the reasons why it is
 // not written. Their own advice would be wrong for the tree as it stays.
-func Objections(findings []report.Finding) []report.Finding {
-	findings = slices.DeleteFunc(findings, func(f report.Finding) bool { return !Spoils(f) })
+func (r *Rewrite) Objections(findings []report.Finding) []report.Finding {
+	findings = slices.DeleteFunc(findings, func(f report.Finding) bool { return !r.SpoiledBy(f) })
 	isCause := func(f report.Finding) bool { return f.Rule == report.UnwritableMove }
 	if slices.ContainsFunc(findings, isCause) {
 		findings = slices.DeleteFunc(findings, func(f report.Finding) bool { return !isCause(f) })

@@ -116,6 +116,8 @@ type Rewrite struct {
 	Notes  []report.Finding
 	// Renamed holds the new names of variables and outputs.
 	Renamed map[refs.Name]refs.Name
+	// ChangesOutputs says that other outputs are bound to change, as they hold a renamed one.
+	ChangesOutputs bool
 	// Refine, unless nil, gives the pairs of each deployment. The moved blocks
 	// for those rest on its values, and are yet to be placed.
 	Refine func(*scenario.Scenario, *relocate.Pairing) (*relocate.Pairing, error)

@@ -58,10 +58,12 @@ func (b *builder) describe(v value) string {
 	return "description = " + text + "\n"
 }
 
-// secrecy returns the arguments that say what a value is already. Marking one
-// that is only partly sensitive would spread the mark, which is an update.
+// secrecy returns the arguments that say what a value always is. Marks cross
+// the boundary by themselves, and to put one on a value that bears it only in
+// part, or only for some inputs, would be an update.
 func (b *builder) secrecy(v value) (arguments string) {
-	if _, marked := b.evaluate(v).Unmarked(); marked {
+	_, secret, _ := b.Set.Env.Providers.Attribute(v.name.Resource.Mode, v.name.Resource.Type, v.attribute)
+	if variable := b.variable(v.name); variable != nil && variable.Sensitive || secret && v.repeat == addr.Single {
 		arguments = "sensitive = true\n"
 	}
 	if b.reaches(v.name, b.isEphemeral, func(name refs.Name) bool { return name.Kind == refs.Local }) {
@@ -71,8 +73,16 @@ func (b *builder) secrecy(v value) (arguments string) {
 }
 
 func (b *builder) isEphemeral(name refs.Name) bool {
-	variable := b.Config.Variables[name.Name]
-	return name.Resource.Mode == addr.Ephemeral || name.Kind == refs.Variable && variable != nil && variable.Ephemeral
+	variable := b.variable(name)
+	return name.Resource.Mode == addr.Ephemeral || variable != nil && variable.Ephemeral
+}
+
+// variable returns the variable that a name is, or nil.
+func (b *builder) variable(name refs.Name) *config.Variable {
+	if name.Kind != refs.Variable {
+		return nil
+	}
+	return b.Config.Variables[name.Name]
 }
 
 // evaluate returns what a value is for any inputs of the module.

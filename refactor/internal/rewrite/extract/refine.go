@@ -74,7 +74,7 @@ func (p *plan) doubts(result *rewrite.Rewrite) int {
 	}
 	count := 0
 	for _, finding := range prove.Compare(p.Set.Env, p.generic.Before, after).Findings() {
-		if rewrite.Spoils(finding) {
+		if result.SpoiledBy(finding) {
 			count += 1 + len(finding.Differences)
 		}
 	}

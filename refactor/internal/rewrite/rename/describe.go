@@ -16,8 +16,8 @@ var outsiders = map[refs.Kind][2]string{
 }
 
 // describe records the renames, and warns of those that can be felt outside the tree.
-func (r renamer) describe(result *rewrite.Rewrite) {
-	result.Renamed = Names{}
+func (r *renamer) describe(result *rewrite.Rewrite) {
+	result.Renamed, result.ChangesOutputs = Names{}, r.reshapes
 	for _, old := range rewrite.Sorted(r.names) {
 		name, at := r.names[old], r.Declarations[old][0].NameRange()
 		result.Log(at, "renamed %s to %s", old, name)
@@ -37,7 +37,7 @@ func (r renamer) describe(result *rewrite.Rewrite) {
 }
 
 // deployments returns those whose top module is the one that is refactored.
-func (r renamer) deployments() []*scenario.Scenario {
+func (r *renamer) deployments() []*scenario.Scenario {
 	return slices.DeleteFunc(slices.Clone(r.Set.Scenarios), func(s *scenario.Scenario) bool {
 		return s.Library || s.Old == nil || s.Old.Module == "" || !r.Tree.SameFolder(s.Old.Module, r.Dir)
 	})

@@ -8,7 +8,7 @@ import (
 )
 
 // outputs renames all that reads the renamed outputs.
-func (r renamer) outputs() error {
+func (r *renamer) outputs() error {
 	labels := r.labels(refs.Output)
 	if len(labels) == 0 {
 		return nil
@@ -18,7 +18,9 @@ func (r renamer) outputs() error {
 		repeated := slices.ContainsFunc(caller.Declarations[call], func(d rewrite.Declaration) bool {
 			return d.Block.Body.Attributes["count"] != nil || d.Block.Body.Attributes["for_each"] != nil
 		})
-		for _, step := range refs.Selections(r.AllUses(caller.Module), call, repeated) {
+		steps, exported := refs.Selections(r.AllUses(caller.Module), call, repeated)
+		r.reshapes = r.reshapes || exported
+		for _, step := range steps {
 			if label := labels[step.Name]; label != "" {
 				r.edits.RenameStep(step, label)
 			}
@@ -36,7 +38,7 @@ func (r renamer) outputs() error {
 }
 
 // runOutputs renames run.NAME.OUTPUT, by which a test reads what an earlier run gave.
-func (r renamer) runOutputs(suite rewrite.Suite, labels map[string]string) {
+func (r *renamer) runOutputs(suite rewrite.Suite, labels map[string]string) {
 	runs := map[string]bool{}
 	for _, part := range suite.Parts {
 		if part.Type == "run" && len(part.Labels) == 1 {

@@ -18,7 +18,7 @@ import (
 // stateReaders refuses to rename an output that another deployment may read
 // from this one's state. Under either name that reader would fail, or silently
 // take a fallback, until both have been applied.
-func (r renamer) stateReaders(labels map[string]string) error {
+func (r *renamer) stateReaders(labels map[string]string) error {
 	deployments := r.deployments()
 	if len(deployments) == 0 {
 		return nil
@@ -41,7 +41,7 @@ func (r renamer) stateReaders(labels map[string]string) error {
 }
 
 // usesNearOutputs returns the references in a file, if it loads and may read a state.
-func (r renamer) usesNearOutputs(name string) []refs.Use {
+func (r *renamer) usesNearOutputs(name string) []refs.Use {
 	if !config.IsConfigFile(name) && path.Ext(name) != ".hcl" {
 		return nil
 	}
@@ -68,7 +68,7 @@ func stateOutput(use refs.Use) string {
 }
 
 // mayRead is false only where constants show that a reference reads another deployment's state.
-func (r renamer) mayRead(use refs.Use, s *scenario.Scenario) bool {
+func (r *renamer) mayRead(use refs.Use, s *scenario.Scenario) bool {
 	file := r.Tree.Holding(use.Range())
 	if use.Name.Resource.Type == "dependency" {
 		for _, block := range rewrite.BlocksOf(file.Body, "dependency") {

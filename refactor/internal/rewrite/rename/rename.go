@@ -89,11 +89,13 @@ type renamer struct {
 	*rewrite.Workspace
 	names Names
 	edits *rewrite.Edits
+	// reshapes says that a caller passes the module's outputs on whole, new names and all.
+	reshapes bool
 }
 
 // Apply renames declarations, and writes the moved blocks that follow.
 func Apply(w *rewrite.Workspace, names Names) (*rewrite.Rewrite, error) {
-	r := renamer{w, names, w.Tree.NewEdits()}
+	r := &renamer{Workspace: w, names: names, edits: w.Tree.NewEdits()}
 	moves, err := r.declarations()
 	if err != nil {
 		return nil, err
@@ -113,7 +115,7 @@ func Apply(w *rewrite.Workspace, names Names) (*rewrite.Rewrite, error) {
 	return result, w.AddMoves(result, moves, "renamed")
 }
 
-func (r renamer) declarations() ([]rewrite.Move, error) {
+func (r *renamer) declarations() ([]rewrite.Move, error) {
 	var moves []rewrite.Move
 	claimed := map[refs.Name]refs.Name{}
 	for _, old := range rewrite.Sorted(r.names) {
@@ -135,7 +137,7 @@ func (r renamer) declarations() ([]rewrite.Move, error) {
 	return moves, nil
 }
 
-func (r renamer) references() {
+func (r *renamer) references() {
 	follow := func(old refs.Name, head []refs.Step) {
 		if name, renamed := r.names[old]; renamed {
 			r.edits.RenameStep(head[len(head)-1], rewrite.Label(name))
@@ -150,7 +152,7 @@ func (r renamer) references() {
 }
 
 // labels returns the new names of one kind of declaration.
-func (r renamer) labels(kind refs.Kind) map[string]string {
+func (r *renamer) labels(kind refs.Kind) map[string]string {
 	labels := map[string]string{}
 	for old, name := range r.names {
 		if old.Kind == kind {

@@ -15,7 +15,7 @@ import (
 )
 
 // variables renames all that gives the renamed variables a value.
-func (r renamer) variables() error {
+func (r *renamer) variables() error {
 	labels := r.labels(refs.Variable)
 	if len(labels) == 0 {
 		return nil
@@ -37,7 +37,7 @@ func (r renamer) variables() error {
 	return r.unitInputs(labels)
 }
 
-func (r renamer) directCallers() []rewrite.Caller {
+func (r *renamer) directCallers() []rewrite.Caller {
 	return slices.DeleteFunc(slices.Clone(r.Callers), func(caller rewrite.Caller) bool { return len(caller.Path) != 1 })
 }
 
@@ -53,7 +53,7 @@ func pending(body *hclsyntax.Body, labels map[string]string) []*hclsyntax.Attrib
 	return arguments
 }
 
-func (r renamer) arguments(body *hclsyntax.Body, labels map[string]string) {
+func (r *renamer) arguments(body *hclsyntax.Body, labels map[string]string) {
 	for _, argument := range pending(body, labels) {
 		r.edits.Rename(argument.NameRange, labels[argument.Name])
 	}
@@ -61,7 +61,7 @@ func (r renamer) arguments(body *hclsyntax.Body, labels map[string]string) {
 
 // testVariables renames the values that a test file gives. Those at its top
 // level reach every run, so they are set under both names if one runs another module.
-func (r renamer) testVariables(suite rewrite.Suite, labels map[string]string) {
+func (r *renamer) testVariables(suite rewrite.Suite, labels map[string]string) {
 	var runsThis, runsOthers bool
 	for _, part := range suite.Parts {
 		if part.Type != "run" {
@@ -89,11 +89,11 @@ func (r renamer) testVariables(suite rewrite.Suite, labels map[string]string) {
 	}
 }
 
-func (r renamer) isTested(part rewrite.Part) bool {
+func (r *renamer) isTested(part rewrite.Part) bool {
 	return part.Dir != "" && r.Tree.SameFolder(part.Dir, r.Dir)
 }
 
-func (r renamer) varFiles(labels map[string]string) error {
+func (r *renamer) varFiles(labels map[string]string) error {
 	var files []*config.File
 	for _, dir := range []string{r.Dir, path.Join(r.Dir, rewrite.TestFolder)} {
 		found, err := r.Tree.In(dir, rewrite.IsVarFile)
@@ -123,7 +123,7 @@ func (r renamer) varFiles(labels map[string]string) error {
 }
 
 // unitInputs renames the inputs of the Terragrunt units that run the module.
-func (r renamer) unitInputs(labels map[string]string) error {
+func (r *renamer) unitInputs(labels map[string]string) error {
 	for _, s := range r.deployments() {
 		for _, name := range s.Old.UnitFiles {
 			file, err := r.Tree.Parse(name)
@@ -139,7 +139,7 @@ func (r renamer) unitInputs(labels map[string]string) error {
 }
 
 // keys renames the keys of an object that is written out, also within merge.
-func (r renamer) keys(expr hclsyntax.Expression, labels map[string]string) {
+func (r *renamer) keys(expr hclsyntax.Expression, labels map[string]string) {
 	switch e := expr.(type) {
 	case *hclsyntax.FunctionCallExpr:
 		for _, argument := range e.Args {
