@@ -7,21 +7,27 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/config"
 )
 
-// Undo makes room for a move back to an address that earlier blocks led away
-// from, which would close a cycle. It takes that address out of their chain, so
-// that a state at any point of it still arrives. Otherwise it does nothing.
-func (w *Workspace) Undo(edits *Edits, move Move) {
+// Undo writes a move back to an address that earlier blocks led away from,
+// which as one more block would close a cycle. It takes that address out of
+// their chain, so that a state at any point of it still arrives, and returns
+// the file of the block that now holds the move. For any other move it returns "".
+func (w *Workspace) Undo(edits *Edits, move Move) string {
 	first := w.leaving(move.To)
 	if first == nil || !w.leads(first.To, move.From) {
-		return
+		return ""
 	}
 	w.undone[first] = true
-	edits.Remove(w.Tree.WithComments(first.Block.Range()))
+	aim := func(moved *config.Moved, end string, at addr.Instance) {
+		edits.Replace(moved.Block.Body.Attributes[end].Expr.Range(), at.String())
+	}
+	aim(first, "from", move.From)
+	aim(first, "to", move.To)
 	for _, moved := range w.Config.Moved {
 		if moved.To.Block() == move.To {
-			edits.Replace(moved.Block.Body.Attributes["to"].Expr.Range(), first.To.WithKey(moved.To.LastKey()).String())
+			aim(moved, "to", first.To.WithKey(moved.To.LastKey()))
 		}
 	}
+	return first.Block.Range().Filename
 }
 
 // leaving returns the block that moves the whole of a resource or call away, or nil.

@@ -80,6 +80,11 @@ func suiteOf(file *config.File, owner string) Suite {
 // AllUses returns the references in a module and in the tests that run it.
 func (w *Workspace) AllUses(module *Module) []refs.Use {
 	uses := slices.Clone(module.Uses)
+	for _, caller := range w.Callers {
+		if module == w.Module && caller.Module != module && len(caller.Path) == 0 {
+			uses = append(uses, caller.Uses...) // the files beside a Terragrunt unit
+		}
+	}
 	for _, part := range w.testsOf(module) {
 		for _, use := range refs.Uses(part.Block) {
 			if argument, blocks := use.Argument(); !isTarget(argument, blocks) && argument.Name != "providers" {

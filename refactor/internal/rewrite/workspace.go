@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"iter"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -54,20 +54,12 @@ func Open(files *Files, module *Module, set *scenario.Set, allFiles func() ([]st
 		if w.Own == nil && s.Old.Home == module.Dir && s.Old.Module == module.Dir {
 			w.Own, w.Config = s, s.Before.Top.Source.Config
 		}
-		for _, source := range s.Before.Sources {
-			if !w.Is(source) {
-				continue
-			}
-			var path []string
-			for ; source.Parent != nil; source = source.Parent {
-				path = slices.Insert(slices.Clone(path), 0, source.Call.Name)
-				dir := source.Parent.Config.Dir
-				if key := fmt.Sprintf("%q%q", dir, path); !seen[key] {
-					if err := w.addCaller(modules, dir, path); err != nil {
-						return nil, err
-					}
-					seen[key] = true
+		for dir, path := range w.waysIn(s) {
+			if key := fmt.Sprintf("%q%q", dir, path); !seen[key] {
+				if err := w.addCaller(modules, dir, path); err != nil {
+					return nil, err
 				}
+				seen[key] = true
 			}
 		}
 	}
@@ -75,6 +67,27 @@ func Open(files *Files, module *Module, set *scenario.Set, allFiles func() ([]st
 		return nil, errors.New("this folder cannot be evaluated: it does not load, or git or .tfshift.hcl ignores it")
 	}
 	return w, w.findSuites(modules)
+}
+
+// waysIn yields the folders from which a scenario reaches the module, each with
+// its path of calls. The files beside a Terragrunt unit join its top module.
+func (w *Workspace) waysIn(s *scenario.Scenario) iter.Seq2[string, []string] {
+	return func(yield func(string, []string) bool) {
+		for _, source := range s.Before.Sources {
+			if !w.Is(source) {
+				continue
+			}
+			var path []string
+			for ; source.Parent != nil; source = source.Parent {
+				if path = append([]string{source.Call.Name}, path...); !yield(source.Parent.Config.Dir, path) {
+					return
+				}
+			}
+			if s.Old.Home != s.Old.Module && !yield(s.Old.Home, path) {
+				return
+			}
+		}
+	}
 }
 
 func (w *Workspace) addCaller(modules map[string]*Module, dir string, path []string) (err error) {
@@ -137,6 +150,11 @@ func (r *Rewrite) Log(at hcl.Range, format string, args ...any) {
 // Move is a moved block to write.
 type Move struct{ From, To addr.Instance }
 
+// In returns the report's entry for the move as written in a file.
+func (m Move) In(file, evidence string) report.Block {
+	return report.Block{Kind: report.Moved, From: m.From.String(), To: m.To.String(), File: file, Evidence: evidence}
+}
+
 // AddMoves writes moved blocks into the module.
 func (w *Workspace) AddMoves(r *Rewrite, moves []Move, evidence string) error {
 	if len(moves) == 0 {
@@ -148,7 +166,7 @@ func (w *Workspace) AddMoves(r *Rewrite, moves []Move, evidence string) error {
 	}
 	file, err := r.Draft.AddBlocks(w.Set.Home(w.Own, r.Draft.Tree()), report.Moved, texts)
 	for _, move := range moves {
-		r.Blocks = append(r.Blocks, report.Block{Kind: report.Moved, From: move.From.String(), To: move.To.String(), File: file, Evidence: evidence})
+		r.Blocks = append(r.Blocks, move.In(file, evidence))
 	}
 	return err
 }

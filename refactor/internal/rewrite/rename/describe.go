@@ -17,7 +17,7 @@ var outsiders = map[refs.Kind][2]string{
 
 // describe records the renames, and warns of those that can be felt outside the tree.
 func (r *renamer) describe(result *rewrite.Rewrite) {
-	result.Renamed, result.ChangesOutputs = Names{}, r.reshapes
+	result.Blocks, result.Renamed, result.ChangesOutputs = r.undone, Names{}, r.reshapes
 	for _, old := range rewrite.Sorted(r.names) {
 		name, at := r.names[old], r.Declarations[old][0].NameRange()
 		result.Log(at, "renamed %s to %s", old, name)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/rewrite"
+	"github.com/tfshift/tfshift/refactor/report"
 )
 
 // Names holds the new name of each declaration that gets one.
@@ -89,6 +90,8 @@ type renamer struct {
 	*rewrite.Workspace
 	names Names
 	edits *rewrite.Edits
+	// undone are the moves that took the place of earlier blocks.
+	undone []report.Block
 	// reshapes says that a caller passes the module's outputs on whole, new names and all.
 	reshapes bool
 }
@@ -124,8 +127,12 @@ func (r *renamer) declarations() ([]rewrite.Move, error) {
 			return nil, fmt.Errorf("%s and %s would both become %s", other, old, name)
 		}
 		if claimed[name] = old; rewrite.Stateful(old) {
-			moves = append(moves, rewrite.Move{From: rewrite.Address(old), To: rewrite.Address(name)})
-			r.Undo(r.edits, moves[len(moves)-1])
+			move := rewrite.Move{From: rewrite.Address(old), To: rewrite.Address(name)}
+			if file := r.Undo(r.edits, move); file != "" {
+				r.undone = append(r.undone, move.In(file, "renamed back"))
+			} else {
+				moves = append(moves, move)
+			}
 		}
 		if err := r.Vacant(name); err != nil {
 			return nil, err
