@@ -140,6 +140,9 @@ func randomRefactors(t *testing.T, files map[string]string, seed uint64) *refact
 			break
 		}
 		dir := filepath.Join(walk.after, path.Dir(folders[random.IntN(len(folders))]))
+		if _, err := os.Stat(filepath.Join(dir, "terragrunt.hcl")); err == nil {
+			continue // a unit's files are a part of another folder's module
+		}
 		declared, err := Declarations(t.Context(), dir)
 		mustRewrite(t, err)
 		if refactoring := randomRefactoring(random, declared, fmt.Sprint("fresh", step)); refactoring != nil {

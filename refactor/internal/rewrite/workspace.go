@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/draft"
+	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/relocate"
@@ -64,9 +66,19 @@ func Open(files *Files, module *Module, set *scenario.Set, allFiles func() ([]st
 		}
 	}
 	if w.Own == nil {
-		return nil, errors.New("this folder cannot be evaluated: it does not load, or git or .tfshift.hcl ignores it")
+		return nil, w.whyNotEvaluated()
 	}
 	return w, w.findSuites(modules)
+}
+
+func (w *Workspace) whyNotEvaluated() error {
+	if slices.ContainsFunc(w.Set.Scenarios, func(s *scenario.Scenario) bool { return s.Old != nil && s.Old.Home == w.Dir }) {
+		return errors.New("this folder is a Terragrunt unit whose module lies elsewhere\nRun the command in the module's folder")
+	}
+	if _, diags := w.Set.Env.Loader.Load(w.Tree.Tree, w.Dir, engine.OpenTofu); diags.HasErrors() {
+		return diags
+	}
+	return errors.New("this folder cannot be evaluated: a module that it calls does not load, or git or .tfshift.hcl ignores it")
 }
 
 // waysIn yields the folders from which a scenario reaches the module, each with

@@ -47,10 +47,10 @@ func parseKey(text string, l list) (key, error) {
 		k, done = append(k, piece{text[done:at.Start.Byte], h}), at.End.Byte
 	}
 	for _, use := range refs.Uses(expr) {
-		switch {
-		case use.Name == eachValue:
+		switch use.Name {
+		case eachValue:
 			cut(use.Range(), elementHole)
-		case use.Name == countIndex:
+		case countIndex:
 			if collection, whole := indexed(use); collection != nil && l.is(string(collection.Range().SliceBytes([]byte(text)))) {
 				cut(whole.Range(), elementHole)
 			} else {
