@@ -101,5 +101,8 @@ func (i Instance) Compare(other Instance) int {
 	if c := i.Module.Compare(other.Module); c != 0 {
 		return c
 	}
-	return cmp.Or(i.Resource.Compare(other.Resource), i.Key.Compare(other.Key))
+	if i.Resource != other.Resource {
+		return i.Resource.Compare(other.Resource)
+	}
+	return i.Key.Compare(other.Key)
 }

@@ -41,7 +41,21 @@ func (m Module) Parent() Module { return m.last.Value().parent }
 func (m Module) Last() Step { return m.last.Value().step }
 
 // WithKey returns another instance of the call that makes m.
-func (m Module) WithKey(key Key) Module { return m.Parent().Child(m.Last().Name, key) }
+func (m Module) WithKey(key Key) Module {
+	if m.Last().Key == key {
+		return m
+	}
+	return m.Parent().Child(m.Last().Name, key)
+}
+
+// Depth counts the calls from the root down to m.
+func (m Module) Depth() int {
+	depth := 0
+	for ; !m.IsRoot(); m = m.Parent() {
+		depth++
+	}
+	return depth
+}
 
 // Steps lists the calls from the root down to m.
 func (m Module) Steps() []Step {
@@ -86,7 +100,10 @@ func (m Module) Static() Module {
 	if m.IsRoot() {
 		return m
 	}
-	return m.Parent().Static().Child(m.Last().Name, NoKey)
+	if parent := m.Parent().Static(); parent != m.Parent() {
+		return parent.Child(m.Last().Name, NoKey)
+	}
+	return m.WithKey(NoKey)
 }
 
 // Known reports whether no step has [AnyKey].
@@ -114,7 +131,18 @@ func (m Module) Compare(other Module) int {
 	if m == other {
 		return 0
 	}
-	return slices.CompareFunc(m.Steps(), other.Steps(), func(a, b Step) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), a.Key.Compare(b.Key))
-	})
+	depth, otherDepth := m.Depth(), other.Depth()
+	for range depth - otherDepth {
+		m = m.Parent()
+	}
+	for range otherDepth - depth {
+		other = other.Parent()
+	}
+	if m == other {
+		return cmp.Compare(depth, otherDepth)
+	}
+	for m.Parent() != other.Parent() {
+		m, other = m.Parent(), other.Parent()
+	}
+	return cmp.Or(cmp.Compare(m.Last().Name, other.Last().Name), m.Last().Key.Compare(other.Last().Key))
 }

@@ -130,7 +130,7 @@ func (w *world) inPackage(address addr.Instance) bool {
 
 // usable reports whether a hop may be added to the draft.
 func (p *planner) usable(h hop, home *world) bool {
-	return h.from != h.to && !p.drafted[h.spell()[0]] && p.obstacle(h, home) == nil
+	return h.from != h.to && p.drafted[h.spell()[0]] == 0 && p.obstacle(h, home) == nil
 }
 
 // direct returns the finest hop that would take an object where it belongs.

@@ -10,7 +10,7 @@ import (
 // split tells the draft's statements from existing ones.
 func (p *planner) split(statements []moves.Statement) (ours []Block, existing []moves.Statement) {
 	for _, s := range statements {
-		if block := (Block{s.From, s.To}); s.Scope.IsRoot() && p.drafted[block] {
+		if block := (Block{s.From, s.To}); s.Scope.IsRoot() && p.drafted[block] > 0 {
 			ours = append(ours, block)
 		} else {
 			existing = append(existing, s)
@@ -87,13 +87,15 @@ func (p *planner) judge() []fault {
 	var bystanders []*object // harmed, though no drafted block moved them
 	useful := make(map[Block]bool, len(p.blocks))
 	for o := range p.objects {
-		ours, existing := p.split(o.landing.Via)
 		if o.paired && o.arrived() {
-			for _, block := range ours {
-				useful[block] = true
+			for i := range o.landing.Via {
+				if s := &o.landing.Via[i]; s.Scope.IsRoot() {
+					useful[Block{s.From, s.To}] = true
+				}
 			}
 			continue
 		}
+		ours, existing := p.split(o.landing.Via)
 		if o.served != nil {
 			ours = o.served // other objects' blocks get the blame once these are gone
 		}

@@ -86,7 +86,7 @@ func (p *planner) nominateModules() ([]*moduleMove, map[hop]*moduleMove) {
 			for h, key := range moduleHops(at, aim) {
 				c, seen := byHop[h]
 				if !seen && p.usable(h, o.world) {
-					c = &moduleMove{hop: h, key: key, depth: 2 * len(h.from.Module.Steps())}
+					c = &moduleMove{hop: h, key: key, depth: 2 * h.from.Module.Depth()}
 					if !h.whole {
 						c.depth++
 					}

@@ -33,9 +33,10 @@ type planner struct {
 	supports map[engine.Feature]bool // in every scenario
 	ruledOut [grains]map[Block]*obstacle
 	blocks   []Block
-	drafted  map[Block]bool
+	drafted  map[Block]int // the position in blocks, from 1
 	// sources and destinations hold the ends of the drafted coarse hops.
 	sources, destinations map[place]bool
+	routeBuffer           []hop
 }
 
 // fault is a drafted block that must go.
@@ -134,7 +135,7 @@ func (p *planner) reconsider() {
 // Each round starts from where the last one left the objects, so a block that
 // costs an object its implicit move is followed by one that makes up for it.
 func (p *planner) draft() []fault {
-	p.blocks, p.drafted = nil, map[Block]bool{}
+	p.blocks, p.drafted = nil, map[Block]int{}
 	p.sources, p.destinations = map[place]bool{}, map[place]bool{}
 	for o := range p.objects {
 		o.landing, o.served = o.baseline, nil
@@ -161,9 +162,9 @@ func (p *planner) claim(h hop) bool {
 func (p *planner) add(h hop) []Block {
 	blocks := h.spell()
 	for _, block := range blocks {
-		if !p.drafted[block] {
-			p.drafted[block] = true
+		if p.drafted[block] == 0 {
 			p.blocks = append(p.blocks, block)
+			p.drafted[block] = len(p.blocks)
 		}
 	}
 	return blocks

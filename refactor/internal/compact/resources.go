@@ -8,14 +8,15 @@ import (
 )
 
 // routes lists the hops of one instance that might take an object where it
-// belongs, best first.
+// belongs, best first. The list lasts until the next call.
 func (p *planner) routes(o *object) []hop {
 	if o.origin.IsModule() {
 		return nil
 	}
 	start := o.written(o.baseline)
 	carriers, _ := p.split(o.landing.Via)
-	var routes []hop
+	routes := p.routeBuffer[:0]
+	defer func() { p.routeBuffer = routes }()
 	add := func(from, to addr.Instance) {
 		if h := (hop{from: from, to: to}); !slices.Contains(routes, h) {
 			routes = append(routes, h)
@@ -112,16 +113,20 @@ func (p *planner) nominateResources() []*support {
 
 // draftInstances adds a block for each instance that still needs one.
 func (p *planner) draftInstances() bool {
-	chosen := map[hop][]Block{}
+	size := len(p.blocks)
 	for o := range p.waiting {
 		for _, route := range p.routes(o) {
-			if chosen[route] == nil && p.usable(route, o.world) {
-				chosen[route] = p.add(route)
+			// An object of another scenario may have had the same hop added in this round.
+			blocks := route.spell()
+			if position := p.drafted[blocks[0]]; position > size && (len(blocks) == 1 || p.drafted[blocks[1]] > 0) {
+				o.served = blocks
+			} else if p.usable(route, o.world) {
+				o.served = p.add(route)
 			}
-			if o.served = chosen[route]; o.served != nil {
+			if o.served != nil {
 				break
 			}
 		}
 	}
-	return len(chosen) > 0
+	return len(p.blocks) > size
 }

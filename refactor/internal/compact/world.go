@@ -83,8 +83,11 @@ func (o *object) destinations() []addr.Instance {
 		return o.aims
 	}
 	o.aims = []addr.Instance{o.want}
+	if len(o.world.Existing) == 0 {
+		return o.aims
+	}
 	used := [][]moves.Statement{nil}
-	for i := 0; len(o.world.Existing) > 0 && i < len(o.aims) && len(o.aims) < maxAims; i++ {
+	for i := 0; i < len(o.aims) && len(o.aims) < maxAims; i++ {
 		aim := o.aims[i]
 		for end := aim; end != (addr.Instance{}); end = enclosing(end) {
 			for _, source := range o.world.existing.Sources(end) {

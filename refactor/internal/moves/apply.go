@@ -10,7 +10,7 @@ import (
 // Landing is where the moves leave one entry of a state.
 type Landing struct {
 	At addr.Instance
-	// Via lists the written statements that moved it, in order.
+	// Via lists the written statements that moved it, in order. It must not be changed.
 	Via []Statement
 	// Implicit is set if a move that the engine adds by itself took part.
 	Implicit bool
@@ -59,8 +59,11 @@ func (s *Set) run(state []addr.Instance, implied []*rule) []Landing {
 		r.landings[i] = Landing{At: address, Uncertain: len(plan.cycles) > 0}
 	}
 	if len(plan.cycles) == 0 && len(plan.order) > 0 {
+		var buffer path
+		positions := make([]int, len(state))
 		for i, address := range state {
-			put(r.root.ensure(pathOf(address, false)), i)
+			buffer, positions[i] = appendPath(buffer[:0], address, false), i
+			put(r.root.ensure(buffer), positions[i:i+1:i+1])
 		}
 		for _, rule := range plan.order {
 			r.execute(rule)
@@ -71,14 +74,18 @@ func (s *Set) run(state []addr.Instance, implied []*rule) []Landing {
 
 // holding is what the state has at one path.
 type holding struct {
-	entries []int // positions of the entries at exactly this path
-	below   int   // how many are here or further down
-	owned   int   // for a module instance, how many are not in a child module
+	entries []int       // positions of the entries at exactly this path
+	below   int         // how many are here or further down
+	owned   int         // for a module instance, how many are not in a child module
+	module  addr.Module // for a module instance, its address once that has been asked for
 }
 
-func put(n *node[holding], entries ...int) {
-	n.value.entries = append(n.value.entries, entries...)
-	count(n, len(entries))
+// put keeps entries, which the caller must not use again.
+func put(n *node[holding], entries []int) {
+	if count(n, len(entries)); n.value.entries != nil {
+		entries = append(n.value.entries, entries...)
+	}
+	n.value.entries = entries
 }
 
 func take(n *node[holding]) []int {
@@ -108,7 +115,7 @@ func filled(n *node[holding], ownOnly bool) []*node[holding] {
 		if len(at.value.entries) > 0 {
 			nodes = append(nodes, at)
 		}
-		for _, child := range at.children {
+		for child := range at.children {
 			if child.value.below > 0 && (!ownOnly || at != n || child.step.isResource()) {
 				visit(child)
 			}
@@ -173,7 +180,7 @@ func lookup(n *node[holding], p path, exact bool) (found *node[holding], doubtfu
 		case rest[0] != anyKey:
 			visit(at.child(anyKey), rest[1:], false)
 		default:
-			for _, child := range at.children {
+			for child := range at.children {
 				if child.step.hasKey() && child.step != anyKey {
 					visit(child, rest[1:], false)
 				}
@@ -209,7 +216,7 @@ func (r *run) moveModules(rule *rule, scope, source *node[holding]) {
 		if queue[0].value.owned > 0 {
 			modules = append(modules, queue[0])
 		}
-		for _, child := range queue[0].children {
+		for child := range queue[0].children {
 			if child.value.below > 0 && !child.step.isResource() {
 				queue = append(queue, child)
 			}
@@ -256,24 +263,44 @@ func (r *run) move(rule *rule, scope, source *node[holding], to path) {
 		}
 		if blocked {
 			for _, i := range n.value.entries {
-				r.landings[i].BlockedBy = &rule.Statement
+				r.landings[i].BlockedBy = rule.Statement
 			}
 			continue
 		}
-		destination := scope.ensure(to).ensure(n.pathFrom(source))
-		entries := take(n)
-		put(destination, entries...)
-		for _, i := range entries {
-			r.landings[i].record(rule, destination.pathFrom(r.root).address())
+		if there == nil {
+			there = scope.ensure(to)
 		}
+		destination, entries := there.graft(n, source), take(n)
+		for _, i := range entries {
+			r.landings[i].record(rule, addressOf(destination))
+		}
+		put(destination, entries)
 	}
+}
+
+// addressOf returns the address of a node that is an instance.
+func addressOf(n *node[holding]) addr.Instance {
+	if n.parent == nil {
+		return addr.Instance{}
+	}
+	name, module := n.parent.step, addressOf(n.parent.parent).Module
+	if name.isResource() {
+		return addr.Instance{Module: module, Resource: name.name, Key: n.step.key}
+	}
+	if n.value.module.IsRoot() {
+		n.value.module = module.Child(name.name.Name, n.step.key)
+	}
+	return addr.Instance{Module: n.value.module}
 }
 
 func (l *Landing) record(rule *rule, at addr.Instance) {
 	l.At = at
-	if rule.implicit {
+	switch {
+	case rule.implicit:
 		l.Implicit = true
-	} else {
-		l.Via = append(l.Via, rule.Statement)
+	case l.Via == nil:
+		l.Via = rule.alone
+	default:
+		l.Via = append(l.Via, *rule.Statement)
 	}
 }

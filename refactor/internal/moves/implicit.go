@@ -10,15 +10,15 @@ import (
 // may be an engine that makes them. They derive from addresses as they are
 // before any move, which is why renaming the enclosing call loses them.
 func (s *Set) implied(state []addr.Instance, layout *Layout, target engine.Target) (resources, modules []*rule) {
-	counts := newCounts(layout)
+	counts := &counts{blocks: layout.Blocks}
 	imply := func(rules []*rule, from addr.Instance) []*rule {
 		to, ok := counts.destination(from)
 		if !ok || s.suppresses(from) {
 			return rules
 		}
-		r := newRule(Statement{From: from, To: to})
+		r := newRule([]Statement{{From: from, To: to}})
 		r.implicit = true
-		return append(rules, r)
+		return append(rules, &r)
 	}
 	tofu := engine.Target{Kind: engine.OpenTofu, Newest: target.Newest}
 	modulesToo := target.Kind != engine.Terraform && tofu.Supports(engine.ImplicitModuleMove)
@@ -56,21 +56,29 @@ func inAny(module addr.Module, set map[addr.Module]bool) bool {
 
 // counts knows which blocks have count, and which have no repetition at all.
 type counts struct {
+	blocks  map[addr.Instance]Block
 	statics map[addr.Module]addr.Module
-	repeats map[addr.Instance]addr.KeyKind // by address without keys
+	repeats map[addr.Instance]addr.KeyKind // by address without keys; filled when first needed
 }
 
-func newCounts(layout *Layout) counts {
-	c := counts{map[addr.Module]addr.Module{}, make(map[addr.Instance]addr.KeyKind, len(layout.Blocks))}
-	for name, block := range layout.Blocks {
-		if block.Repeat != addr.ForEach {
-			c.repeats[c.static(name)] = block.Repeat
+// repeat returns how the block of an address is repeated, in any instance of its module.
+func (c *counts) repeat(address addr.Instance) (kind addr.KeyKind, declared bool) {
+	if block, declared := c.blocks[address.Block()]; declared || container(address).IsRoot() {
+		return block.Repeat, declared
+	}
+	if c.repeats == nil {
+		c.statics, c.repeats = map[addr.Module]addr.Module{}, map[addr.Instance]addr.KeyKind{}
+		for name, block := range c.blocks {
+			if !container(name).IsRoot() {
+				c.repeats[c.static(name)] = block.Repeat
+			}
 		}
 	}
-	return c
+	kind, declared = c.repeats[c.static(address)]
+	return kind, declared
 }
 
-func (c counts) static(address addr.Instance) addr.Instance {
+func (c *counts) static(address addr.Instance) addr.Instance {
 	module, ok := c.statics[address.Module]
 	if !ok {
 		module = address.Module.Static()
@@ -79,9 +87,11 @@ func (c counts) static(address addr.Instance) addr.Instance {
 	return addr.Instance{Module: module, Resource: address.Resource}
 }
 
+var firstKey = addr.IntKey(0)
+
 // destination returns where an instance moves if its block gained or lost count.
-func (c counts) destination(from addr.Instance) (addr.Instance, bool) {
-	key, wanted := addr.IntKey(0), addr.Count
+func (c *counts) destination(from addr.Instance) (addr.Instance, bool) {
+	key, wanted := firstKey, addr.Count
 	switch from.LastKey() {
 	case addr.NoKey:
 	case key:
@@ -89,7 +99,7 @@ func (c counts) destination(from addr.Instance) (addr.Instance, bool) {
 	default:
 		return from, false
 	}
-	if repeat, declared := c.repeats[c.static(from)]; !declared || repeat != wanted {
+	if repeat, declared := c.repeat(from); !declared || repeat != wanted {
 		return from, false
 	}
 	return from.WithKey(key), true
@@ -108,8 +118,8 @@ func (s *Set) suppresses(address addr.Instance) bool {
 			found = depth == len(target)
 		case depth >= len(target)-1:
 			found = len(n.value.from)+len(n.value.to) > 0
-			for i := 0; !found && depth == len(target) && i < len(n.children); i++ {
-				found = n.children[i].step.isResource()
+			for child := n.first; !found && depth == len(target) && child != nil; child = child.next {
+				found = child.step.isResource()
 			}
 		}
 	})

@@ -26,12 +26,21 @@ func (e ends) side(isFrom bool) []int {
 }
 
 func newSchedule(rules []*rule) schedule {
-	s := schedule{rules: rules, ends: &node[ends]{}, shares: map[*rule]bool{}, unordered: map[*rule][]*rule{}}
-	for i, r := range rules {
-		from, to := &s.ends.ensure(r.from).value, &s.ends.ensure(r.to).value
-		from.from = append(from.from, i)
-		to.to = append(to.to, i)
+	s := schedule{rules: make([]*rule, 0, len(rules)), ends: &node[ends]{}, shares: map[*rule]bool{}, unordered: map[*rule][]*rule{}}
+	seen := map[identity]bool{} // of the rules that share a source, as any repeat does
+	for _, r := range rules {
+		from := &s.ends.ensure(r.from).value
+		if len(from.from) > 0 && !r.implicit {
+			if seen[s.rules[from.from[0]].identity()] = true; seen[r.identity()] {
+				continue
+			}
+			seen[r.identity()] = true
+		}
+		to := &s.ends.ensure(r.to).value
+		from.from, to.to = append(from.from, len(s.rules)), append(to.to, len(s.rules))
+		s.rules = append(s.rules, r)
 	}
+	rules, s.order = s.rules, make([]*rule, 0, len(s.rules))
 	components(s.prerequisites(), func(members []int) {
 		if len(members) == 1 {
 			s.order = append(s.order, rules[members[0]])

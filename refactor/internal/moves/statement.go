@@ -8,6 +8,8 @@
 package moves
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfshift/tfshift/refactor/addr"
@@ -29,6 +31,14 @@ func (s Statement) Whole() bool {
 	return s.From.LastKey() == addr.NoKey && s.To.LastKey() == addr.NoKey
 }
 
+// identity is a statement without its position.
+type identity struct {
+	scope    addr.Module
+	from, to addr.Instance
+}
+
+func (s Statement) identity() identity { return identity{s.Scope, s.From, s.To} }
+
 // rekeys reports whether the statement changes only keys on a module path.
 func (s Statement) rekeys() bool {
 	return s.From.IsModule() && !s.Whole() && s.From.Static() == s.To.Static()
@@ -36,7 +46,9 @@ func (s Statement) rekeys() bool {
 
 // rule is a statement prepared for matching.
 type rule struct {
-	Statement
+	*Statement
+	// alone holds just the statement. The landings that nothing else moved share it.
+	alone []Statement
 	// from and to start at the root module, with [addr.AnyKey] on each call of
 	// the scope. Their first depth steps are those of the scope.
 	from, to path
@@ -44,14 +56,15 @@ type rule struct {
 	implicit bool
 }
 
-func newRule(s Statement) *rule {
-	var scope addr.Module
+func newRule(alone []Statement) rule {
+	s, scope := &alone[0], addr.Root
 	steps := s.Scope.Steps()
 	for _, call := range steps {
 		scope = scope.Child(call.Name, addr.AnyKey)
 	}
-	return &rule{
+	return rule{
 		Statement: s,
+		alone:     alone,
 		from:      pathOf(s.From.In(scope), s.Whole()),
 		to:        pathOf(s.To.In(scope), s.Whole()),
 		depth:     2 * len(steps),
@@ -67,24 +80,19 @@ type Set struct {
 
 // NewSet indexes and orders statements. Identical ones count once.
 func NewSet(statements []Statement) *Set {
-	type identity struct {
-		scope    addr.Module
-		from, to addr.Instance
-	}
 	set := &Set{}
-	seen := make(map[identity]bool, len(statements))
-	rules := make([]*rule, 0, len(statements))
-	for _, s := range statements {
-		id := identity{s.Scope, s.From, s.To}
+	statements = slices.Clone(statements)
+	prepared, rules := make([]rule, len(statements)), make([]*rule, 0, len(statements))
+	mismatched := map[identity]bool{}
+	for i, s := range statements {
 		switch {
-		case seen[id]:
-		case s.From.IsModule() != s.To.IsModule():
-			set.mismatched = append(set.mismatched, s)
-		default:
-			rules = append(rules, newRule(s))
+		case s.From.IsModule() == s.To.IsModule():
+			prepared[i] = newRule(statements[i : i+1 : i+1])
+			rules = append(rules, &prepared[i])
 			set.movesModules = set.movesModules || s.From.IsModule()
+		case !mismatched[s.identity()]:
+			set.mismatched, mismatched[s.identity()] = append(set.mismatched, s), true
 		}
-		seen[id] = true
 	}
 	set.schedule = newSchedule(rules)
 	return set
@@ -103,7 +111,7 @@ func (s *Set) Sources(address addr.Instance) []Source {
 		return nil
 	}
 	var sources []Source
-	target := pathOf(address, false)
+	target := appendPath(make(path, 0, usualSteps), address, false)
 	s.ends.along(target, func(n *node[ends], depth int) {
 		if depth < len(target)-1 {
 			return
@@ -111,7 +119,7 @@ func (s *Set) Sources(address addr.Instance) []Source {
 		for _, i := range n.value.to {
 			r := s.rules[i]
 			from := target[:r.depth].join(r.from[r.depth:], target[depth:])
-			sources = append(sources, Source{r.Statement, from.address()})
+			sources = append(sources, Source{*r.Statement, from.address()})
 		}
 	})
 	return sources

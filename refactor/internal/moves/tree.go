@@ -24,21 +24,28 @@ func (s step) isResource() bool { return s.name.Type != "" }
 // hasKey reports whether the step is a key of count or for_each, known or not.
 func (s step) hasKey() bool { return s.key != addr.NoKey }
 
-func pathOf(address addr.Instance, whole bool) path {
-	size := 0
-	for m := address.Module; !m.IsRoot(); m = m.Parent() {
+// usualSteps is the size of a path that is worth keeping on the stack.
+const usualSteps = 6
+
+func pathOf(address addr.Instance, whole bool) path { return appendPath(nil, address, whole) }
+
+// appendPath is [pathOf] into a buffer, which must be empty.
+func appendPath(buffer path, address addr.Instance, whole bool) path {
+	at := 2 * address.Module.Depth()
+	size := at
+	if !address.IsModule() {
 		size += 2
 	}
-	p := make(path, size, size+2)
-	for m := address.Module; !m.IsRoot(); m = m.Parent() {
-		size -= 2
-		p[size].name.Name, p[size+1].key = m.Last().Name, m.Last().Key
-	}
+	p := slices.Grow(buffer, size)[:size]
 	if !address.IsModule() {
-		p = append(p, step{name: address.Resource}, step{key: address.Key})
+		p[at], p[at+1] = step{name: address.Resource}, step{key: address.Key}
+	}
+	for m := address.Module; !m.IsRoot(); m = m.Parent() {
+		at -= 2
+		p[at], p[at+1] = step{name: addr.Resource{Name: m.Last().Name}}, step{key: m.Last().Key}
 	}
 	if whole {
-		return p[:len(p)-1]
+		return p[:size-1]
 	}
 	return p
 }
@@ -60,26 +67,58 @@ func (p path) address() addr.Instance {
 
 // node holds a value for one path of a tree.
 type node[T any] struct {
-	step     step
-	parent   *node[T]
-	children []*node[T] // in order of creation
-	index    map[step]*node[T]
-	value    T
+	step   step
+	parent *node[T]
+	// The children form a list, in order of creation.
+	first, last, next *node[T]
+	index             *index[T] // once there are many
+	value             T
+}
+
+// index finds a child by one string, which is quicker to hash than a step.
+type index[T any] struct {
+	byKey  map[addr.Key]*node[T]
+	byName map[string]*node[T]
+	// namesakes holds the children whose name an earlier one has, with another type.
+	namesakes map[addr.Resource]*node[T]
 }
 
 // fewChildren is the most children that are searched without an index.
 const fewChildren = 8
 
+func (n *node[T]) children(yield func(*node[T]) bool) {
+	for child := n.first; child != nil && yield(child); {
+		child = child.next
+	}
+}
+
 func (n *node[T]) child(s step) *node[T] {
-	if n.index != nil {
-		return n.index[s]
-	}
-	for _, child := range n.children {
-		if child.step == s {
-			return child
+	switch {
+	case n.index == nil:
+		for child := range n.children {
+			if child.step == s {
+				return child
+			}
 		}
+		return nil
+	case s.name.Name == "":
+		return n.index.byKey[s.key]
 	}
-	return nil
+	if child := n.index.byName[s.name.Name]; child == nil || child.step == s {
+		return child
+	}
+	return n.index.namesakes[s.name]
+}
+
+func (x *index[T]) enter(child *node[T]) {
+	switch name := child.step.name; {
+	case name.Name == "":
+		x.byKey[child.step.key] = child
+	case x.byName[name.Name] == nil:
+		x.byName[name.Name] = child
+	default:
+		x.namesakes[name] = child
+	}
 }
 
 // ensure returns the node at p below n, creating it if need be.
@@ -96,17 +135,34 @@ func (n *node[T]) ensure(p path) *node[T] {
 
 func (n *node[T]) add(s step) *node[T] {
 	child := &node[T]{step: s, parent: n}
-	n.children = append(n.children, child)
-	switch {
-	case n.index != nil:
-		n.index[s] = child
-	case len(n.children) > fewChildren:
-		n.index = map[step]*node[T]{}
-		for _, c := range n.children {
-			n.index[c.step] = c
+	if n.last == nil {
+		n.first = child
+	} else {
+		n.last.next = child
+	}
+	if n.last = child; n.index != nil {
+		n.index.enter(child)
+		return child
+	}
+	siblings := 0
+	for range n.children {
+		siblings++
+	}
+	if siblings > fewChildren {
+		n.index = &index[T]{map[addr.Key]*node[T]{}, map[string]*node[T]{}, map[addr.Resource]*node[T]{}}
+		for sibling := range n.children {
+			n.index.enter(sibling)
 		}
 	}
 	return child
+}
+
+// graft returns the node that is to n as inner is to an ancestor of its own, creating it if need be.
+func (n *node[T]) graft(inner, ancestor *node[T]) *node[T] {
+	if inner == ancestor {
+		return n
+	}
+	return n.graft(inner.parent, ancestor).ensure(path{inner.step})
 }
 
 // pathFrom returns the steps that lead down to n from an ancestor.
@@ -134,7 +190,7 @@ func (n *node[T]) descend(p path, depth int, visit func(*node[T], int)) {
 	switch {
 	case depth == len(p):
 	case p[depth] == anyKey:
-		for _, child := range n.children {
+		for child := range n.children {
 			child.descend(p, depth+1, visit)
 		}
 	default:

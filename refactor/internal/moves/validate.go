@@ -65,7 +65,7 @@ func (s *Set) Validate(layout *Layout) []Problem {
 	for _, cycle := range s.cycles {
 		problem := Problem{Kind: Cyclic, Address: cycle[0].From.In(cycle[0].Scope), Certain: true}
 		for _, r := range cycle {
-			problem.Statements = append(problem.Statements, r.Statement)
+			problem.Statements = append(problem.Statements, *r.Statement)
 		}
 		v.problems = append(v.problems, problem)
 	}
@@ -159,9 +159,9 @@ func (v *validation) report(f finding, address addr.Instance, certain bool) {
 		}
 		return
 	}
-	problem := Problem{f.kind, []Statement{f.first.Statement}, address, certain}
+	problem := Problem{f.kind, []Statement{*f.first.Statement}, address, certain}
 	if f.second != nil {
-		problem.Statements = append(problem.Statements, f.second.Statement)
+		problem.Statements = append(problem.Statements, *f.second.Statement)
 	}
 	v.reported[f] = len(v.problems)
 	v.problems = append(v.problems, problem)
