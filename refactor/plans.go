@@ -2,6 +2,7 @@ package refactor
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/tfshift/tfshift/refactor/addr"
@@ -47,6 +48,9 @@ type planned struct {
 // openTrees opens the trees that options name. A plan needs no old tree.
 func openTrees(ctx context.Context, options Options) (*source.Pair, error) {
 	pair, err := source.Open(ctx, source.Options{Dir: options.Dir, Base: options.Base, Old: options.Old})
+	if errors.Is(err, source.ErrNothingToCompare) && len(options.Modules) > 0 { // the stand-in is the change
+		return source.Open(ctx, source.Options{Dir: options.Dir, Base: "HEAD"})
+	}
 	if err != nil && options.Base == "" && options.Old == "" && (len(options.Plans) > 0 || options.RunPlan) {
 		return source.OpenWorking(ctx, options.Dir)
 	}

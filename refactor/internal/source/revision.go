@@ -42,7 +42,7 @@ func (p *Pair) openGit(ctx context.Context, ref string) error {
 
 	if ref == "" && len(changed()) == 0 {
 		if head, _ := g.commit("HEAD"); head == base.commit {
-			return fmt.Errorf("nothing to compare: HEAD is %s and the work tree is clean; name the old tree with --base, such as --base HEAD~1", base.words)
+			return fmt.Errorf("%w: HEAD is %s and the work tree is clean; name the old tree with --base, such as --base HEAD~1", ErrNothingToCompare, base.words)
 		}
 	}
 	return nil

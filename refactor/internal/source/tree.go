@@ -6,6 +6,9 @@ import "errors"
 // spelling or through a symlink. What lies there is never read.
 var ErrOutside = errors.New("outside the repository")
 
+// ErrNothingToCompare is the error for a default base that is the work tree itself.
+var ErrNothingToCompare = errors.New("nothing to compare")
+
 // Tree is one side of a comparison. It is safe for concurrent use.
 //
 // Names are clean, slash-separated and relative to the tree's top, which is
