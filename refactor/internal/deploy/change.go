@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -13,8 +14,8 @@ import (
 type change struct {
 	pair  *source.Pair
 	names []string // sorted
-	// modules holds the folders in which a configuration file differs.
-	modules map[string]bool
+	// modules holds the configuration files that differ, by folder.
+	modules map[string][]string
 	// data says that a file differs that is neither code nor prose. Those are
 	// read only by modules that spell out an ending of theirs, or list a folder.
 	data    bool
@@ -24,11 +25,11 @@ type change struct {
 }
 
 func newChange(pair *source.Pair, names []string) *change {
-	c := &change{pair: pair, names: names, modules: map[string]bool{}, unlisted: pair.Top != pair.Repository && pair.Old != pair.New}
+	c := &change{pair: pair, names: names, modules: map[string][]string{}, unlisted: pair.Top != pair.Repository && pair.Old != pair.New}
 	for _, name := range names {
 		isConfig := config.IsConfigFile(name)
 		if isConfig {
-			c.modules[path.Dir(name)] = true
+			c.modules[path.Dir(name)] = append(c.modules[path.Dir(name)], name)
 		}
 		if ext := path.Ext(name); !isConfig && !isVarFile(name) && ext != ".md" && ext != ".hcl" {
 			c.data = true
@@ -71,17 +72,29 @@ func (c *change) differsBelow(name string) bool {
 	return c.differs(name) || len(c.under(name)) > 0
 }
 
-// touches reports whether the configuration in a folder differs.
+// hasEnding reports whether the name of a changed file of code or prose ends in tail.
+func (c *change) hasEnding(tail string) bool {
+	return slices.Contains(c.endings, path.Ext(tail)+`"`) && slices.ContainsFunc(c.names, func(name string) bool { return strings.HasSuffix(name, tail) })
+}
+
+// touches reports whether the configuration in a folder differs in more than comments and layout.
 func (d *discovery) touches(dir string) bool {
-	if d.change.modules[dir] {
-		return true
+	files := d.change.modules[dir]
+	if d.new.configs[dir] == nil {
+		// Such a folder may not be among those whose changes are listed.
+		files = slices.Concat(d.old.configFiles(dir), d.new.configFiles(dir))
 	}
-	if d.new.configs[dir] != nil {
-		return false
-	}
-	// Such a folder is not among those whose changes are listed.
-	files := slices.Concat(d.old.configFiles(dir), d.new.configFiles(dir))
-	return slices.ContainsFunc(files, func(name string) bool { return !d.change.pair.Same(name) })
+	return slices.ContainsFunc(files, func(name string) bool {
+		before, oldErr := d.old.tree.ReadFile(name)
+		after, newErr := d.new.tree.ReadFile(name)
+		switch {
+		case oldErr != nil || newErr != nil:
+			return true
+		case bytes.Equal(before, after):
+			return slices.Contains(d.change.modules[dir], name) // as one that is about to be edited is
+		}
+		return path.Ext(name) == ".json" || !config.SameCode(before, after)
+	})
 }
 
 // touchesSurroundings reports whether a var, backend, lock or version file that

@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -105,6 +106,8 @@ func groupFiles(files []*varFile, needed func(string) bool) []*group {
 		}
 	}
 	byName := map[string]*group{}
+	files = slices.Clone(files)
+	slices.SortStableFunc(files, func(a, b *varFile) int { return cmp.Compare(a.specificity(), b.specificity()) })
 	for _, f := range files {
 		name := f.environment
 		if folder := path.Dir(name); folder != "." && !f.shared && (f.staged || len(byFolder[path.Dir(f.name)]) > 1) && areParts(byFolder[path.Dir(f.name)]) {

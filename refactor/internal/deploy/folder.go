@@ -105,7 +105,7 @@ func (d *discovery) examine(dir string) *folder {
 	}
 	for i, l := range sides {
 		if l != nil {
-			l.belongings = d.belongingsOf(l.view, dir, declares)
+			l.belongings = d.belongingsOf(l.view, l.top(), declares)
 			f.diags[i] = slices.Concat(f.diags[i], l.belongings.diags)
 			f.isRoot = f.isRoot || d.isRoot(l)
 		}

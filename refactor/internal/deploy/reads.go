@@ -19,10 +19,30 @@ type reads struct {
 	inTree, fromRoot []string
 	// any says that some path is computed.
 	any bool
+	// tails are the ends of the strings that may go into a computed path.
+	tails []string
+}
+
+// addTails records what follows the last folder or wildcard in each string.
+func (r *reads) addTails(within hclsyntax.Node) {
+	visit(within, func(node hclsyntax.Node) {
+		if literal, ok := node.(*hclsyntax.LiteralValueExpr); ok {
+			if text, _ := literalText(literal); path.Ext(text) != "" {
+				r.tails = append(r.tails, text[strings.LastIndexAny(text, "/*?]}")+1:])
+			}
+		}
+	})
 }
 
 func readsOf(module *config.Module) *reads {
 	r := &reads{}
+	for _, file := range module.Files {
+		for _, block := range file.Body.Blocks {
+			if block.Type != "resource" { // whose strings name what it writes
+				r.addTails(block)
+			}
+		}
+	}
 	// A remote module may read the files that it is given.
 	for _, call := range module.Calls {
 		if _, isLocal := calleeOf(module.Dir, call); !isLocal {
@@ -39,6 +59,7 @@ func readsOf(module *config.Module) *reads {
 			name := strings.TrimPrefix(call.Name, "core::")
 			if strings.HasPrefix(name, "file") || name == "templatefile" {
 				r.add(module.Dir, call.Args[0], true)
+				r.addTails(call)
 			}
 			// A template can read files of its own, and a pattern can climb.
 			pattern, isLiteral := literalText(call.Args[len(call.Args)-1])
@@ -95,6 +116,7 @@ func (r *reads) add(dir string, expr hclsyntax.Expression, isPath bool) {
 // readsChange reports whether the modules of a closure, run in dir, may read a file that differs.
 func (d *discovery) readsChange(v *view, c *closure, dir string) bool {
 	computed := false
+	var tails []string
 	for _, module := range c.modules {
 		r := d.reads.get(module, func() *reads { return readsOf(module) })
 		differs := func(name string) bool {
@@ -104,11 +126,9 @@ func (d *discovery) readsChange(v *view, c *closure, dir string) bool {
 		if slices.ContainsFunc(r.inTree, differs) || slices.ContainsFunc(r.fromRoot, func(name string) bool { return differs(path.Join(dir, name)) }) {
 			return true
 		}
-		computed = computed || r.any
+		computed, tails = computed || r.any, append(tails, r.tails...)
 	}
-	return computed && (d.change.data || slices.ContainsFunc(c.modules, func(module *config.Module) bool {
-		return slices.ContainsFunc(module.Files, func(file *config.File) bool {
-			return d.change.isNamedBy(file.Bytes) || d.change.unlisted && bytes.Contains(file.Bytes, []byte(".."))
-		})
+	return computed && (d.change.data || slices.ContainsFunc(tails, d.change.hasEnding) || d.change.unlisted && slices.ContainsFunc(c.modules, func(module *config.Module) bool {
+		return slices.ContainsFunc(module.Files, func(file *config.File) bool { return bytes.Contains(file.Bytes, []byte("..")) })
 	}))
 }

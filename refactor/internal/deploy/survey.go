@@ -84,18 +84,20 @@ func constrains(halves []*half, judged map[string]bool) bool {
 }
 
 // maySkip reports whether a broken folder is none of the change's business: it
-// was broken before, and is a test fixture or nothing that is known to be
+// was broken before, and is a test fixture, an example, or nothing that is known to be
 // deployed with changed code.
 func (d *discovery) maySkip(f *folder) bool {
 	if !f.diags[0].HasErrors() || d.isRequested(f.dir) {
 		return false
 	}
-	return f.impact != certain || isFixture(below(d.change.pair.Scope, f.dir)) && f.dir != d.change.pair.Scope
+	relative := below(d.change.pair.Scope, f.dir)
+	return f.impact != certain || f.dir != d.change.pair.Scope && (isFixture(relative) || slices.ContainsFunc(words(relative), func(word string) bool { return sampleWords[word] }))
 }
 
 func (d *discovery) addDeployments(s *Survey, folders []*folder, judged map[string]bool) {
-	reached := map[string]bool{}
+	reached, changed := map[string]bool{}, map[string]bool{}
 	for _, f := range folders {
+		changed[f.dir] = f.impact == certain && (d.outlines[f.dir].touched || d.isSuspectUnit(f.dir))
 		for _, h := range slices.Concat(f.halves[:]...) {
 			for _, dir := range h.closure.dirs {
 				reached[dir] = reached[dir] || dir != h.Home
@@ -106,7 +108,8 @@ func (d *discovery) addDeployments(s *Survey, folders []*folder, judged map[stri
 	for _, c := range d.pairUp(folders) {
 		h := c.latest()
 		inScope := judged[h.dir] || c.old != nil && judged[c.old.dir]
-		if !inScope && !constrains([]*half{c.old, c.new}, judged) {
+		// A changed root outside DIR may hold the other half of a move between states.
+		if !inScope && !constrains([]*half{c.old, c.new}, judged) && (h.library || !changed[h.dir]) {
 			continue
 		}
 		deployment := &Deployment{Name: nameOf(h), Environment: h.name, Library: h.library, Judged: inScope && !h.aside, Relocation: d.relocationOf(c)}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -59,6 +60,15 @@ func describe(name, root string) *varFile {
 	return f
 }
 
+// specificity orders the files of one environment: those that others build on come first.
+func (f *varFile) specificity() int {
+	depth := 2 * strings.Count(f.name, "/")
+	if f.shared {
+		return depth
+	}
+	return depth + 1
+}
+
 // isSample reports whether a file is there to be copied or to be tested with.
 func isSample(name, root string) bool {
 	relative := below(commonFolder(root, name), name)
@@ -93,9 +103,17 @@ type belongings struct {
 }
 
 // belongingsOf sorts the files near a root by the variables that it declares on either side.
-func (d *discovery) belongingsOf(v *view, dir string, declares func(string) bool) belongings {
+func (d *discovery) belongingsOf(v *view, module *config.Module, declares func(string) bool) belongings {
 	var b belongings
-	nearby := slices.DeleteFunc(slices.Clone(v.loose), func(name string) bool { return !d.mayServe(name, dir) })
+	dir, isRoot := module.Dir, module.Backend != nil || len(module.Providers) > 0
+	// A module does not become a root by a file that another owns, or that happens to fit it.
+	nearby := slices.DeleteFunc(slices.Clone(v.loose), func(name string) bool {
+		if !d.mayServe(name, dir) {
+			return true
+		}
+		_, owned := v.ownerOf(name)
+		return !isRoot && (owned || slices.Contains(words(dir), "modules"))
+	})
 	for _, name := range slices.Concat(v.owned[dir], nearby) {
 		if path.Dir(name) == dir && automaticRank(name) > 0 || isSample(name, dir) {
 			continue
@@ -117,7 +135,7 @@ func (d *discovery) belongingsOf(v *view, dir string, declares func(string) bool
 			}
 		case isBackendFile(name) && (!isVarFile(name) || locatesState(values)):
 			b.backends = append(b.backends, f)
-		case conventional && (known > 0 || len(values) == 0), 2*known > len(values):
+		case conventional && (known > 0 || len(values) == 0), 2*known > len(values), isRoot && known > 0 && (f.shared || strings.Contains(name, "/"+path.Base(dir)+".")):
 			b.vars = append(b.vars, f)
 		case conventional && locatesState(values):
 			b.backends = append(b.backends, f)
