@@ -36,7 +36,7 @@ func (s *store) fromEngine(ctx context.Context, r request, kind engine.Kind) (co
 			return copyOnDisk{}, err
 		}
 		// The command also fails over a module that needs more than this root gives it.
-		_, err := process{dir, networkProtocols, downloadTimeout}.run(ctx, string(binary), "get", "-no-color")
+		_, err := process{dir, networkProtocols}.run(ctx, string(binary), "get", "-no-color")
 		for _, record := range readManifest(dir) {
 			if pkg, found := record.unpacked(dir); found && record.Key == callName {
 				if pkg.floating = !r.looksPinned(); r.kind == gitRepository {

@@ -32,7 +32,7 @@ func (p process) git(ctx context.Context, args ...string) (string, error) {
 func (s *store) fromGit(ctx context.Context, r request, url string, local bool) (copyOnDisk, error) {
 	return s.cache.stage(func(dir string) (copyOnDisk, error) {
 		pkg := copyOnDisk{top: filepath.Join(dir, "clone"), Version: cmp.Or(r.version, "HEAD")}
-		p := process{dir: dir, protocols: networkProtocols + ":file", timeout: answerTimeout}
+		p := process{dir: dir, protocols: networkProtocols + ":file"}
 		if local {
 			p.protocols = "file"
 		}
@@ -42,9 +42,10 @@ func (s *store) fromGit(ctx context.Context, r request, url string, local bool) 
 		}
 		key := []string{r.pkg, commit}
 		switch pkg.floating = ref != "" && !strings.HasPrefix(ref, "refs/tags/"); {
-		case r.onDisk():
-		case pkg.floating && local:
+		case pkg.floating && local && !r.onDisk():
 			return pkg, errors.New("a clone's branch may be behind")
+		case local: // what one folder calls a tag must not become the tag for every other run
+			key = []string{"local", r.pkg, commit}
 		case !pkg.floating:
 			key = r.key()
 		}
@@ -60,7 +61,7 @@ func (s *store) fromGit(ctx context.Context, r request, url string, local bool) 
 }
 
 // lookUp returns the full name of a ref and the object that it names. For a
-// commit's ID the name is "". A branch hides a tag, as it does for the engine.
+// commit's ID the name is "".
 func (p process) lookUp(ctx context.Context, url, name string) (ref, object string, err error) {
 	refs := []string{"refs/heads/" + name, "refs/tags/" + name, "refs/" + strings.TrimPrefix(name, "refs/")}
 	if name == "" || name == "HEAD" {
@@ -69,6 +70,9 @@ func (p process) lookUp(ctx context.Context, url, name string) (ref, object stri
 	listing, err := p.git(ctx, append([]string{"ls-remote", "--", url}, refs...)...)
 	if err != nil {
 		return "", "", err
+	}
+	if strings.Contains(listing, "\trefs/heads/"+name+"\n") && strings.Contains(listing, "\trefs/tags/"+name+"\n") {
+		return "", "", fmt.Errorf("%q is both a tag and a branch", name)
 	}
 	for _, ref := range refs {
 		for line := range strings.Lines(listing) {
@@ -89,7 +93,7 @@ func (s *store) checkOut(ctx context.Context, p process, dir, url, ref, object s
 	if _, err := p.git(ctx, "init", "-q", "--template=", dir); err != nil {
 		return err
 	}
-	p.dir, p.timeout = dir, downloadTimeout
+	p.dir = dir
 	fetch := func(args ...string) error {
 		_, err := p.git(ctx, append([]string{"fetch", "-q", "--no-tags", "--no-recurse-submodules"}, args...)...)
 		return err

@@ -79,7 +79,7 @@ func (s *store) untracked(ctx context.Context, root string) bool {
 	if s.Repository == "" {
 		return true
 	}
-	tracked, err := process{dir: root, protocols: "none", timeout: answerTimeout}.git(ctx, "ls-files", "--", ":(icase).terraform")
+	tracked, err := process{dir: root, protocols: "none"}.git(ctx, "ls-files", "--", ":(icase).terraform")
 	return err == nil && tracked == ""
 }
 

@@ -229,9 +229,11 @@ func (o *Opener) fetchAll(ctx context.Context, wants map[target]*want) error {
 	var group errgroup.Group
 	group.SetLimit(parallelDownloads)
 	for i, t := range targets {
-		group.Go(func() error {
-			results[i] = o.fetch(ctx, t, wants[t])
-			return ctx.Err()
+		group.Go(func() error { // Each turns a panic into an error, but is too narrow for work that waits
+			return scenario.Each(ctx, []target{t}, func(int, target) error {
+				results[i] = o.fetch(ctx, t, wants[t])
+				return ctx.Err()
+			})
 		})
 	}
 	err := group.Wait()

@@ -5,16 +5,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 )
 
-// Limits on one attempt: to be answered at all, and to get a whole package.
+// Limits on one command: to go without writing anything, and to run at all.
 const (
-	answerTimeout   = 15 * time.Second
-	downloadTimeout = 2 * time.Minute
+	stallTimeout   = 15 * time.Second
+	commandTimeout = 5 * time.Minute
+)
+
+var (
+	errStalled = errors.New("its host does not answer")
+	errTooSlow = fmt.Errorf("its download takes over %s", commandTimeout)
 )
 
 // networkProtocols are the transports that a source may name. The others run commands.
@@ -28,10 +35,10 @@ var redirecting = []string{
 
 // process says how to run git or the engine.
 type process struct {
+	// dir also takes its temporary files, so that all of its progress shows there.
 	dir string
 	// protocols are the transports that git may use, joined by colons.
 	protocols string
-	timeout   time.Duration
 }
 
 // failure is what a program said when it failed.
@@ -41,15 +48,16 @@ func (f *failure) Error() string { return f.stderr }
 
 // run returns the standard output of a program, which can ask the user nothing.
 func (p process) run(ctx context.Context, program string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, p.timeout)
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() { cancel(watch(ctx, p.dir)) }()
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.WaitDelay = p.dir, time.Second
 	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
 		return slices.Contains(redirecting, name)
 	}), "GIT_ALLOW_PROTOCOL="+p.protocols, "GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "SSH_ASKPASS_REQUIRE=never",
-		"GIT_LFS_SKIP_SMUDGE=1", "CHECKPOINT_DISABLE=1", "LC_ALL=C")
+		"GIT_LFS_SKIP_SMUDGE=1", "CHECKPOINT_DISABLE=1", "LC_ALL=C", "TMPDIR="+p.dir, "TMP="+p.dir)
 	detach(cmd)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
@@ -59,10 +67,45 @@ func (p process) run(ctx context.Context, program string, args ...string) (strin
 		return string(out), nil
 	case errors.Is(err, exec.ErrNotFound):
 		return "", fmt.Errorf("%s is not on PATH", program)
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return "", fmt.Errorf("there was no answer in %s", p.timeout)
+	case ctx.Err() != nil:
+		return "", context.Cause(ctx)
 	case stderr.Len() > 0:
 		return "", &failure{stderr.String()}
 	}
 	return "", err
+}
+
+// watch returns when ctx ends, or with the reason to give up on a command that works in dir.
+func watch(ctx context.Context, dir string) error {
+	const interval = stallTimeout / 5
+	start, progressed, size := time.Now(), time.Now(), int64(0)
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(interval):
+		}
+		if now := sizeOf(dir); now != size {
+			size, progressed = now, time.Now()
+		}
+		switch {
+		case time.Since(progressed) >= stallTimeout:
+			return errStalled
+		case time.Since(start) >= commandTimeout:
+			return errTooSlow
+		}
+	}
+}
+
+func sizeOf(dir string) (size int64) {
+	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return nil // files come and go while the command runs
+		}
+		if info, err := entry.Info(); err == nil {
+			size += info.Size()
+		}
+		return nil
+	})
+	return size
 }

@@ -88,7 +88,11 @@ func parse(source, constraint string) (request, error) {
 		address = "https://" + address
 	}
 	location, err := url.Parse(address)
-	if err != nil || location.Hostname() == "" || location.Scheme == "file" || strings.HasPrefix(location.Host, "-") {
+	if err != nil || location.Hostname() == "" || location.Scheme == "file" || strings.HasPrefix(location.Host, "-") || strings.HasPrefix(location.User.Username(), "-") {
+		return r, errUnknownForm
+	}
+	settings, _ := url.ParseQuery(query)
+	if !slices.Contains([]string{"", "http", "https", "s3", "gcs", "hg"}, getter) || location.Scheme == "git" || strings.HasPrefix(settings.Get("rev"), "-") {
 		return r, errUnknownForm
 	}
 	r.kind, r.pkg, r.version = download, location.Host+location.Path, query

@@ -37,6 +37,7 @@ func TestParseRefusesOptionsCommandsAndPaths(t *testing.T) {
 		"git::--upload-pack=true", "git::ext::true", "git::ssh://-oProxyCommand=true/r", "git::ssh://-o@127.0.0.1/r", "git@127.0.0.1:-r",
 		"git::file:///r?ref=--upload-pack=true", "git::file:///r?ref=a:b", "git::file:///r?ref=a%0Ab", "git::file:///r?ref=*",
 		"git::file:///r//../other", "git::sh://127.0.0.1/r", "git::/srv/r", "/etc", "file:///etc", "file::/etc",
+		"file::https://127.0.0.1/etc", "hg::https://127.0.0.1/r?rev=--config=x",
 	} {
 		if got, err := parse(source, ""); err == nil {
 			t.Errorf("%s is accepted as %#v", source, got)

@@ -25,6 +25,8 @@ type store struct {
 	cache cache
 	// trees holds one tree for each folder, so that its files are read once.
 	trees sync.Map
+	// silent holds the hosts that have been waited for once, and are not again.
+	silent sync.Map
 }
 
 // fetched is the outcome of the one attempt that a release gets.
@@ -67,6 +69,9 @@ func (s *store) find(ctx context.Context, r request, kind engine.Kind, roots []s
 		return s.fromGit(ctx, r, r.url, true)
 	}
 	if pkg, found := s.cache.get(r.key()...); found {
+		if r.kind == gitRepository { // a commit may have been cached as the tip of a branch
+			pkg.Version = r.version
+		}
 		return pkg, nil
 	}
 	for _, root := range roots {
@@ -77,6 +82,21 @@ func (s *store) find(ctx context.Context, r request, kind engine.Kind, roots []s
 	if s.Offline {
 		return copyOnDisk{}, errOffline
 	}
+	host, _, _ := strings.Cut(r.pkg, "/")
+	if r.kind == registry && strings.Count(r.pkg, "/") == 2 {
+		host = "" // the engine's own
+	}
+	if _, silent := s.silent.Load(host); silent {
+		return copyOnDisk{}, errStalled
+	}
+	pkg, err := s.download(ctx, r, kind)
+	if errors.Is(err, errStalled) {
+		s.silent.Store(host, true)
+	}
+	return pkg, err
+}
+
+func (s *store) download(ctx context.Context, r request, kind engine.Kind) (copyOnDisk, error) {
 	s.Progress("downloading %s", r)
 	if r.kind == gitRepository && !r.sshKey {
 		return s.fromGit(ctx, r, r.url, false)

@@ -92,6 +92,8 @@ func TestLocalRepository(t *testing.T) {
 		expect(t, s, engine.Either, source+suffix, "", want)
 	}
 	git(t, dir, "reset", "-q", "--hard", "v1")
+	git(t, dir, "branch", "v2")
+	expect(t, s, engine.Either, source+"?ref=v2", "", "both a tag and a branch")
 	expect(t, s, engine.Either, source+"?ref=main", "", "# v1 floating")
 }
 
@@ -148,6 +150,7 @@ func TestInstalledModules(t *testing.T) {
 	} {
 		expect(t, s, engine.Either, test[0], test[1], test[2], root)
 	}
+	expect(t, s, engine.Either, clone+"v1", "", errOffline.Error()) // without the root
 
 	git(t, root, "init", "-q")
 	s.Repository = root
