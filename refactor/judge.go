@@ -22,6 +22,14 @@ type verdict struct {
 	assumptions []string
 }
 
+// subject names the deployment at the start of a sentence.
+func (v *verdict) subject() string {
+	if v.Name == "." {
+		return "the top folder"
+	}
+	return v.Name
+}
+
 // judge gives the verdict on the new tree as the draft holds it.
 func (c *comparison) judge(ctx context.Context) (*report.Result, error) {
 	verdicts, err := c.verdicts(ctx)
@@ -73,7 +81,7 @@ func (c *comparison) conclude(ctx context.Context, v *verdict) error {
 	v.summary = report.Deployment{Name: v.Name, Library: v.Library, Instances: len(v.outcome.New.Instances), Moved: v.outcome.Moved()}
 	if v.Library && v.Before == nil && len(v.outcome.Created) > 0 {
 		v.outcome.Created = nil
-		v.assumptions = append(v.assumptions, v.Name+" is new and has no backend, provider or var file, so it is taken for a module that nothing deploys yet")
+		v.assumptions = append(v.assumptions, v.subject()+" is new and has no backend, provider or var file, so it is taken for a module that nothing deploys yet")
 	}
 	v.findings = append(v.findings, advise.OnAdoption(c.env, v.outcome, v.outcome.Findings())...)
 	v.assumptions = append(v.assumptions, v.outcome.Assumptions...)
@@ -102,14 +110,14 @@ func (c *comparison) weighInputs(ctx context.Context, v *verdict) error {
 	}
 	if len(defaults) > 0 {
 		v.findings = append(v.findings, outcome.DormantRenames(v.outcome)...)
-		v.assumptions = append(v.assumptions, fmt.Sprintf("%s keeps the default of var.%s", v.Name, strings.Join(defaults, ", var.")))
+		v.assumptions = append(v.assumptions, fmt.Sprintf("%s keeps the default of var.%s", v.subject(), strings.Join(defaults, ", var.")))
 	}
 	if len(v.New.VarFiles) > 0 {
 		files := make([]string, len(v.New.VarFiles))
 		for i, name := range v.New.VarFiles {
 			files[i] = c.pair.PatchPath(name)
 		}
-		v.assumptions = append(v.assumptions, fmt.Sprintf("%s takes its values from %s", v.Name, strings.Join(files, ", ")))
+		v.assumptions = append(v.assumptions, fmt.Sprintf("%s takes its values from %s", v.subject(), strings.Join(files, ", ")))
 	}
 	return nil
 }

@@ -66,7 +66,8 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func TestScripts(t *testing.T) {
+// commandFolder returns a folder that holds this binary under the name tfshift.
+func commandFolder(t *testing.T) string {
 	if _, err := exec.LookPath("bash"); err != nil {
 		t.Skip("bash is not on PATH")
 	}
@@ -74,6 +75,11 @@ func TestScripts(t *testing.T) {
 	must(t, err)
 	bin := t.TempDir()
 	must(t, os.Symlink(self, filepath.Join(bin, "tfshift")))
+	return bin
+}
+
+func TestScripts(t *testing.T) {
+	bin := commandFolder(t)
 	must(t, fs.WalkDir(os.DirFS("testdata"), ".", func(path string, _ fs.DirEntry, err error) error {
 		if name, ok := strings.CutSuffix(path, ".txtar"); ok {
 			t.Run(name, func(t *testing.T) {

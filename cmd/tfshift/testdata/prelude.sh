@@ -50,3 +50,10 @@ publish() {
       git -C "$repository" tag "${release##*/}" || return
   done
 }
+
+# decisions prints the blocks that patch would write against ../old, each with its
+# evidence, and then its doubts.
+decisions() {
+  tfshift patch --old ../old 2>&1 >/dev/null | sed -n -e '/^Blocks/,/^$/p' -e '/^warning\[[a-z]*-move/p' -e '/^Nothing to patch/p'
+  [ "${PIPESTATUS[0]}" != 1 ]
+}

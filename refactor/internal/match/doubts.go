@@ -32,6 +32,9 @@ func (m *matcher) doubts() []Doubt {
 		doubt, candidates := Doubt{Old: old.index}, twins[old]
 		switch {
 		case candidates != nil:
+			if slices.ContainsFunc(m.old.referredTo(old.view), func(n *node) bool { return twins[n] != nil }) {
+				continue // it follows once the twin that it refers to is settled
+			}
 		case old.vetoedWith != nil && old.vetoedWith.partner == nil:
 			doubt.Reason, candidates = Vetoed, []*node{old.vetoedWith}
 		default:

@@ -1,0 +1,8 @@
+locals {
+  queues = ["orders", "emails"]
+}
+
+resource "terraform_data" "queue" {
+  for_each = toset(local.queues)
+  input    = { name = each.key }
+}

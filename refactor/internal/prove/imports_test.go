@@ -1,0 +1,29 @@
+package prove_test
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// TestProverImportsNoProposer lists what the prover may rest on, so that a new
+// proposer is ruled out without being named.
+func TestProverImportsNoProposer(t *testing.T) {
+	trusted := []string{"addr", "report", "config", "differ", "engine", "eval", "funcs", "graph", "moves", "ops", "prove", "provider", "refs", "source", "term"}
+	out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", ".").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	own := 0
+	for _, path := range strings.Fields(string(out)) {
+		if name, ok := strings.CutPrefix(path, "github.com/tfshift/tfshift/"); ok {
+			if own++; !slices.Contains(trusted, name[strings.LastIndex(name, "/")+1:]) {
+				t.Errorf("the prover depends on %s", name)
+			}
+		}
+	}
+	if own == 0 {
+		t.Errorf("no package of this module among:\n%s", out)
+	}
+}
