@@ -1,6 +1,7 @@
 package refactor
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/prove"
 	"github.com/tfshift/tfshift/refactor/internal/relocate"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
+	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/internal/transfer"
 	"github.com/tfshift/tfshift/refactor/report"
 )
@@ -20,7 +22,7 @@ import (
 func (c *comparison) proposeHandovers(ctx context.Context, options relocate.Options) (err error) {
 	defer ops.CatchLimit(func(limit *ops.LimitError) { err = limit })
 	proposal, err := handover.Propose(ctx, c.set, c.draft, handover.Options{
-		Records: c.records, Ignore: options.Ignore,
+		Records: c.records, Before: c.oldSide, Agree: c.plansAgree, Ignore: options.Ignore,
 		Path: func(dir string) string { return relativeToHere(c.pair.DiskPath(dir)) },
 	})
 	if err != nil {
@@ -58,6 +60,30 @@ func (c *comparison) relocateRest(ctx context.Context, options relocate.Options)
 	return c.reload(ctx)
 }
 
+// oldSide returns a scenario's old graph or, where it has none, one of the objects that its plan starts from.
+func (c *comparison) oldSide(s *scenario.Scenario) *graph.Graph {
+	plan, state := c.evidenceOf(s)
+	if s.Before != nil || plan == nil || len(state) == 0 {
+		return s.Before
+	}
+	objects := map[addr.Instance]*term.Term{}
+	for address, object := range state {
+		if address.Resource.Mode == addr.Managed {
+			objects[address] = cmp.Or(transfer.WithoutNulls(object.Value()), term.EmptyObject)
+		}
+	}
+	return s.After.Preceding(objects)
+}
+
+func (c *comparison) plansAgree(from *scenario.Scenario, old addr.Instance, to *scenario.Scenario, current addr.Instance) bool {
+	source, destination := c.plans.planned[from], c.plans.planned[to]
+	if destination == nil || destination.plan == nil {
+		return false
+	}
+	was, is := source.plan.At(old), destination.plan.At(current)
+	return was != nil && was.Old != nil && is != nil && len(evidence.Differing(was.Old.Attributes, is.After, is.Unknown)) == 0
+}
+
 // records returns what the state or plan of a scenario shows of its old objects.
 func (c *comparison) records(s *scenario.Scenario) transfer.Records {
 	_, state := c.evidenceOf(s)
@@ -84,6 +110,9 @@ func (c *comparison) judgeHandovers(_ context.Context, verdicts []*verdict) (err
 	var judged []*scenario.Scenario
 	var parties []*prove.Party
 	for _, v := range verdicts {
+		if v.Before == nil && c.result.Command == report.Patch && len(transfer.RemovalsOf(v.After).Blocks) > 0 {
+			v.outcome = prove.Compare(c.env, c.oldSide(v.Scenario), v.After) // the plan overrules all but the handovers
+		}
 		judged, parties = append(judged, v.Scenario), append(parties, c.party(v.Scenario, v.outcome))
 	}
 	for _, s := range c.plans.bare {

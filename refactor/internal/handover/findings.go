@@ -1,6 +1,7 @@
 package handover
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -120,9 +121,9 @@ func (p *planner) commands(roots []*root) string {
 	var text, flags strings.Builder
 	text.WriteString("states=$(mktemp -d)\n")
 	for i, r := range roots {
-		file, dir := fmt.Sprintf(`"$states/%d.json"`, i+1), quote(p.Path(r.Old.Home))
+		file, dir := fmt.Sprintf(`"$states/%d.json"`, i+1), quote(p.Path(r.oldHome()))
 		switch target := r.Before.Root; {
-		case len(r.Old.UnitFiles) > 0:
+		case len(cmp.Or(r.Old, r.New).UnitFiles) > 0:
 			fmt.Fprintf(&text, "terragrunt --working-dir %s state pull > %s", dir, file)
 		case target.Workspace != "" && target.Workspace != "default":
 			fmt.Fprintf(&text, "TF_WORKSPACE=%s %s -chdir=%s state pull > %s", quote(target.Workspace), target.Target.Kind, dir, file)

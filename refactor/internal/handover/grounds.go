@@ -14,6 +14,7 @@ import (
 // weigher asks more of a pair than a move within one state needs. One team's
 // deletion and another's addition can be equal in every argument.
 type weigher struct {
+	*planner
 	from, to      *root
 	before, after end
 	// company says that some object surely takes this route.
@@ -29,8 +30,8 @@ type twinClass struct {
 	outline term.Digest
 }
 
-func newWeigher(from, to *root, before, after end, pairs []match.Pair) *weigher {
-	w := &weigher{from: from, to: to, before: before, after: after, twins: map[twinClass]int{}, stayers: map[string]bool{}}
+func newWeigher(p *planner, from, to *root, before, after end, pairs []match.Pair) *weigher {
+	w := &weigher{planner: p, from: from, to: to, before: before, after: after, twins: map[twinClass]int{}, stayers: map[string]bool{}}
 	w.company = from == to || from.After == nil || slices.ContainsFunc(pairs, w.speaksForItself)
 	for _, h := range from.leaving {
 		w.company = w.company || h.to == to
@@ -53,6 +54,10 @@ func (w *weigher) objection(pair match.Pair) string {
 	old, current := w.before.instances[pair.Old], w.after.instances[pair.New]
 	identified := w.after.objects[pair.New].Identity() != nil
 	switch {
+	case !term.Same(w.before.side.Objects[pair.Old].Place, w.after.side.Objects[pair.New].Place):
+		return "their providers may lead to different regions or accounts"
+	case w.from.treeless() && !identified && !w.Agree(w.from.Scenario, old.Addr, w.to.Scenario, current.Addr):
+		return "without the old tree it takes a plan of each, with the same values"
 	case pair.Edited && (pair.Evidence != match.SameIdentity || !identified):
 		return "their arguments differ, and none says that they are one object"
 	case w.from.site.OtherEnvironment(w.to.site) && (!identified || w.after.objects[pair.New].StateOnly()):

@@ -29,6 +29,10 @@ import (
 type Options struct {
 	// Records returns what a state or plan shows of a scenario's old objects.
 	Records func(*scenario.Scenario) transfer.Records
+	// Before returns a scenario's old side, or a stand-in for it made from a plan, or nil.
+	Before func(*scenario.Scenario) *graph.Graph
+	// Agree reports whether plans show that an old object has all the known values of a new instance.
+	Agree func(from *scenario.Scenario, old addr.Instance, to *scenario.Scenario, current addr.Instance) bool
 	// Ignore reports whether an argument is left out of matching. It may be nil.
 	Ignore func(resourceType, argument string) bool
 	// Path returns a folder of the tree as the user would type it.
@@ -50,6 +54,8 @@ type Object struct{ Deployment, Address string }
 // root is one deployment, with the objects that the moved blocks leave over.
 type root struct {
 	*scenario.Scenario
+	// Before stands in front of the scenario's own, which is nil where there is no old tree.
+	Before  *graph.Graph
 	site    transfer.Site
 	records transfer.Records
 	// landings holds where the moved blocks take each old instance.
@@ -116,7 +122,7 @@ func Propose(ctx context.Context, set *scenario.Set, patch *draft.Draft, options
 func (p *planner) survey(ctx context.Context) error {
 	for _, s := range p.set.Scenarios {
 		if !s.Called && (s.Relocation == nil || s.Relocation.Rule != report.StateRelocated) {
-			p.roots = append(p.roots, &root{Scenario: s, site: SiteOf(s), records: p.Records(s), leaving: map[addr.Instance]*handover{}})
+			p.roots = append(p.roots, &root{Scenario: s, Before: p.Before(s), site: SiteOf(s), records: p.Records(s), leaving: map[addr.Instance]*handover{}})
 		}
 	}
 	return scenario.Each(ctx, p.roots, func(_ int, r *root) error {
@@ -148,6 +154,9 @@ func (r *root) land() {
 	}
 	r.arrivals = slices.DeleteFunc(slices.Clone(after.Instances), func(instance *graph.Instance) bool { return r.origins[instance.Addr].old != nil })
 }
+
+// oldHome returns the folder that held the deployment.
+func (r *root) oldHome() string { return cmp.Or(r.Old, r.New).Home }
 
 // graphs returns both sides, with an empty graph for one that is missing.
 func (r *root) graphs() (before, after *graph.Graph) {

@@ -75,7 +75,7 @@ func (h *handover) provenance() string {
 	case h.from == h.to:
 		return "was " + h.old.Addr.String() + ": " + h.evidence
 	}
-	return "was " + h.old.Addr.String() + " in " + h.from.Old.Home + ": " + h.evidence
+	return "was " + h.old.Addr.String() + " in " + h.from.oldHome() + ": " + h.evidence
 }
 
 // genericOf returns a root's new graph for any inputs, or nil.

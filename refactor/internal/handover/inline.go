@@ -1,7 +1,6 @@
 package handover
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tfshift/tfshift/refactor/internal/graph"
@@ -24,7 +23,7 @@ func (p *planner) pairParts(vs *views, to *root, arrivals []*graph.Instance) {
 	shapes := map[string]map[string][]string{} // by type, each set of telling arguments
 	for _, parent := range to.After.Instances {
 		from := to.origins[parent.Addr]
-		if entry := p.providers.Type(parent.Addr.Resource.Type); from.old == nil || entry == nil || len(entry.Inline) == 0 {
+		if entry := p.providers.Type(parent.Addr.Resource.Type); from.old == nil || from.root.treeless() || entry == nil || len(entry.Inline) == 0 {
 			continue
 		}
 		v := vs.before(from.root)
@@ -57,13 +56,12 @@ func (p *planner) pairParts(vs *views, to *root, arrivals []*graph.Instance) {
 	}
 }
 
-// tellingDigest digests an object's place and the named arguments, of which an empty or false one counts as unset.
+// tellingDigest digests an object's place and the named arguments, of which a zero counts as unset.
 func tellingDigest(object transfer.Object, names []string) term.Digest {
 	values := []*term.Term{object.Place()}
 	for _, name := range names {
 		value := object.Args.Get(name)
-		if value == nil || slices.ContainsFunc([]*term.Term{term.False, term.String("")}, func(zero *term.Term) bool { return term.Same(value, zero) }) ||
-			value.IsSequence() && len(value.Args()) == 0 {
+		if value == nil || isZero(value) {
 			value = term.Null
 		}
 		values = append(values, value)

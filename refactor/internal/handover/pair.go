@@ -96,6 +96,7 @@ func (r *round) routes() (routes [][2]*root) {
 		for _, arrival := range to.openArrivals() {
 			hold(outline(r.after(to).object(arrival)), to)
 			hold(term.DigestOf(arrival.Addr.Resource.String()), to)
+			hold(term.DigestOf(arrival.Addr.Resource.Type), to)
 		}
 	}
 	for _, from := range r.roots {
@@ -111,13 +112,16 @@ func (r *round) destinations(from *root, holders map[term.Digest][]*root) []*roo
 	for _, leaver := range from.openLeavers() {
 		object := r.before(from).object(leaver)
 		keys[outline(object)], keys[term.DigestOf(leaver.Addr.Resource.String())] = true, true
+		if from.treeless() {
+			keys[term.DigestOf(object.Type)] = true
+		}
 		for _, successor := range object.Successors() {
 			keys[outline(successor)], chosen[from] = true, from.After != nil
 		}
 	}
 	for key := range keys {
 		others := slices.DeleteFunc(slices.Clone(holders[key]), func(to *root) bool {
-			return to.site.Apart(from.site) || from.Old.Home == to.New.Home // another environment of one folder
+			return to.site.Apart(from.site) || from.oldHome() == to.New.Home // another environment of one folder
 		})
 		if len(others) > maxDestinations {
 			slices.SortStableFunc(others, func(a, b *root) int { return cmp.Compare(from.site.Affinity(b.site), from.site.Affinity(a.site)) })
@@ -163,6 +167,15 @@ func (r *round) matchable(instance *graph.Instance, object transfer.Object) matc
 // match makes the claims and doubts of one route.
 func (r *round) match(from, to *root) {
 	before, after := r.end(r.before(from), from.openLeavers()), r.end(r.after(to), to.openArrivals())
+	narrow := func(object match.Object) match.Object { return object }
+	if from.treeless() {
+		narrow = narrower(after.side.Objects)
+		for _, objects := range [][]match.Object{before.side.Objects, after.side.Objects} {
+			for i := range objects {
+				objects[i] = narrow(objects[i])
+			}
+		}
+	}
 	if from == to { // within a state, one type is the business of moved blocks
 		for i := range before.side.Objects {
 			before.side.Objects[i].Type += " (old)"
@@ -170,24 +183,27 @@ func (r *round) match(from, to *root) {
 	}
 	result, paired := match.AcrossTypes(r.providers, before.side, after.side, func(i int) (successors []match.Object) {
 		for _, successor := range before.objects[i].Successors() {
-			if from != to || !successor.Movable() || successor.Entry().Import != nil {
-				successors = append(successors, r.matchable(before.instances[i], successor))
+			if from != to || !successor.Movable() || successor.Entry().Import != nil { // or else relocate has said why not
+				successors = append(successors, narrow(r.matchable(before.instances[i], successor)))
 			}
 		}
 		return successors
 	})
-	w := newWeigher(from, to, before, after, result.Pairs)
+	before.side.Objects = paired
+	r.weigh(newWeigher(r.planner, from, to, before, after, result.Pairs), result)
+}
+
+// weigh sorts what the matcher found into claims and doubts.
+func (r *round) weigh(w *weigher, result match.Result) {
+	from, to, before, after := w.from, w.to, w.before, w.after
 	for _, pair := range result.Pairs {
-		old, current := before.instances[pair.Old], after.instances[pair.New]
-		if !term.Same(paired[pair.Old].Place, after.side.Objects[pair.New].Place) {
-			r.doubts = append(r.doubts, doubt{from, to, old, []*graph.Instance{current}, "their providers may lead to different regions or accounts"})
-		} else if reason := w.objection(pair); reason != "" {
-			r.doubts = append(r.doubts, doubt{from, to, old, []*graph.Instance{current}, reason})
+		h := handover{from: from, to: to, old: before.instances[pair.Old], new: after.instances[pair.New], evidence: string(pair.Evidence)}
+		if pair.Edited && !from.treeless() {
+			h.evidence += ", with an edit"
+		}
+		if reason := w.objection(pair); reason != "" {
+			r.doubts = append(r.doubts, doubt{from, to, h.old, []*graph.Instance{h.new}, reason})
 		} else {
-			h := handover{from: from, to: to, old: old, new: current, evidence: string(pair.Evidence)}
-			if pair.Edited {
-				h.evidence += ", with an edit"
-			}
 			r.claims = append(r.claims, &claim{h, w.rank(pair)})
 		}
 	}

@@ -47,7 +47,9 @@ func (p *planner) retarget(patch *draft.Draft) error {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(byFile)) {
-		slices.SortFunc(byFile[name], func(a, b *staleImport) int { return a.block.Block.Range().Start.Byte - b.block.Block.Range().Start.Byte })
+		slices.SortFunc(byFile[name], func(a, b *staleImport) int {
+			return a.block.Block.Range().Start.Byte - b.block.Block.Range().Start.Byte
+		})
 		if err := p.mend(patch, name, byFile[name]); err != nil {
 			return err
 		}

@@ -155,16 +155,22 @@ func (p *Party) open() {
 		}
 		return transfer.Record{}
 	}, nil)
-	if p.Planned {
+	if p.readImports(); p.Planned {
 		p.readPlan()
-		return
+	} else {
+		p.readRemovals()
 	}
-	p.readRemovals()
-	p.readImports()
 }
 
+// readPlan prefers the plan's imports to the tree's. One that the plan lacks has
+// been applied already, as the first step of its handover.
 func (p *Party) readPlan() {
 	o := p.Outcome
+	planned := map[addr.Instance]bool{}
+	for _, entry := range p.Entries {
+		planned[entry.Addr] = planned[entry.Addr] || entry.Action == Imports
+	}
+	p.imports = slices.DeleteFunc(p.imports, func(a *adoption) bool { return planned[a.address] })
 	for _, entry := range p.Entries {
 		switch entry.Action {
 		case Forgets:

@@ -51,6 +51,10 @@ resource_type "aws_s3_bucket" {
     arguments = { bucket = self.bucket }
   }
 
+  inline "request_payer" "aws_s3_bucket_request_payment_configuration" {
+    arguments = { bucket = self.bucket }
+  }
+
   inline "server_side_encryption_configuration" "aws_s3_bucket_server_side_encryption_configuration" {
     arguments = { bucket = self.bucket }
   }
@@ -186,6 +190,14 @@ resource_type "aws_s3_bucket_replication_configuration" {
   import {
     id   = self.bucket
     kept = ["bucket", "role", "rule"]
+  }
+}
+
+resource_type "aws_s3_bucket_request_payment_configuration" {
+  identity = ["bucket"]
+
+  import {
+    id = "${self.bucket}${self.expected_bucket_owner == null || self.expected_bucket_owner == "" ? "" : ",${self.expected_bucket_owner}"}"
   }
 }
 

@@ -192,3 +192,17 @@ resource "aws_secretsmanager_secret_policy" "inline" {
   secret_arn = aws_secretsmanager_secret.inline.arn
   policy     = local.public
 }
+
+resource "aws_s3_bucket_lifecycle_configuration" "inline" {
+  bucket = aws_s3_bucket.inline.id
+  rule {
+    id     = "expire"
+    status = "Enabled"
+    filter {
+      prefix = "tmp/"
+    }
+    expiration {
+      days = 7
+    }
+  }
+}

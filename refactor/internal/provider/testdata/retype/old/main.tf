@@ -70,6 +70,14 @@ resource "aws_s3_bucket" "inline" {
   policy              = local.public
   acceleration_status = "Enabled"
   acl                 = "private"
+  lifecycle_rule {
+    id      = "expire"
+    enabled = true
+    prefix  = "tmp/"
+    expiration {
+      days = 7
+    }
+  }
   versioning {
     enabled = true
   }
