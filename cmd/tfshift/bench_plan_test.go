@@ -4,77 +4,26 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 
+	"github.com/tfshift/tfshift/cmd/internal/shapes"
 	"github.com/tfshift/tfshift/planjson/enginetest"
 )
 
-const plannedInstances = 400
-
-func plannedResource(name, repeat, label, parent string) string {
-	return fmt.Sprintf(`resource "terraform_data" %q {
-  %s
-  input = { name = %s, size = 20, tier = "standard", versions = ["1.0", "1.1", "2.0"], tags = { team = "platform", managed_by = "terraform" } }
-  triggers_replace = %s
-}
-`, name, repeat, label, parent)
-}
-
-// renamedChains has chains of four resources, of which only the first has arguments of its own.
-func renamedChains(isNew bool) string {
-	name := func(i int) string {
-		if isNew {
-			return fmt.Sprint("r", i*7919%10007)
-		}
-		return fmt.Sprint("old_", i)
-	}
-	var text strings.Builder
-	for i := range plannedInstances {
-		label, parent := fmt.Sprintf(`"stack-%d"`, i), `"root"`
-		if i%4 > 0 {
-			label, parent = fmt.Sprintf(`"step-%d"`, i%4), "terraform_data."+name(i-1)+".id"
-		}
-		text.WriteString(plannedResource(name(i), "", label, parent))
-	}
-	return text.String()
-}
-
-func rekeyedBlock(isNew bool) string {
-	names := fmt.Sprintf("locals { names = formatlist(\"user-%%d\", range(%d)) }\n", plannedInstances)
-	if isNew {
-		return names + plannedResource("user", "for_each = toset(local.names)", "each.key", `"root"`)
-	}
-	return names + plannedResource("user", "count = length(local.names)", "local.names[count.index]", `"root"`)
-}
-
-// commandPath returns this test binary under the name by which it acts as tfshift.
-func commandPath(b *testing.B) string {
-	self, err := os.Executable()
-	path := filepath.Join(b.TempDir(), "tfshift")
-	if err == nil {
-		err = os.Symlink(self, path)
-	}
-	if err != nil {
-		b.Fatal(err)
-	}
-	return path
-}
-
-func runIn(b *testing.B, dir, program string, args ...string) (*exec.Cmd, string) {
+func runIn(b *testing.B, dir, program string, args ...string) string {
 	cmd := exec.CommandContext(b.Context(), program, args...)
 	cmd.Dir = dir
 	output, err := cmd.CombinedOutput()
 	if err != nil {
 		b.Fatalf("%s: %v\n%.2000s", program, err, output)
 	}
-	return cmd, string(output)
+	return string(output)
 }
 
 // BenchmarkPatchByPlan runs both tools, as processes, on one plan from the real engine.
@@ -83,47 +32,40 @@ func BenchmarkPatchByPlan(b *testing.B) {
 	if err != nil {
 		b.Skip("tfautomv is not on PATH")
 	}
-	engine, tfshift := enginetest.Find(b, enginetest.Terraform), commandPath(b)
-	for _, shape := range []struct {
-		name string
-		text func(isNew bool) string
-	}{{"rename", renamedChains}, {"rekey", rekeyedBlock}} {
-		b.Run(shape.name, func(b *testing.B) {
-			dir := b.TempDir()
-			enginetest.WriteFiles(b, dir, map[string]string{"main.tf": shape.text(false)})
-			engine.Run(b, dir, "apply", "-auto-approve")
-			enginetest.WriteFiles(b, dir, map[string]string{"main.tf": shape.text(true)})
-			engine.Run(b, dir, "plan", "-out=saved")
-			enginetest.WriteFiles(b, dir, map[string]string{"plan.json": string(engine.Run(b, dir, "show", "-json", "saved"))})
-			var patch string
-			for b.Loop() {
-				_, patch = runIn(b, dir, tfshift, "patch", "--plan", "plan.json")
-			}
-			start := time.Now()
-			_, commands := runIn(b, dir, peer, "--preplanned", "--preplanned-file=plan.json", "--output=commands")
-			theirs := time.Since(start)
-			b.ReportMetric(float64(theirs.Milliseconds()), "tfautomv-ms")
-			b.ReportMetric(theirs.Seconds()*float64(b.N)/b.Elapsed().Seconds(), "times-faster")
-			b.ReportMetric(float64(strings.Count(patch, "+moved {")), "moves")
-			b.ReportMetric(float64(strings.Count(commands, " state mv ")), "tfautomv-moves")
-		})
-	}
+	engine, tfshift := enginetest.Find(b, enginetest.Terraform), buildCommand(b)
+	eachShape(b, []shapes.Shape{shapes.Rename, shapes.Rekey}, []int{400}, func(b *testing.B, dir string) {
+		old := filepath.Join(dir, "..", "old")
+		engine.Run(b, old, "apply", "-auto-approve")
+		engine.Run(b, dir, "plan", "-state="+filepath.Join(old, "terraform.tfstate"), "-out=saved")
+		enginetest.WriteFiles(b, dir, map[string]string{"plan.json": string(engine.Run(b, dir, "show", "-json", "saved"))})
+		var ours, theirs timing
+		for b.Loop() {
+			ours.run(b, dir, tfshift, "patch", "--plan", "plan.json")
+		}
+		theirs.run(b, dir, peer, "--preplanned", "--preplanned-file=plan.json", "--output=blocks")
+		ours.reportAgainst(b, &theirs)
+		written, err := os.ReadFile(filepath.Join(dir, "moves.tf"))
+		if err = errors.Join(err, os.Remove(filepath.Join(dir, "moves.tf"))); err != nil {
+			b.Fatal(err)
+		}
+		b.ReportMetric(float64(strings.Count(string(written), "moved {")), "peer-moves")
+		b.ReportMetric(float64(strings.Count(runIn(b, dir, tfshift, "patch", "--plan", "plan.json"), "+moved {")), "moves")
+	})
 }
 
-// BenchmarkCheckLargePlan reports the peak memory of checking 100 MB of plan, as a process.
+// BenchmarkCheckLargePlan reports the peak memory of checking about 100 MB of plan, as a process.
 func BenchmarkCheckLargePlan(b *testing.B) {
-	tfshift := commandPath(b)
-	for _, size := range []struct{ objects, tags int }{{10_000, 60}, {50_000, 7}} {
+	tfshift := buildCommand(b)
+	for _, size := range []struct{ objects, tags int }{{10_000, 60}, {50_000, 8}} {
 		b.Run(fmt.Sprint(size.objects, "-objects"), func(b *testing.B) {
 			dir := b.TempDir()
 			bytes := writeLargePlan(b, filepath.Join(dir, "plan.json"), size.objects, size.tags)
-			var peak int64
+			var t timing
 			for b.Loop() {
-				cmd, _ := runIn(b, dir, tfshift, "check", "--plan", "plan.json")
-				peak = max(peak, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+				t.run(b, dir, tfshift, "check", "--plan", "plan.json")
 			}
+			t.report(b)
 			b.ReportMetric(float64(bytes)/1e6, "plan-MB")
-			b.ReportMetric(float64(peak)*1024/1e6, "peak-MB")
 		})
 	}
 }

@@ -32,12 +32,16 @@ func main() {
 	os.Exit(execute(ctx, console, newRoot(console), os.Args[1:]))
 }
 
+func setGCPercent(percent int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
+}
+
 func tuneRuntime() {
 	// Most of what a run allocates lives until it exits, so collecting early is
 	// wasted. The limit brings the collector back for the largest trees.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
-	}
+	setGCPercent(400)
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(1200 << 20)
 	}
