@@ -71,7 +71,9 @@ func (c *comparison) compare(ctx context.Context) ([]*verdict, error) {
 		}
 	}
 	return verdicts, scenario.Each(ctx, verdicts, func(_ int, v *verdict) error {
-		v.outcome = prove.Compare(c.env, v.Before, v.After)
+		if v.outcome = prove.Compare(c.env, v.Before, v.After); !v.Library {
+			v.outcome.AsRoot()
+		}
 		return nil
 	})
 }

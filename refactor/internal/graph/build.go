@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
@@ -132,7 +133,9 @@ func (m *Module) expandResource(resource *config.Resource) {
 		m.checkIn(member, resource.Conditions, "a condition of "+resource.Addr.String()+" fails")
 	}
 	if resource.Addr.Mode == addr.Managed {
-		m.builder.Layout.Blocks[addr.Instance{Module: m.Addr, Resource: resource.Addr}] = block.layout()
+		address := addr.Instance{Module: m.Addr, Resource: resource.Addr}
+		m.builder.Layout.Blocks[address] = block.layout()
+		m.noteFailure(address, resource.Block, block.failed, block.args)
 	} else {
 		m.resourceValue(resource)
 	}
@@ -144,6 +147,7 @@ func (m *Module) expandCall(call *config.Call) {
 	layout.Opaque = expanded.location.source == nil
 	layout.Remote = layout.Opaque || !config.IsLocalSource(expanded.location.name.Text())
 	m.builder.Layout.Blocks[addr.Instance{Module: m.Addr.Child(call.Name, addr.NoKey)}] = layout
+	m.noteFailure(addr.Instance{Module: m.Addr.Child(call.Name, addr.NoKey)}, call.Block, expanded.failed, nil)
 	for i, member := range expanded.members {
 		if layout.Opaque {
 			m.builder.add(m.opaqueInstance(call, expanded.location, member))
@@ -154,6 +158,17 @@ func (m *Module) expandCall(call *config.Call) {
 	if len(expanded.members) == 0 && !layout.Opaque {
 		m.builder.declareBelow(expanded.location.source)
 	}
+}
+
+func (m *Module) noteFailure(address addr.Instance, block *hclsyntax.Block, unexpanded bool, args []*term.Term) {
+	if m.self.guard == term.True && (unexpanded || slices.ContainsFunc(args, holdsFailure)) {
+		m.builder.Failing = append(m.builder.Failing, Failing{address, block, m.Source.Config.File(block.Range().Filename), unexpanded})
+	}
+}
+
+// holdsFailure reports whether a value is in error for all inputs.
+func holdsFailure(t *term.Term) bool {
+	return t.Has(term.Failed) && (t.Op() == term.OpFailure || t.Members() != nil && slices.ContainsFunc(t.Members().Args(), holdsFailure))
 }
 
 func sortedKeys[V any](byName map[string]V) []string { return slices.Sorted(maps.Keys(byName)) }

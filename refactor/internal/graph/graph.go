@@ -101,6 +101,8 @@ type Graph struct {
 
 	// Problems are the errors that the engine would report while it plans.
 	Problems []Problem
+	// Failing are the blocks that such an error keeps from being evaluated.
+	Failing []Failing
 	// Missing are the local modules that are not there, and so are opaque.
 	Missing []Missing
 	// Defaults names the top module's variables that took their default.
@@ -178,6 +180,16 @@ type Missing struct {
 	// submodule that is not checked out.
 	Folder string
 	Error  *hcl.Diagnostic
+}
+
+// Failing is a resource or module call whose arguments, or else whose count or
+// for_each, are in error.
+type Failing struct {
+	Addr  addr.Instance
+	Block *hclsyntax.Block
+	File  *config.File
+	// Unexpanded says that it has no instances.
+	Unexpanded bool
 }
 
 // Problem is an error in a configuration that loads.

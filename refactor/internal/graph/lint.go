@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
@@ -23,6 +24,7 @@ func (g *Graph) Lint() []Problem {
 	for _, source := range g.Sources {
 		if source.Call != nil {
 			lintCall(source.Call, source.Config, report)
+			lintProviders(source, report)
 		}
 		if !linted[source.Config] && !source.Remote {
 			linted[source.Config] = true
@@ -51,6 +53,19 @@ func lintCall(call *config.Call, child *config.Module, report func(hcl.Range, st
 	for name, variable := range child.Variables {
 		if variable.Required && call.Arguments[name] == nil {
 			report(call.Block.DefRange(), fmt.Sprintf("module.%s needs a value for %q", call.Name, name))
+		}
+	}
+}
+
+// lintProviders reports the calls that repeat or hold back a module which configures a provider.
+func lintProviders(source *Source, report func(hcl.Range, string)) {
+	configures := false
+	for _, provider := range source.Config.Providers {
+		configures = configures || len(provider.Body.Attributes)+len(provider.Body.Blocks) > 0
+	}
+	for ; configures && source.Call != nil; source = source.Parent {
+		if call := source.Call; call.Count != nil || call.ForEach != nil || len(call.DependsOn) > 0 {
+			report(call.Block.DefRange(), fmt.Sprintf("module.%s configures a provider, so it cannot have count, for_each or depends_on", call.Name))
 		}
 	}
 }
@@ -97,6 +112,9 @@ func (l *linter) reference(in *hclsyntax.Block, name refs.Name, reference hcl.Tr
 	case !declares(l.config, name):
 		l.report(reference.SourceRange(), undeclared(name))
 		return false
+	case name.Kind == refs.Resource && isIndexed(reference) && len(present(l.config.Resources[name.Resource].Count, l.config.Resources[name.Resource].ForEach)) == 0:
+		l.report(reference.SourceRange(), name.String()+" has no count or for_each, so it takes no index")
+		return true
 	case name.Kind != refs.Call:
 		return true
 	}
@@ -105,6 +123,15 @@ func (l *linter) reference(in *hclsyntax.Block, name refs.Name, reference hcl.Tr
 		l.report(reference.SourceRange(), fmt.Sprintf("module.%s has no output named %q", name.Name, output))
 	}
 	return true
+}
+
+func isIndexed(reference hcl.Traversal) bool {
+	_, steps := refs.Parse(reference)
+	if len(reference) <= steps {
+		return false
+	}
+	step, ok := reference[steps].(hcl.TraverseIndex)
+	return ok && step.Key.Type() == cty.Number
 }
 
 // isTypeKeyword reports whether a bare word may be the type in a call of convert.

@@ -4,6 +4,7 @@ import (
 	"maps"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
@@ -18,6 +19,8 @@ import (
 type resourceBlock struct {
 	expansion
 	args []*term.Term // of each member, once they have been asked for
+	// awaited is what the members wait for, if they are data sources.
+	awaited []addr.Instance
 }
 
 // resource expands a block apart from its arguments, since a reference to it
@@ -38,10 +41,32 @@ func (m *Module) arguments(resource *config.Resource, block *resourceBlock, i in
 		block.args[i] = term.EmptyObject // what a cycle sees
 		member := block.members[i]
 		block.args[i] = m.settle(member, resource.Block.DefRange(), func() ops.Outcome {
-			return m.evaluator.EvaluateBody(resource.Body, member.bindings...)
+			outcome := m.evaluator.EvaluateBody(resource.Body, member.bindings...)
+			if resource.Addr.Type == "terraform_data" {
+				outcome.Value = m.withTypedNulls(outcome.Value, resource, member)
+			}
+			return outcome
 		})
 	}
 	return block.args[i]
+}
+
+// withTypedNulls puts back the null arguments that have a type. An argument
+// that takes any type records it, so such a null is not the same as none.
+func (m *Module) withTypedNulls(args *term.Term, resource *config.Resource, in member) *term.Term {
+	if len(args.Keys()) >= len(resource.Body.Attributes) {
+		return args
+	}
+	fields := args.Fields()
+	for name, attribute := range resource.Body.Attributes {
+		if fields[name] != nil {
+			continue
+		}
+		if value := m.Evaluate(attribute.Expr, in.bindings...).Value; value.Op() != term.OpNull || value.Type() != cty.DynamicPseudoType {
+			fields[name] = value
+		}
+	}
+	return term.Object(fields)
 }
 
 func (m *Module) instance(resource *config.Resource, block *resourceBlock, i int) *Instance {
@@ -144,10 +169,10 @@ func (b *builder) observed(instance addr.Instance, attribute string) *term.Term 
 func (m *Module) read(target *term.Target, resource *config.Resource, block *resourceBlock, i int) *term.Term {
 	args := m.arguments(resource, block, i)
 	provider := m.provider(resource.Provider, block.members[i])
-	target.After = m.dependencies(resource.DependsOn)
-	for caller := m; caller.Parent != nil; caller = caller.Parent {
-		target.After = append(target.After, caller.Parent.dependencies(caller.Source.Call.DependsOn)...)
+	if i == 0 {
+		block.awaited = m.awaitedBy(resource)
 	}
+	target.After = block.awaited
 	question := m.builder.asArguments(resource.Addr.Type, args)
 	return term.Data(target, term.String(provider.Source), provider.Settings, question, m.builder.files.namedIn(args))
 }
@@ -161,20 +186,4 @@ func (b *builder) asArguments(resourceType string, args *term.Term) *term.Term {
 		}
 	}
 	return args.Plain(values)
-}
-
-// dependencies returns the blocks that a depends_on names.
-func (m *Module) dependencies(dependsOn []hclsyntax.Expression) []addr.Instance {
-	var blocks []addr.Instance
-	for _, expr := range dependsOn {
-		for _, reference := range expr.Variables() {
-			switch name, _ := refs.Parse(reference); name.Kind {
-			case refs.Resource:
-				blocks = append(blocks, addr.Instance{Module: m.Addr, Resource: name.Resource})
-			case refs.Call:
-				blocks = append(blocks, addr.Instance{Module: m.Addr.Child(name.Name, addr.NoKey)})
-			}
-		}
-	}
-	return blocks
 }

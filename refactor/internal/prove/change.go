@@ -5,11 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/addr"
-	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/moves"
@@ -48,12 +46,12 @@ func (o *Outcome) change(before, after *graph.Instance, landing moves.Landing) *
 	doubt(!comparable, "its type changes in a way that the provider may refuse")
 	doubt(comparable && before.Provider.Source == after.Provider.Source && !same(before.Provider.Settings, after.Provider.Settings),
 		"its provider's configuration differs")
-	ignored := ignoredBy(after.Resource)
+	ignored := ignoredBy(after, before.Args)
 	if comparable {
 		c.Parts = o.differences(after, args, ignored)
 	}
 	if before.Resource != nil && after.Resource != nil && before.Resource != after.Resource {
-		doubt(!ignored.covers(ignoredBy(before.Resource)), "ignore_changes covers less than it did")
+		doubt(!ignored.covers(ignoredBy(before, before.Args)), "ignore_changes covers less than it did")
 		doubt(unmodelledLifecycle(before) != unmodelledLifecycle(after), "its lifecycle block changes in a way that is not modelled")
 	}
 	if after.Args.Has(term.Volatile) {
@@ -67,7 +65,7 @@ func (o *Outcome) change(before, after *graph.Instance, landing moves.Landing) *
 
 // Differences returns the arguments that would differ if an old object were moved to a new instance.
 func (o *Outcome) Differences(before, after *graph.Instance) []Part {
-	return o.differences(after, before.Args, ignoredBy(after.Resource))
+	return o.differences(after, before.Args, ignoredBy(after, before.Args))
 }
 
 func (o *Outcome) differences(after *graph.Instance, before *term.Term, ignored ignoreList) []Part {
@@ -83,9 +81,9 @@ func (o *Outcome) differences(after *graph.Instance, before *term.Term, ignored 
 		}
 		for _, part := range o.comparer.Parts(old, current) {
 			part.Path = append(differ.Path{addr.StringKey(name)}, part.Path...)
-			// The engine records a new mark even on a value that it ignores.
+			// The engine may record a new mark even on a value that it ignores.
 			if !ignored.hides(part.Path) || marked(part.Old) != marked(part.New) {
-				certain := !ignored.reachesInto(part.Path) && o.certain(after, part, typed)
+				certain := !ignored.mayHide(part.Path) && o.certain(after, part, typed)
 				part.Old, part.New = cmp.Or(differ.At(before, part.Path), part.Old), cmp.Or(differ.At(after.Args, part.Path), part.New)
 				parts = append(parts, Part{part, certain})
 			}
@@ -103,6 +101,16 @@ func (o *Outcome) differences(after *graph.Instance, before *term.Term, ignored 
 		return 1
 	})
 	return parts
+}
+
+// onlyMarks reports whether the values would be the same but for sensitivity.
+func (o *Outcome) onlyMarks(part Part) bool {
+	if part.Old == nil || part.New == nil {
+		return false
+	}
+	before, _ := part.Old.Unmarked()
+	after, _ := part.New.Unmarked()
+	return o.comparer.Same(before, after) && !before.Has(term.Volatile)
 }
 
 func marked(t *term.Term) bool { return t != nil && t.Has(term.Sensitive) }
@@ -169,39 +177,4 @@ func (o *Outcome) assume(assumption string) {
 	if !o.assumed[assumption] {
 		o.assumed[assumption], o.Assumptions = true, append(o.Assumptions, assumption)
 	}
-}
-
-// ignoreList is a resource's ignore_changes; the empty path stands for all.
-type ignoreList []differ.Path
-
-func ignoredBy(resource *config.Resource) ignoreList {
-	switch {
-	case resource == nil:
-		return nil
-	case resource.IgnoreAll:
-		return ignoreList{nil}
-	}
-	list := make(ignoreList, len(resource.IgnoreChanges))
-	for i, traversal := range resource.IgnoreChanges {
-		for _, step := range traversal {
-			switch step := step.(type) {
-			case hcl.TraverseAttr:
-				list[i] = append(list[i], addr.StringKey(step.Name))
-			case hcl.TraverseIndex:
-				key, _ := addr.KeyOf(step.Key)
-				list[i] = append(list[i], key)
-			}
-		}
-	}
-	return list
-}
-
-func (l ignoreList) hides(path differ.Path) bool { return slices.ContainsFunc(l, path.HasPrefix) }
-
-func (l ignoreList) reachesInto(path differ.Path) bool {
-	return slices.ContainsFunc(l, func(ignored differ.Path) bool { return ignored.HasPrefix(path) })
-}
-
-func (l ignoreList) covers(other ignoreList) bool {
-	return !slices.ContainsFunc(other, func(path differ.Path) bool { return !l.hides(path) })
 }

@@ -4,48 +4,97 @@ import (
 	"slices"
 
 	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
-// Dependents doubts the objects that are themselves as they were, or are only
-// updated, but read something that changes. They matter once that change is
-// allowed or waived.
-func (o *Outcome) Dependents() []report.Finding {
-	s := spread{changed: map[addr.Instance]bool{}, inPlace: map[addr.Instance]bool{}, blocks: map[addr.Instance]addr.Instance{}}
+// Dependents returns what follows from the changes, and so matters once they
+// are allowed or waived. It doubts the objects that are themselves as they were,
+// or are only updated, but read something that changes, and it rejects the loss
+// of an object under prevent_destroy.
+func (o *Outcome) Dependents() (findings []report.Finding) {
+	s := newSpread()
 	for _, created := range o.Created {
 		s.mark(created.Addr)
 	}
-	var open []Kept
+	for _, destroyed := range o.Destroyed {
+		s.markBlocks(destroyed.Landing.At)
+		if at := destroyed.Landing.At; certainlyThere(destroyed.Old) && o.protected(at) {
+			findings = append(findings, prevented(at, destroyed.Old))
+		}
+	}
+	var open []*graph.Instance
 	for _, kept := range o.Kept {
 		if kept.Change != nil {
+			rule := o.alteration(kept).Rule
 			s.mark(kept.New.Addr)
-			s.inPlace[kept.New.Addr] = o.alteration(kept).Rule == report.Update
+			if s.inPlace[kept.New.Addr] = rule == report.Update; rule == report.Replace && o.protected(kept.New.Addr) {
+				findings = append(findings, prevented(kept.New.Addr, kept.Old))
+			}
 		}
 		if kept.Change == nil || s.inPlace[kept.New.Addr] {
-			open = append(open, kept)
+			open = append(open, kept.New)
 		}
 	}
-	var findings []report.Finding
-	for found := true; found; {
-		found, s.causes = false, map[*term.Term]addr.Instance{}
-		open = slices.DeleteFunc(open, func(kept Kept) bool {
-			cause := s.affecting(kept.New)
-			if cause == (addr.Instance{}) {
-				return false
+	s.through(open, func(instance *graph.Instance, cause addr.Instance) {
+		findings = append(findings, dependent(instance, cause.String()))
+	})
+	return findings
+}
+
+func dependent(instance *graph.Instance, cause string) report.Finding {
+	return report.Finding{
+		Rule: report.MayChange, Address: instance.Addr.String(), Position: positionOf(instance),
+		Message: "may change, since it depends on " + cause, Help: settleHelp(),
+	}
+}
+
+func (o *Outcome) protected(address addr.Instance) bool {
+	source := o.New.Source(address.Module.Static())
+	return source != nil && source.Config.Resources[address.Resource] != nil && source.Config.Resources[address.Resource].PreventDestroy
+}
+
+func prevented(address addr.Instance, old *graph.Instance) report.Finding {
+	return report.Finding{Rule: report.InvalidConfiguration, Address: address.String(), Was: positionOf(old), Message: "has prevent_destroy, so the plan would fail"}
+}
+
+// compareRestless doubts the objects that come to depend on one that changes in
+// every plan. That one was so before, but these were not.
+func (o *Outcome) compareRestless() {
+	after := restless(o.New)
+	if len(after) == 0 {
+		return
+	}
+	before := restless(o.Old)
+	for _, kept := range o.Kept {
+		_, was := before[kept.Old]
+		if cause, is := after[kept.New]; is && !was && kept.Change == nil {
+			o.Problems = append(o.Problems, dependent(kept.New, cause.String()+", which changes in every plan"))
+		}
+	}
+}
+
+// restless returns the objects that may change in every plan, each with the reason.
+func restless(g *graph.Graph) map[*graph.Instance]addr.Instance {
+	s, causes := newSpread(), map[*graph.Instance]addr.Instance{}
+	for _, instance := range g.Instances {
+		if !instance.Args.Has(term.Volatile) {
+			continue
+		}
+		ignored := ignoredBy(instance, instance.Args)
+		differ.Leaves(instance.Args, func(path differ.Path, value *term.Term) {
+			if value.Has(term.Volatile) && !ignored.hides(path) {
+				s.mark(instance.Addr)
+				causes[instance] = instance.Addr
 			}
-			found = true
-			s.mark(kept.New.Addr)
-			delete(s.inPlace, kept.New.Addr)
-			findings = append(findings, report.Finding{
-				Rule: report.MayChange, Address: kept.New.Addr.String(), Position: positionOf(kept.New),
-				Message: "may change, since it depends on " + cause.String(), Help: settleHelp(),
-			})
-			return true
 		})
 	}
-	return findings
+	if len(causes) > 0 {
+		s.through(slices.Clone(g.Instances), func(instance *graph.Instance, cause addr.Instance) { causes[instance] = cause })
+	}
+	return causes
 }
 
 // spread follows changes downstream.
@@ -56,10 +105,39 @@ type spread struct {
 	causes map[*term.Term]addr.Instance
 }
 
+func newSpread() *spread {
+	return &spread{changed: map[addr.Instance]bool{}, inPlace: map[addr.Instance]bool{}, blocks: map[addr.Instance]addr.Instance{}}
+}
+
 func (s *spread) mark(address addr.Instance) {
-	s.changed[address], s.blocks[address.Block()] = true, address
+	s.changed[address] = true
+	s.markBlocks(address)
+}
+
+// markBlocks records a change that puts off the reads which wait for its block,
+// whichever instance of the enclosing modules it is in.
+func (s *spread) markBlocks(address addr.Instance) {
+	s.blocks[address.Static()] = address
 	for module := address.Module; !module.IsRoot(); module = module.Parent() {
-		s.blocks[addr.Instance{Module: module}.Block()] = address
+		s.blocks[addr.Instance{Module: module}.Static()] = address
+	}
+}
+
+// through visits each of the open instances that the changes reach. It uses up the slice.
+func (s *spread) through(open []*graph.Instance, visit func(instance *graph.Instance, cause addr.Instance)) {
+	for found := true; found; {
+		found, s.causes = false, map[*term.Term]addr.Instance{}
+		open = slices.DeleteFunc(open, func(instance *graph.Instance) bool {
+			cause := s.affecting(instance)
+			if cause == (addr.Instance{}) {
+				return false
+			}
+			found = true
+			s.mark(instance.Addr)
+			delete(s.inPlace, instance.Addr)
+			visit(instance, cause)
+			return true
+		})
 	}
 }
 
@@ -67,6 +145,16 @@ func (s *spread) affecting(instance *graph.Instance) addr.Instance {
 	for _, value := range []*term.Term{instance.Args, instance.Triggers, instance.Exists, instance.Families, instance.Provider.Settings} {
 		if cause := s.cause(value); cause != (addr.Instance{}) {
 			return cause
+		}
+	}
+	return s.within(instance.Awaits())
+}
+
+// within returns a changed object in any of the blocks, or the zero address.
+func (s *spread) within(blocks []addr.Instance) addr.Instance {
+	for _, block := range blocks {
+		if changed, found := s.blocks[block.Static()]; found {
+			return changed
 		}
 	}
 	return addr.Instance{}
@@ -87,10 +175,8 @@ func (s *spread) cause(t *term.Term) (cause addr.Instance) {
 	case isID(t) && s.inPlace[args[0].Target().Addr]:
 		return cause
 	case t.Op() == term.OpData:
-		for _, block := range t.Target().After {
-			if changed, deferred := s.blocks[block]; deferred {
-				return changed
-			}
+		if cause = s.within(t.Target().After); cause != (addr.Instance{}) {
+			return cause
 		}
 	}
 	for _, arg := range t.Args() {

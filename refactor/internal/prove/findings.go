@@ -83,28 +83,29 @@ func aimsAtNothing(statement moves.Statement, d Destroyed, declared *moves.Index
 
 func (o *Outcome) alteration(kept Kept) report.Finding {
 	finding := report.Finding{Address: kept.New.Addr.String(), Position: positionOf(kept.New), Was: positionOf(kept.Old)}
-	var certain, uncertain []string
 	var unknowns []*term.Term
+	certain, replaces, inPlace := false, false, true
 	for _, part := range kept.Change.Parts {
 		finding.Differences = append(finding.Differences, o.Describe(kept.New, part.Part))
-		if part.Certain {
-			certain = append(certain, part.Path.Argument())
-		} else {
-			uncertain, unknowns = append(uncertain, part.Path.Argument()), append(unknowns, part.Old, part.New)
+		if certain = certain || part.Certain; !part.Certain {
+			unknowns = append(unknowns, part.Old, part.New)
+		}
+		if argument := part.Path.Argument(); argument != "input" && !o.onlyMarks(part) { // a new mark alone replaces nothing
+			inPlace, replaces = false, replaces || argument == "triggers_replace" && part.Certain && !marked(part.Old) && !marked(part.New)
 		}
 	}
 	// terraform_data is the one type whose rules for replacement are known without a provider.
 	builtin := kept.New.Addr.Resource.Type == "terraform_data" && len(kept.Change.Doubts) == 0
 	switch {
-	case len(certain) == 0 || !certainlyThere(kept.New):
+	case !certain || !certainlyThere(kept.New):
 		finding.Rule, finding.Message = report.MayChange, "may change"
 		finding.Help = settleHelp(append(unknowns, kept.Old.Exists, kept.New.Exists, kept.Old.Families, kept.New.Families)...)
 		if kept.New.Unavailable != nil {
 			finding.Message += ": it cannot be opened, because " + kept.New.Unavailable.Error()
 		}
-	case builtin && slices.Contains(certain, "triggers_replace"):
+	case builtin && replaces:
 		finding.Rule, finding.Message = report.Replace, "would be replaced"
-	case builtin && !slices.ContainsFunc(slices.Concat(certain, uncertain), func(name string) bool { return name != "input" }):
+	case builtin && inPlace:
 		finding.Rule, finding.Message = report.Update, "would be updated"
 	default:
 		finding.Rule, finding.Message = report.Change, "would be updated or replaced"

@@ -82,6 +82,9 @@ func Compare(env *graph.Environment, before, after *graph.Graph) *Outcome {
 	o.compareOutputs()
 	o.compareProviders()
 	o.compareUnmodelled()
+	o.compareFailing()
+	o.compareEphemeral()
+	o.compareRestless()
 	return o
 }
 

@@ -24,14 +24,23 @@ func (o *Outcome) lint() {
 	identity := func(g *graph.Graph, problem graph.Problem) string {
 		return fmt.Sprint(problem.Message, problem.Certain, spelling(g.File(problem.Range.Filename), problem.Range))
 	}
-	before := map[string]bool{}
+	// surplus counts the certain errors of each wording that the change adds, since
+	// a rename respells an expression that failed before and fails still.
+	before, surplus := map[string]bool{}, map[string]int{}
 	for _, problem := range o.Old.Lint() {
-		before[identity(o.Old, problem)] = true
+		if before[identity(o.Old, problem)] = true; problem.Certain {
+			surplus[problem.Message]--
+		}
+	}
+	for _, problem := range problems {
+		if problem.Certain {
+			surplus[problem.Message]++
+		}
 	}
 	for _, problem := range problems {
 		finding := report.Finding{Rule: report.InvalidConfiguration, Message: sentence(problem.Message), Position: report.PositionOf(problem.Range)}
 		switch {
-		case before[identity(o.New, problem)] && problem.Certain:
+		case problem.Certain && (before[identity(o.New, problem)] || surplus[problem.Message] <= 0):
 			o.assume(fmt.Sprintf("%s:%d was in error before the change too: %s", problem.Range.Filename, problem.Range.Start.Line, problem.Message))
 			continue
 		case before[identity(o.New, problem)]:
@@ -48,6 +57,10 @@ func sentence(clause string) string { return clause + "." }
 
 // spelling returns a part of a file without its comments and layout.
 func spelling(file *config.File, at hcl.Range) string {
+	return spellingWithout(file, at, func(_, _ hclsyntax.Token) bool { return false })
+}
+
+func spellingWithout(file *config.File, at hcl.Range, skip func(previous, token hclsyntax.Token) bool) string {
 	if file == nil {
 		return ""
 	}
@@ -57,8 +70,8 @@ func spelling(file *config.File, at hcl.Range) string {
 	}
 	tokens, _ := hclsyntax.LexConfig(text, "", hcl.InitialPos)
 	var words []string
-	for _, token := range tokens {
-		if token.Type != hclsyntax.TokenComment && token.Type != hclsyntax.TokenNewline {
+	for i, token := range tokens {
+		if token.Type != hclsyntax.TokenComment && token.Type != hclsyntax.TokenNewline && !skip(tokens[max(i-1, 0)], token) {
 			words = append(words, string(token.Bytes))
 		}
 	}

@@ -1,0 +1,101 @@
+package prove
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+	"github.com/tfshift/tfshift/refactor/report"
+)
+
+// compareFailing doubts an edit to a block that cannot be evaluated on either
+// side. Two errors look alike, whatever the block would be where it does plan,
+// as with a var file whose values a pipeline overrides.
+func (o *Outcome) compareFailing() {
+	before := map[string]bool{}
+	for _, failing := range o.Old.Failing {
+		before[outline(failing)] = true
+	}
+	if len(before) == 0 {
+		return
+	}
+	for _, failing := range o.New.Failing {
+		if text := outline(failing); !before[text] {
+			before[text] = true
+			o.Problems = append(o.Problems, report.Finding{
+				Rule: report.MayChange, Address: failing.Addr.Static().String(), Position: report.PositionOf(failing.Block.DefRange()),
+				Message: "may change: it is edited, and cannot be evaluated with these inputs", Help: settleHelp(),
+			})
+		}
+	}
+}
+
+// outline spells a failing block without the names that a rename changes. Its
+// own name counts only if it has no instances, which would show a rename.
+func outline(failing graph.Failing) string {
+	at := failing.Block.Body.Range()
+	if failing.Unexpanded {
+		at = failing.Block.Range()
+	}
+	return spellingWithout(failing.File, at, func(previous, token hclsyntax.Token) bool {
+		return previous.Type == hclsyntax.TokenDot && token.Type == hclsyntax.TokenIdent
+	})
+}
+
+// compareEphemeral doubts a variable that becomes ephemeral, since the engine
+// then refuses nearly every use of it.
+func (o *Outcome) compareEphemeral() {
+	for _, source := range o.New.Sources {
+		was := o.Old.Source(source.Path)
+		if was == nil || was.Config == source.Config {
+			continue
+		}
+		for _, name := range slices.Sorted(maps.Keys(source.Config.Variables)) {
+			if old, current := was.Config.Variables[name], source.Config.Variables[name]; old != nil && !old.Ephemeral && current.Ephemeral {
+				o.Problems = append(o.Problems, report.Finding{
+					Rule: report.MayBeInvalid, Position: report.PositionOf(current.Block.DefRange()),
+					Message: fmt.Sprintf("var.%s becomes ephemeral, so it may no longer reach anything that is kept in the state.", name),
+				})
+			}
+		}
+	}
+}
+
+// AsRoot adds what holds only where the top module is planned, and not called.
+func (o *Outcome) AsRoot() {
+	if o.Old.Top == nil || o.New.Top == nil {
+		return
+	}
+	before, after := o.Old.Top.Source.Config, o.New.Top.Source.Config
+	for _, name := range slices.Sorted(maps.Keys(after.Outputs)) {
+		if exposes(after.Outputs[name], o.New.Outputs[name]) && !exposes(before.Outputs[name], o.Old.Outputs[name]) {
+			o.Problems = append(o.Problems, report.Finding{
+				Rule: report.InvalidConfiguration, Address: "output." + name, Position: report.PositionOf(after.Outputs[name].Block.DefRange()),
+				Message: "holds a sensitive value, so it needs sensitive = true",
+			})
+		}
+	}
+	var unset []string
+	for _, name := range slices.Sorted(maps.Keys(after.Variables)) {
+		if old := before.Variables[name]; after.Variables[name].Required && o.New.Root.Inputs[name] == nil && (old == nil || !old.Required) {
+			unset = append(unset, "var."+name)
+		}
+	}
+	if len(unset) > 0 {
+		o.assume("whatever runs the plan now sets " + strings.Join(unset, ", "))
+	}
+}
+
+func exposes(output *config.Output, value *term.Term) bool {
+	return output != nil && !output.Sensitive && surelyMarked(value)
+}
+
+func surelyMarked(t *term.Term) bool {
+	return marked(t) && (t.Op() == term.OpSensitive || t.Members() != nil && slices.ContainsFunc(t.Members().Args(), surelyMarked))
+}
