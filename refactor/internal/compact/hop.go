@@ -42,12 +42,22 @@ func (h hop) carry(address addr.Instance) (addr.Instance, bool) {
 // the old name is in use again. So that hop stops over at a key of its
 // destination, which cannot be declared.
 func (h hop) spell() []Block {
-	if direct := (Block{h.from, h.to}); h.whole || !direct.statement().Whole() {
-		return []Block{direct}
+	first := h.first()
+	if first.To == h.to {
+		return []Block{first}
 	}
-	stopover := h.to.WithKey(addr.StringKey("moved"))
-	return []Block{{h.from, stopover}, {stopover, h.to}}
+	return []Block{first, {first.To, h.to}}
 }
+
+// first returns the first block of [hop.spell].
+func (h hop) first() Block {
+	if h.whole || h.from.LastKey() != addr.NoKey || h.to.LastKey() != addr.NoKey {
+		return Block{h.from, h.to}
+	}
+	return Block{h.from, h.to.WithKey(stopover)}
+}
+
+var stopover = addr.StringKey("moved")
 
 // obstacle is why a block cannot be used.
 type obstacle struct {
@@ -94,7 +104,7 @@ func (w *world) obstacle(block Block) *obstacle {
 	}
 	for _, source := range w.existing.Sources(block.To) {
 		if source.Statement.Whole() == whole {
-			return &obstacle{reason: Clash, world: w, with: []moves.Statement{source.Statement}}
+			return &obstacle{reason: Clash, world: w, with: []moves.Statement{*source.Statement}}
 		}
 	}
 	return nil
@@ -130,7 +140,7 @@ func (w *world) inPackage(address addr.Instance) bool {
 
 // usable reports whether a hop may be added to the draft.
 func (p *planner) usable(h hop, home *world) bool {
-	return h.from != h.to && p.drafted[h.spell()[0]] == 0 && p.obstacle(h, home) == nil
+	return h.from != h.to && p.drafted[h.first()] == 0 && p.obstacle(h, home) == nil
 }
 
 // direct returns the finest hop that would take an object where it belongs.

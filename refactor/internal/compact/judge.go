@@ -84,13 +84,13 @@ func (p *planner) judge() []fault {
 		return nil
 	}
 	var faults []fault
-	var bystanders []*object // harmed, though no drafted block moved them
-	useful := make(map[Block]bool, len(p.blocks))
+	var bystanders []*object                // harmed, though no drafted block moved them
+	useful := make([]bool, len(p.blocks)+1) // by position, where 0 takes the existing blocks
 	for o := range p.objects {
 		if o.paired && o.arrived() {
 			for i := range o.landing.Via {
 				if s := &o.landing.Via[i]; s.Scope.IsRoot() {
-					useful[Block{s.From, s.To}] = true
+					useful[p.drafted[Block{s.From, s.To}]] = true
 				}
 			}
 			continue
@@ -110,8 +110,8 @@ func (p *planner) judge() []fault {
 	if len(faults) > 0 {
 		return faults
 	}
-	for _, block := range p.blocks {
-		if !useful[block] {
+	for i, block := range p.blocks {
+		if !useful[i+1] {
 			faults = append(faults, fault{block, &obstacle{reason: Clash, joint: true}})
 		}
 	}

@@ -43,7 +43,8 @@ func (p *planner) draftModules() bool {
 	slices.SortStableFunc(candidates, func(a, b *moduleMove) int {
 		return cmp.Or(cmp.Compare(a.depth, b.depth), cmp.Compare(b.belongs, a.belongs))
 	})
-	chosen := map[place]hop{}
+	p.expect(len(candidates), true)
+	chosen := make(map[place]hop, len(candidates))
 	for _, c := range candidates {
 		from := place{c.from, c.whole}
 		if c.worthwhile(loads[from]) && !covered(c.hop, chosen) && p.claim(c.hop) {
@@ -142,7 +143,7 @@ func movesImplicitly(at, aim addr.Instance) bool {
 // weigh counts what each candidate's source holds, and how much of that belongs
 // in its destination.
 func (p *planner) weigh(candidates []*moduleMove, byHop map[hop]*moduleMove) map[place]*load {
-	loads := map[place]*load{}
+	loads := make(map[place]*load, len(candidates))
 	for _, c := range candidates {
 		loads[place{c.from, c.whole}] = &load{key: c.key}
 	}

@@ -148,6 +148,18 @@ func (p *planner) draft() []fault {
 	return p.judge()
 }
 
+// expect makes room for about n blocks in a draft that has none, and for the
+// claims of coarse ones. Growing step by step would cost more than all the lookups.
+func (p *planner) expect(n int, coarse bool) {
+	if len(p.blocks) > 0 {
+		return
+	}
+	p.blocks, p.drafted = make([]Block, 0, n), make(map[Block]int, n)
+	if coarse {
+		p.sources, p.destinations = make(map[place]bool, n), make(map[place]bool, n)
+	}
+}
+
 // claim reserves the ends of a coarse hop, unless another has one of them. The
 // loser's objects then fall to finer blocks, which do not collide with it.
 func (p *planner) claim(h hop) bool {

@@ -70,6 +70,7 @@ func (p *planner) draftResources() bool {
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b *support) int { return cmp.Compare(len(b.objects), len(a.objects)) })
+	p.expect(len(candidates), true)
 	size := len(p.blocks)
 	for _, c := range candidates {
 		alone := len(c.objects) == paired[c.from] && (unpaired[c.from] == 0 || c.key == addr.NoKey)
@@ -113,13 +114,14 @@ func (p *planner) nominateResources() []*support {
 
 // draftInstances adds a block for each instance that still needs one.
 func (p *planner) draftInstances() bool {
+	waiting := slices.Collect(p.waiting)
+	p.expect(len(waiting), false)
 	size := len(p.blocks)
-	for o := range p.waiting {
+	for _, o := range waiting {
 		for _, route := range p.routes(o) {
 			// An object of another scenario may have had the same hop added in this round.
-			blocks := route.spell()
-			if position := p.drafted[blocks[0]]; position > size && (len(blocks) == 1 || p.drafted[blocks[1]] > 0) {
-				o.served = blocks
+			if p.drafted[route.first()] > size {
+				o.served = route.spell()
 			} else if p.usable(route, o.world) {
 				o.served = p.add(route)
 			}

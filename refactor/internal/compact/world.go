@@ -86,20 +86,31 @@ func (o *object) destinations() []addr.Instance {
 	if len(o.world.Existing) == 0 {
 		return o.aims
 	}
-	used := [][]moves.Statement{nil}
-	for i := 0; i < len(o.aims) && len(o.aims) < maxAims; i++ {
-		aim := o.aims[i]
-		for end := aim; end != (addr.Instance{}); end = enclosing(end) {
+	// Each aim but the first is reached from an earlier one, by a statement.
+	type step struct {
+		from int
+		by   *moves.Statement
+	}
+	steps := make([]step, 1, maxAims)
+	leadsThrough := func(i int, statement *moves.Statement) bool {
+		for i > 0 && steps[i].by != statement {
+			i = steps[i].from
+		}
+		return i > 0
+	}
+	aims := append(make([]addr.Instance, 0, maxAims), o.want)
+	for i := 0; i < len(aims) && len(aims) < maxAims; i++ {
+		for end := aims[i]; end != (addr.Instance{}); end = enclosing(end) {
 			for _, source := range o.world.existing.Sources(end) {
-				earlier, _ := hop{from: end, to: source.From}.carry(aim)
+				earlier, _ := hop{from: end, to: source.From}.carry(aims[i])
 				picksKey := end.LastKey() == addr.AnyKey && !source.Statement.Whole()
-				if !picksKey && !slices.Contains(used[i], source.Statement) && !slices.Contains(o.aims, earlier) {
-					o.aims = append(o.aims, earlier)
-					used = append(used, append(slices.Clip(used[i]), source.Statement))
+				if !picksKey && !leadsThrough(i, source.Statement) && !slices.Contains(aims, earlier) {
+					aims, steps = append(aims, earlier), append(steps, step{i, source.Statement})
 				}
 			}
 		}
 	}
+	o.aims = append(o.aims, aims[1:]...)
 	return o.aims
 }
 

@@ -126,7 +126,7 @@ func (x *Index) locate(module addr.Module) located {
 		call.Key = addr.AnyKey
 	}
 	found := located{
-		module:   parent.module.Child(call.Name, call.Key),
+		module:   rehome(addr.Instance{Module: module}, parent.module).Module.WithKey(call.Key),
 		presence: x.Declares(addr.Instance{Module: module}, false),
 		opaque:   parent.opaque || block.Opaque,
 	}
@@ -159,6 +159,9 @@ func container(address addr.Instance) addr.Module {
 
 // rehome returns the last step of address within another module instance.
 func rehome(address addr.Instance, module addr.Module) addr.Instance {
+	if container(address) == module {
+		return address
+	}
 	if address.IsModule() {
 		module = module.Child(address.Module.Last().Name, address.Module.Last().Key)
 	}

@@ -100,7 +100,7 @@ func NewSet(statements []Statement) *Set {
 
 // Source is an address from which a statement leads to another one.
 type Source struct {
-	Statement Statement
+	Statement *Statement    // the same pointer each time
 	From      addr.Instance // absolute
 }
 
@@ -118,8 +118,15 @@ func (s *Set) Sources(address addr.Instance) []Source {
 		}
 		for _, i := range n.value.to {
 			r := s.rules[i]
-			from := target[:r.depth].join(r.from[r.depth:], target[depth:])
-			sources = append(sources, Source{*r.Statement, from.address()})
+			scope := address.Module
+			for range scope.Depth() - r.depth/2 {
+				scope = scope.Parent()
+			}
+			from := r.From.In(scope)
+			if r.Whole() {
+				from = from.WithKey(address.LastKey())
+			}
+			sources = append(sources, Source{r.Statement, from})
 		}
 	})
 	return sources
