@@ -108,7 +108,11 @@ func (e Engine) Plan(ctx context.Context, run Run) (plan io.Reader, err error) {
 	if err := box.fill(ctx, run.Dir, run.Files); err != nil {
 		return nil, fmt.Errorf("copying the configuration: %w", err)
 	}
-	tf, err := tfexec.NewTerraform(filepath.Join(box.top, filepath.FromSlash(run.Dir)), string(e))
+	dir, err := box.folder(run.Dir)
+	if err != nil {
+		return nil, err
+	}
+	tf, err := tfexec.NewTerraform(dir, string(e))
 	if err != nil {
 		return nil, err
 	}

@@ -180,3 +180,13 @@ func TestPlanRefusesToWriteOutsideTheCopy(t *testing.T) {
 		})
 	}
 }
+
+func TestPlanRefusesARootThatLinksOutOfTheCopy(t *testing.T) {
+	top := t.TempDir()
+	if err := os.Symlink(t.TempDir(), filepath.Join(top, "live")); err != nil {
+		t.Skip(err)
+	}
+	if _, err := planjson.Engine("unused").Plan(t.Context(), planjson.Run{Top: top, Dir: "live"}); err == nil || !strings.Contains(err.Error(), "outside the copy") {
+		t.Errorf("got %v", err)
+	}
+}

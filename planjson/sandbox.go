@@ -52,6 +52,19 @@ func (s *sandbox) counterpart(path string) string {
 	return path
 }
 
+// folder returns the path of a folder of the copy. It refuses one that a link leads out of.
+func (s *sandbox) folder(name string) (string, error) {
+	path := filepath.Join(s.top, filepath.FromSlash(name))
+	resolved, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return "", err
+	}
+	if rel, err := filepath.Rel(s.top, resolved); err != nil || !filepath.IsLocal(rel) {
+		return "", errors.New(name + " lies outside the copy, where init would change your files")
+	}
+	return path, nil
+}
+
 // fill makes the copy for planning the given root, and lays files over it.
 func (s *sandbox) fill(ctx context.Context, root string, files map[string][]byte) error {
 	data := filepath.Join(s.original, filepath.FromSlash(root), dataDir())

@@ -94,7 +94,8 @@ func (m *matching) join(old, current *evidence.Change, pair relocate.Pair) bool 
 // that hide what they came from, such as a hash, and can be worked out only
 // once that has its pair.
 func (m *matching) settle(exactOnly bool) {
-	for m.isOpen() && m.round(exactOnly) {
+	for progress := true; progress && m.isOpen(); {
+		progress = m.round(exactOnly)
 	}
 }
 
