@@ -55,7 +55,7 @@ func (h *handover) snippet() string {
 	if !h.new.Addr.Known() {
 		return ""
 	}
-	text := "# in " + h.to.New.Home + "\n" + importBlock(h.new.Addr, "id", `"" # fill in`, "")
+	text := "# in " + h.to.New.Home + "\n" + importBlock(h.new.Addr.String(), "id", `"" # fill in`, "")
 	if at := h.from.landings[h.old.Addr].At; h.argument == "" && h.from.After != nil {
 		text += "\n# in " + h.from.New.Home + "\n"
 		if h.from.After.DeclaresStatic(at) {

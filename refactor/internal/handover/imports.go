@@ -13,22 +13,12 @@ import (
 	hclformat "github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/tfshift/tfshift/refactor/addr"
-	"github.com/tfshift/tfshift/refactor/internal/draft"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/internal/transfer"
 	"github.com/tfshift/tfshift/refactor/report"
 )
-
-// addition is a block to append to a folder.
-type addition struct {
-	home *root
-	// beside is the kind of block whose file takes it.
-	beside report.BlockKind
-	block  report.Block
-	text   string
-}
 
 // importer words the imports of one folder.
 type importer struct {
@@ -37,9 +27,10 @@ type importer struct {
 	// generic is the folder for any inputs, or nil if it has none.
 	generic         *graph.Graph
 	genericResolver *transfer.Resolver
+	families        map[addr.Instance]*graph.Instance
 }
 
-// planImports returns one import block for each target, which is right in every environment of its folder.
+// planImports returns import blocks that are right in every environment of their folder.
 func (p *planner) planImports(ctx context.Context) (additions []addition) {
 	for _, f := range p.folders(func(h *handover) *root {
 		if h.imported {
@@ -47,22 +38,51 @@ func (p *planner) planImports(ctx context.Context) (additions []addition) {
 		}
 		return h.to
 	}) {
-		w := &importer{folder: f, resolvers: map[*root]*transfer.Resolver{}, generic: p.genericOf(ctx, f.roots[0])}
-		if w.generic != nil {
-			w.genericResolver = transfer.NewResolver(p.providers, w.generic, noRecords, nil)
+		w := p.newImporter(ctx, f)
+		for _, handovers := range groupBy(f.handovers, addr.Instance.Static) {
+			additions = append(additions, w.imports(handovers)...)
 		}
-		for _, r := range f.roots {
-			w.resolvers[r] = transfer.NewResolver(p.providers, r.After, r.inherited, nil)
+	}
+	return additions
+}
+
+func (p *planner) newImporter(ctx context.Context, f *folder) *importer {
+	w := &importer{folder: f, resolvers: map[*root]*transfer.Resolver{}, generic: p.genericOf(ctx, f.roots[0])}
+	if w.generic != nil {
+		w.genericResolver, w.families = transfer.NewResolver(p.providers, w.generic, noRecords, nil), familiesOf(w.generic)
+	}
+	for _, r := range f.roots {
+		w.resolvers[r] = transfer.NewResolver(p.providers, r.After, r.inherited, nil)
+	}
+	return w
+}
+
+// groupBy groups handovers by a part of their target, in the order of those parts.
+func groupBy(handovers []*handover, part func(addr.Instance) addr.Instance) (groups [][]*handover) {
+	byPart := map[addr.Instance][]*handover{}
+	for _, h := range handovers {
+		byPart[part(h.new.Addr)] = append(byPart[part(h.new.Addr)], h)
+	}
+	for _, key := range slices.SortedFunc(maps.Keys(byPart), addr.Instance.Compare) {
+		groups = append(groups, byPart[key])
+	}
+	return groups
+}
+
+// imports returns the blocks for the instances of one resource block.
+func (w *importer) imports(handovers []*handover) (additions []addition) {
+	add := func(h *handover, text, to string) {
+		additions = append(additions, addition{w.roots[0], report.Import, report.Block{Kind: report.Import, To: to, Evidence: h.provenance()}, text})
+	}
+	if len(w.roots) > 1 || w.roots[0].After.Private {
+		if text, to := w.family(handovers); text != "" {
+			add(handovers[0], text, to)
+			return additions
 		}
-		byTarget := map[addr.Instance][]*handover{}
-		for _, h := range f.handovers {
-			byTarget[h.new.Addr] = append(byTarget[h.new.Addr], h)
-		}
-		for _, to := range slices.SortedFunc(maps.Keys(byTarget), addr.Instance.Compare) {
-			if text := w.block(byTarget[to]); text != "" {
-				block := report.Block{Kind: report.Import, To: to.String(), Evidence: byTarget[to][0].provenance()}
-				additions = append(additions, addition{f.roots[0], report.Import, block, text})
-			}
+	}
+	for _, target := range groupBy(handovers, func(to addr.Instance) addr.Instance { return to }) {
+		if text := w.block(target); text != "" {
+			add(target[0], text, target[0].new.Addr.String())
 		}
 	}
 	return additions
@@ -97,7 +117,7 @@ func (p *planner) genericOf(ctx context.Context, r *root) *graph.Graph {
 // environment that has one. If there is none to write, it refuses them all.
 func (w *importer) block(handovers []*handover) string {
 	first := handovers[0]
-	to, everywhere := first.new.Addr, len(handovers) == len(w.roots)
+	to, everywhere := first.new.Addr.String(), len(handovers) == len(w.roots)
 	if len(w.roots) == 1 && first.byIdentity() {
 		return importBlock(to, "identity", identityText(first.identity), "")
 	}
@@ -132,6 +152,9 @@ func (w *importer) block(handovers []*handover) string {
 func (h *handover) byIdentity() bool {
 	target := h.to.After.Root.Target
 	if h.identity == nil || !h.recorded || target.Kind == engine.OpenTofu || !target.Supports(engine.ImportIdentity) {
+		return false
+	}
+	if slices.ContainsFunc(h.identity.Args(), isZero) { // the AWS provider takes egress = false for a missing attribute
 		return false
 	}
 	var said []string
@@ -169,7 +192,11 @@ func (w *importer) gives(h *handover, text string) bool {
 		return false
 	}
 	outcome := h.to.After.Top.Evaluate(expr)
-	return outcome.Failure == nil && !outcome.Value.Has(term.Sensitive|term.Volatile) && loosely(w.resolvers[h.to].Resolve(outcome.Value)) == loosely(h.id)
+	return outcome.Failure == nil && w.isID(h, outcome.Value)
+}
+
+func (w *importer) isID(h *handover, value *term.Term) bool {
+	return !value.Has(term.Sensitive|term.Volatile) && loosely(w.resolvers[h.to].Resolve(value)) == loosely(h.id)
 }
 
 // selector returns an expression that has another value in each environment, and those values.
@@ -195,11 +222,14 @@ func (w *importer) selector() (string, map[*root]string) {
 	})
 	for _, name := range variables {
 		if keys := distinct(func(r *root) string {
-			if value := r.After.Top.Variable(name); value.Op() == term.OpString && !r.After.Private {
+			if value := r.After.Top.Variable(name); value.IsPrimitive() && !r.After.Private {
 				return value.Text()
 			}
 			return ""
 		}); keys != nil {
+			if w.roots[0].After.Top.Variable(name).Op() != term.OpString {
+				return "tostring(var." + name + ")", keys
+			}
 			return "var." + name, keys
 		}
 	}
@@ -207,35 +237,9 @@ func (w *importer) selector() (string, map[*root]string) {
 }
 
 // importBlock returns the text of an import by "id" or by "identity". forEach may be "".
-func importBlock(to addr.Instance, by, value, forEach string) string {
+func importBlock(to, by, value, forEach string) string {
 	if forEach != "" {
 		forEach = "for_each = " + forEach + "\n\n"
 	}
 	return string(hclformat.Format(fmt.Appendf(nil, "import {\n%sto = %s\n%s = %s\n}\n", forEach, to, by, value)))
-}
-
-// write appends the blocks, file by file.
-func (p *planner) write(patch *draft.Draft, additions []addition) error {
-	tree := patch.Tree()
-	for len(additions) > 0 {
-		first := additions[0]
-		count := slices.IndexFunc(additions, func(a addition) bool { return a.home != first.home || a.beside != first.beside })
-		if count < 0 {
-			count = len(additions)
-		}
-		texts := make([]string, count)
-		for i, a := range additions[:count] {
-			texts[i] = a.text
-		}
-		file, err := patch.AddBlocks(p.set.Home(first.home.Scenario, tree), first.beside, texts)
-		if err != nil {
-			return err
-		}
-		for _, a := range additions[:count] {
-			a.block.File = file
-			p.Blocks = append(p.Blocks, a.block)
-		}
-		additions = additions[count:]
-	}
-	return nil
 }

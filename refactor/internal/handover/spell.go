@@ -38,7 +38,7 @@ func (s *speller) term(t *term.Term) string {
 	if text := s.direct(t.Bare()); text != "" {
 		return text
 	}
-	return s.output(t)
+	return s.named(t)
 }
 
 func (s *speller) direct(t *term.Term) string {
@@ -50,9 +50,7 @@ func (s *speller) direct(t *term.Term) string {
 	case term.OpBool, term.OpNumber, term.OpInput:
 		return t.Text()
 	case term.OpSymbol:
-		if t.Text() == "terraform.workspace" {
-			return t.Text()
-		}
+		return map[string]string{"terraform.workspace": "terraform.workspace", "each.key": "each.key", "count.index": "each.key"}[t.Text()]
 	case term.OpRef, term.OpData:
 		if address := t.Target().Addr; address.Module.IsRoot() && address.Known() {
 			return address.String()
@@ -65,6 +63,9 @@ func (s *speller) direct(t *term.Term) string {
 	case term.OpTemplate:
 		return s.template(args)
 	case term.OpCall:
+		if t.IsCall("each") {
+			return "each.value"
+		}
 		if hclsyntax.ValidIdentifier(t.Text()) {
 			return s.joined(t.Text()+"(", ", ", ")", args)
 		}
@@ -107,8 +108,13 @@ func (s *speller) template(parts []*term.Term) string {
 	return `"` + text.String() + `"`
 }
 
-// output returns the output of a child module that has a term as its value, or "".
-func (s *speller) output(t *term.Term) string {
+// named returns a local, or an output of a child module, that has a term as its value; or "".
+func (s *speller) named(t *term.Term) string {
+	for _, name := range slices.Sorted(maps.Keys(s.graph.Sources[0].Config.Locals)) {
+		if term.Same(s.graph.Top.Local(name), t) {
+			return "local." + name
+		}
+	}
 	for _, call := range slices.Sorted(maps.Keys(s.graph.Sources[0].Config.Calls)) {
 		module := s.graph.Modules[addr.Root.Child(call, addr.NoKey)]
 		if module == nil {

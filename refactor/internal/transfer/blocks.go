@@ -38,12 +38,13 @@ func Imports(g *graph.Graph) []Import {
 	}
 	var imports []Import
 	for _, block := range g.Sources[0].Config.Imports {
-		imports = append(imports, expand(g, block)...)
+		imports = append(imports, Expand(g, block)...)
 	}
 	return imports
 }
 
-func expand(g *graph.Graph, block *config.Import) (imports []Import) {
+// Expand returns the instances that an import block has, or would have, in the top module.
+func Expand(g *graph.Graph, block *config.Import) (imports []Import) {
 	unknown := Import{Block: block, To: StaticTarget(block), Unknown: true}
 	defer ops.CatchLimit(func(*ops.LimitError) { imports = []Import{unknown} })
 	if block.ForEach == nil {
