@@ -136,7 +136,7 @@ type run struct {
 func (r *run) execute(rule *rule) {
 	for _, other := range r.plan.unordered[rule] {
 		if other.depth > rule.depth && len(other.from) > len(rule.from) {
-			r.doubtAll(rule.from.join(other.from[len(rule.from):], nil))
+			r.doubtAll(rule.from.join(other.from[len(rule.from):]))
 		}
 	}
 	r.root.along(rule.from[:rule.depth], func(scope *node[holding], depth int) {
@@ -224,7 +224,7 @@ func (r *run) moveModules(rule *rule, scope, source *node[holding]) {
 	}
 	from := rule.from[rule.depth:]
 	for _, module := range modules {
-		to := rule.to[rule.depth:].join(module.pathFrom(source), nil)
+		to := rule.to[rule.depth:].join(module.pathFrom(source))
 		if len(to) >= len(from) && slices.Equal(to[:len(from)], from) {
 			// It lands inside the source, where the engine may or may not meet it again.
 			for _, n := range filled(module, true) {

@@ -101,7 +101,7 @@ func (s *schedule) prerequisites() [][]int {
 // source (or destination) as a different move. Nothing orders the two, and the
 // engine objects only if that module instance is still declared.
 func (s *schedule) races(r *rule, scope path, isFrom bool) bool {
-	end, other := scope.join(r.from[r.depth:], nil), scope.join(r.to[r.depth:], nil)
+	end, other := scope.join(r.from[r.depth:]), scope.join(r.to[r.depth:])
 	if !isFrom {
 		end, other = other, end
 	}
@@ -113,7 +113,7 @@ func (s *schedule) races(r *rule, scope path, isFrom bool) bool {
 			if isFrom {
 				theirs = rival.to
 			}
-			return !slices.Equal(other, end[:rival.depth].join(theirs[rival.depth:], nil))
+			return !slices.Equal(other, end[:rival.depth].join(theirs[rival.depth:]))
 		})
 	})
 	return found

@@ -50,20 +50,7 @@ func appendPath(buffer path, address addr.Instance, whole bool) path {
 	return p
 }
 
-func (p path) join(middle, rest path) path { return slices.Concat(p, middle, rest) }
-
-// address is the inverse of [pathOf] for an instance.
-func (p path) address() addr.Instance {
-	var address addr.Instance
-	for i := 0; i < len(p); i += 2 {
-		if p[i].isResource() {
-			address.Resource, address.Key = p[i].name, p[i+1].key
-		} else {
-			address.Module = address.Module.Child(p[i].name.Name, p[i+1].key)
-		}
-	}
-	return address
-}
+func (p path) join(rest path) path { return slices.Concat(p, rest) }
 
 // node holds a value for one path of a tree.
 type node[T any] struct {

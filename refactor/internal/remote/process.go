@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -98,14 +98,13 @@ func watch(ctx context.Context, dir string) error {
 }
 
 func sizeOf(dir string) (size int64) {
-	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return nil // files come and go while the command runs
-		}
-		if info, err := entry.Info(); err == nil {
+	entries, _ := os.ReadDir(dir) // files come and go while the command runs
+	for _, entry := range entries {
+		if entry.IsDir() {
+			size += sizeOf(filepath.Join(dir, entry.Name()))
+		} else if info, err := entry.Info(); err == nil {
 			size += info.Size()
 		}
-		return nil
-	})
+	}
 	return size
 }

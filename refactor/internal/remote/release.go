@@ -46,7 +46,7 @@ type request struct {
 
 var (
 	forcedGetter = regexp.MustCompile(`^([A-Za-z0-9]+)::(.+)$`)
-	scpAddress   = regexp.MustCompile(`^(?:(\w[\w.-]*)@)?(\w[\w.-]*):([^-:].*)$`)
+	scpAddress   = regexp.MustCompile(`^(?:\w[\w.-]*@)?(\w[\w.-]*):([^-:].*)$`)
 	shorthand    = regexp.MustCompile(`^((?:github\.com|bitbucket\.org)/[^/]+/[^/]+)/?(.*)$`)
 	bucketHost   = regexp.MustCompile(`^[\w.-]+\.(amazonaws|googleapis)\.com/`)
 	// plainRef leaves out what git would take for an option, a pattern, a refspec or a revision expression.
@@ -88,7 +88,7 @@ func parse(source, constraint string) (request, error) {
 		address = "https://" + address
 	}
 	location, err := url.Parse(address)
-	if err != nil || location.Hostname() == "" || location.Scheme == "file" || strings.HasPrefix(location.Host, "-") || strings.HasPrefix(location.User.Username(), "-") {
+	if err != nil || location.Hostname() == "" || location.Scheme == "file" || startsLikeOption(location) {
 		return r, errUnknownForm
 	}
 	settings, _ := url.ParseQuery(query)
@@ -130,19 +130,24 @@ func (r *request) parseGit(address, query string) error {
 		return errors.New("its ref is not the name of a tag, a branch or a commit")
 	}
 	if match := scpAddress.FindStringSubmatch(address); match != nil && !strings.Contains(address, "://") {
-		r.pkg = path.Join(match[2], match[3])
-	} else if location, err := url.Parse(address); err != nil || strings.HasPrefix(location.Host, "-") || strings.HasPrefix(location.User.Username(), "-") {
+		r.pkg = strings.TrimSuffix(path.Join(match[1], match[2]), ".git")
+		return nil
+	}
+	switch location, err := url.Parse(address); {
+	case err != nil || startsLikeOption(location):
 		return errUnknownForm
-	} else if location.Scheme == "file" {
+	case location.Scheme == "file": // beside repo there may be another repository, repo.git
 		r.pkg = "file:" + path.Join(location.Host, location.Path)
-		return nil // beside repo there may be another repository, repo.git
-	} else if location.Host != "" && slices.Contains(strings.Split(networkProtocols, ":"), location.Scheme) {
-		r.pkg = path.Join(location.Host, location.Path)
-	} else {
+	case location.Host != "" && slices.Contains(strings.Split(networkProtocols, ":"), location.Scheme):
+		r.pkg = strings.TrimSuffix(path.Join(location.Host, location.Path), ".git")
+	default:
 		return errUnknownForm
 	}
-	r.pkg = strings.TrimSuffix(r.pkg, ".git")
 	return nil
+}
+
+func startsLikeOption(location *url.URL) bool {
+	return strings.HasPrefix(location.Host, "-") || strings.HasPrefix(location.User.Username(), "-")
 }
 
 // onDisk reports whether the package is a git repository on this machine.
