@@ -56,13 +56,26 @@ func oldTreeOf(t *testing.T, archive string) map[string]string {
 
 const exampleArchives = "../cmd/tfshift/testdata/"
 
-func TestRandomRefactorsAreProvedAndRecovered(t *testing.T) {
-	var archives []string
-	for _, topic := range []string{"moves", "mv", "extract", "for-each"} {
-		found, err := filepath.Glob(exampleArchives + topic + "/*.txtar")
+// exampleTrees returns the old side of each example, and of the command's archives about moves.
+func exampleTrees(t *testing.T) map[string]map[string]string {
+	glob := func(pattern string) []string {
+		found, err := filepath.Glob(pattern)
 		mustRewrite(t, err)
-		archives = append(archives, found...)
+		return found
 	}
+	trees := map[string]map[string]string{}
+	for _, old := range glob("../examples/*/old") {
+		trees["examples/"+filepath.Base(filepath.Dir(old))] = configurationIn(t, old)
+	}
+	for _, topic := range []string{"moves", "mv", "extract", "for-each"} {
+		for _, archive := range glob(exampleArchives + topic + "/*.txtar") {
+			trees[topic+"/"+filepath.Base(archive)] = oldTreeOf(t, archive)
+		}
+	}
+	return trees
+}
+
+func TestRandomRefactorsAreProvedAndRecovered(t *testing.T) {
 	made, recovered := map[string]int{}, 0
 	var tally sync.Mutex
 	t.Cleanup(func() {
@@ -71,11 +84,11 @@ func TestRandomRefactorsAreProvedAndRecovered(t *testing.T) {
 			t.Error("the sequences are too poor to show anything")
 		}
 	})
-	for _, archive := range archives {
+	for name, files := range exampleTrees(t) {
 		for seed := range rewriteSeeds(t) {
-			t.Run(fmt.Sprint(strings.TrimPrefix(filepath.ToSlash(archive), exampleArchives), "/", seed), func(t *testing.T) {
+			t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) {
 				t.Parallel()
-				walk := randomRefactors(t, oldTreeOf(t, archive), seed)
+				walk := randomRefactors(t, files, seed)
 				found := walk.checkRecovery(t)
 				tally.Lock()
 				defer tally.Unlock()
