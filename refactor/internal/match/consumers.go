@@ -37,6 +37,13 @@ func (m *matcher) followConsumers(accept func(old, current *node) bool) (found b
 	return found
 }
 
+// takesOver reports whether an edited object can be the one that its consumers
+// now refer to. A position in a list may as well be one member leaving and another joining.
+func (m *matcher) takesOver(old, current *node) bool {
+	named := slices.ContainsFunc(old.votes, func(v vote) bool { return v.other == current && !v.listed })
+	return m.compatible(old, current) && (named || m.reworded(old, current) == nil)
+}
+
 // choice returns the one unpaired object that all of a node's consumers point
 // to. Positions in lists count only if nothing else does.
 func (n *node) choice() *node {

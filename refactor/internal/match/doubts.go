@@ -40,7 +40,7 @@ func (m *matcher) doubts() []Doubt {
 		default:
 			doubt.Reason = Resembles
 			candidates = slices.DeleteFunc(similar.closest(old), func(current *node) bool {
-				return !m.compatible(old, current) || rekeyed(old, current) && old.Addr.Static() == current.Addr.Static()
+				return !m.samePlace(old, current) || m.conflict(old, current) || m.likeness(old, current) < 0.5 || rekeyed(old, current) && old.Addr.Static() == current.Addr.Static()
 			})
 		}
 		for _, candidate := range candidates[:min(len(candidates), maxCandidates)] {

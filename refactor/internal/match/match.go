@@ -124,6 +124,8 @@ type side struct {
 	nodes     []*node
 	byAddress map[addr.Instance]*node
 	hasher    *term.Hasher
+	// alike counts the objects that have each set of arguments.
+	alike map[term.Digest]int
 }
 
 type matcher struct {
@@ -134,6 +136,8 @@ type matcher struct {
 	// many such pairs are being compared.
 	wary  bool
 	depth int
+	// occupied holds the modules of the new objects, once it is needed.
+	occupied map[addr.Module]bool
 	// unread are the pairs whose references have not yet voted.
 	unread []*node
 	// links holds, for each paired old node, the pairs of nodes that it refers to in step.
@@ -159,10 +163,12 @@ func Match(providers *provider.Table, before, after Side) Result {
 
 func newSide(given Side, isNew bool) *side {
 	s := &side{Side: given, isNew: isNew, nodes: make([]*node, len(given.Objects)), byAddress: make(map[addr.Instance]*node, len(given.Objects))}
+	s.alike = make(map[term.Digest]int, len(given.Objects))
 	nodes := make([]node, len(given.Objects))
 	for i := range given.Objects {
 		nodes[i] = node{Object: &given.Objects[i], index: i, side: s}
 		s.nodes[i], s.byAddress[nodes[i].Addr] = &nodes[i], &nodes[i]
+		s.alike[nodes[i].Args.Digest()]++
 	}
 	return s
 }
@@ -184,7 +190,7 @@ func (m *matcher) run() {
 			displaced = nil
 		case !m.folded:
 			m.fold()
-		case m.pairByIdentity(), m.followConsumers(m.compatible), m.pairByPlace(), m.pairByName():
+		case m.pairByIdentity(), m.followConsumers(m.takesOver), m.pairByPlace(), m.pairByName():
 		default:
 			return
 		}

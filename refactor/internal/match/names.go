@@ -19,10 +19,13 @@ func wordsOf(address addr.Instance) []string {
 	for _, step := range address.Module.Steps() {
 		text += " " + step.Name + " " + step.Key.Name()
 	}
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(fillers, word) })
-	slices.Sort(words)
-	return slices.Compact(words)
+	telling := slices.DeleteFunc(words(text), func(word string) bool { return slices.Contains(fillers, word) })
+	slices.Sort(telling)
+	return slices.Compact(telling)
+}
+
+func words(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 // pairByName pairs objects whose addresses say the same, one perhaps with more
@@ -31,26 +34,26 @@ func wordsOf(address addr.Instance) []string {
 // something unknown. A single differing word of text rules the pair out.
 func (m *matcher) pairByName() (found bool) {
 	before, after := m.old.unpaired(), m.new.unpaired()
-	words := make(map[*node][]string, len(before)+len(after))
+	said := make(map[*node][]string, len(before)+len(after))
 	holders := map[[2]string][]*node{}
 	for _, n := range slices.Concat(before, after) {
-		words[n] = wordsOf(n.Addr)
+		said[n] = wordsOf(n.Addr)
 	}
 	for _, n := range after {
-		for _, word := range words[n] {
+		for _, word := range said[n] {
 			holders[[2]string{n.Type, word}] = append(holders[[2]string{n.Type, word}], n)
 		}
 	}
 	best := nearest{}
 	for _, old := range before {
 		tried := map[*node]bool{}
-		for _, word := range words[old] {
+		for _, word := range said[old] {
 			candidates := holders[[2]string{old.Type, word}]
 			if len(candidates) > common {
 				continue
 			}
 			for _, current := range candidates {
-				if extra, related := surplus(words[old], words[current]); !tried[current] && related && m.unopposed(old, current) {
+				if extra, related := surplus(said[old], said[current]); !tried[current] && related && m.unopposed(old, current) {
 					best.offer(old, current, extra)
 					best.offer(current, old, extra)
 				}

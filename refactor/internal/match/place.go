@@ -116,11 +116,28 @@ func (m *matcher) inStep(from, to addr.Module, before, after []*node, sole bool)
 	if slices.ContainsFunc(named, func(c *class) bool { return m.conflict(c.old[0], c.new[0]) }) && !from.IsRoot() && !to.IsRoot() {
 		return nil
 	}
-	if named = m.compatibleOnly(named); len(named) > 0 {
+	if sole && !from.IsRoot() && !to.IsRoot() && m.vacated(from) {
+		// In a module that moved as a whole, an object may be edited as freely as at an address that stays.
+		named = slices.DeleteFunc(named, func(c *class) bool { return c.old[0].vetoedWith == c.new[0] || !m.samePlace(c.old[0], c.new[0]) })
+	} else {
+		named = m.compatibleOnly(named)
+	}
+	if len(named) > 0 {
 		return named
 	}
 	// Failing that, the only one of its type.
 	return m.compatibleOnly(group(before, after, func(n *node) (string, bool) { return n.Type, relative(n).Module.IsRoot() }))
+}
+
+// vacated reports whether the new side has nothing in a module.
+func (m *matcher) vacated(module addr.Module) bool {
+	if m.occupied == nil {
+		m.occupied = map[addr.Module]bool{}
+		for _, n := range m.new.nodes {
+			m.occupied[n.Addr.Module] = true
+		}
+	}
+	return !m.occupied[module]
 }
 
 func (m *matcher) compatibleOnly(classes []*class) []*class {

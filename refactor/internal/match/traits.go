@@ -108,3 +108,9 @@ func (m *matcher) identifies(n *node, argument string) bool {
 	}
 	return false
 }
+
+// commonplace reports whether another object has the very same arguments, so
+// that what looks like a name among them is none.
+func (m *matcher) commonplace(n *node) bool {
+	return n.side.alike[n.Args.Digest()] > 1 && !m.traitsOf(n).declared
+}

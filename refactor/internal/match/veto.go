@@ -23,10 +23,19 @@ func (m *matcher) veto() (found bool) {
 		return false
 	}
 	m.readVotes()
-	j := &jury{matcher: m, consumers: map[*node][]*node{}, supporters: map[*node][]*node{}, rulings: map[*node]ruling{}}
+	j := &jury{matcher: m, consumers: map[*node][]*node{}, supporters: map[*node][]*node{}, rulings: map[*node]ruling{}, exported: map[*node]bool{}}
 	for _, n := range slices.Concat(m.old.nodes, m.new.nodes) {
 		for _, used := range n.side.referredTo(n.Args) {
 			j.consumers[used] = append(j.consumers[used], n)
+		}
+	}
+	for _, s := range []*side{m.old, m.new} {
+		for name, value := range s.Outputs {
+			if m.old.Outputs[name] == nil || m.new.Outputs[name] == nil {
+				for _, used := range s.referredTo(value) {
+					j.exported[used] = true
+				}
+			}
 		}
 	}
 	for consumer, links := range m.links {
@@ -48,7 +57,7 @@ func (m *matcher) suspect(old *node) bool {
 	if old.partner == nil || old.evidence == SameAddress || old.evidence == Directed {
 		return false
 	}
-	return !m.traitsOf(old).distinct
+	return !m.traitsOf(old).distinct || m.commonplace(old)
 }
 
 type ruling uint8
@@ -64,6 +73,8 @@ type jury struct {
 	consumers map[*node][]*node
 	// supporters holds the paired consumers that refer to both ends of a pair; nil stands for the outputs.
 	supporters map[*node][]*node
+	// exported holds the objects behind an output that only one side has.
+	exported   map[*node]bool
 	rulings    map[*node]ruling
 	neighbours map[addr.Module][]*node
 }
@@ -100,18 +111,27 @@ func (j *jury) deliberate(old, current *node) ruling {
 		}
 	case strays(old) && strays(current), anonymous && (strays(old) || strays(current)) && blockName(old) != blockName(current):
 		return vetoed
-	case !old.Args.Has(term.Refers) && j.otherOwner(old, current):
+	case anonymous && j.exported[old] && j.exported[current] && blockName(old) != blockName(current):
+		return vetoed
+	case !j.followsMover(old) && j.otherOwner(old, current):
 		return vetoed
 	}
 	return tolerated
 }
 
+// followsMover reports whether an object alone refers, as it does, to one that has
+// changed address. That says whose it is; a reference to what stays does not.
+func (j *jury) followsMover(old *node) bool {
+	return j.old.alike[old.Args.Digest()] == 1 &&
+		slices.ContainsFunc(j.old.referredTo(old.Args), func(n *node) bool { return n.partner != nil && n.partner.Addr != n.Addr })
+}
+
 // otherOwner reports whether the addresses say that two equal objects belong to
 // different owners: they have different for_each keys, or all their neighbours part ways.
 func (j *jury) otherOwner(old, current *node) bool {
-	before, after := stringKeys(old.Addr), stringKeys(current.Addr)
+	before, after := owners(old), owners(current)
 	if len(before) > 0 && len(after) > 0 && !slices.ContainsFunc(before, func(key string) bool { return slices.Contains(after, key) }) {
-		return j.traitsOf(old).anonymous || old.Addr.Static() == current.Addr.Static() && !mentions(old, before) || len(j.consumers[old]) > 0
+		return !mentions(old, before) && !mentions(current, after)
 	}
 	from, to := old.Addr.Module, current.Addr.Module
 	if from == to || from.IsRoot() || to.IsRoot() {
@@ -128,27 +148,31 @@ func (j *jury) otherOwner(old, current *node) bool {
 	return len(j.neighbours[from]) > 0 && !slices.ContainsFunc(j.neighbours[from], func(n *node) bool { return n.partner != nil })
 }
 
-func stringKeys(address addr.Instance) (keys []string) {
-	for _, step := range append(address.Module.Steps(), addr.Step{Key: address.Key}) {
+// owners returns the strings that an instance was made for: its keys, and those in its element.
+func owners(n *node) (names []string) {
+	for _, step := range append(n.Addr.Module.Steps(), addr.Step{Key: n.Addr.Key}) {
 		if step.Key.Kind() == addr.ForEach {
-			keys = append(keys, step.Key.Name())
+			names = append(names, step.Key.Name())
 		}
 	}
-	return keys
+	if n.Element != nil && n.Element.Bare().Op() == term.OpString {
+		names = append(names, n.Element.Bare().Text())
+	}
+	return names
 }
 
-// mentions reports whether an object's arguments hold a literal that its own
-// element does, or one of its keys, so that they are about this instance.
-func mentions(n *node, keys []string) (found bool) {
+// mentions reports whether an object's arguments hold one of its owners or a
+// value of its element, so that they are about this one instance.
+func mentions(n *node, names []string) (found bool) {
 	if n.Element != nil {
 		differ.Leaves(n.Element, func(_ differ.Path, value *term.Term) {
-			if value.IsPrimitive() {
-				keys = append(keys, value.Text())
+			if value.IsPrimitive() && n.side.alike[n.Args.Digest()] == 1 {
+				names = append(names, value.Text())
 			}
 		})
 	}
 	differ.Leaves(n.Args, func(_ differ.Path, value *term.Term) {
-		found = found || value.IsPrimitive() && slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(value.Text(), key) })
+		found = found || value.IsPrimitive() && slices.ContainsFunc(names, func(name string) bool { return strings.Contains(value.Text(), name) })
 	})
 	return found
 }
