@@ -28,11 +28,11 @@ func (d *discovery) isRequested(dir string) bool {
 }
 
 // commandFolder returns the one folder that --var and --var-file are meant for:
-// the current one or else DIR. It is "" if neither holds a module.
+// the current one or else DIR. It is "" if neither holds a module or unit.
 func (d *discovery) commandFolder() string {
 	scope := d.change.pair.Scope
 	for _, dir := range []string{d.treeName("."), scope} {
-		if within(scope, dir) && d.new.configs[dir] != nil {
+		if within(scope, dir) && (d.new.configs[dir] != nil || d.new.unitFiles[dir]) {
 			return dir
 		}
 	}
@@ -156,7 +156,7 @@ func (d *discovery) checkDeclarations() error {
 func (d *discovery) anyDeclares(variable string) bool {
 	for _, v := range d.views() {
 		for dir := range v.configs {
-			if d.commandDir != "" && dir != d.commandDir {
+			if d.commandDir != "" && dir != d.commandDir && !d.new.unitFiles[d.commandDir] {
 				continue
 			}
 			// A module that cannot be loaded has a better error to give.

@@ -26,7 +26,7 @@ type view struct {
 	// included holds the folders whose Terragrunt file is there for others to include.
 	included map[string]bool
 	// owned holds the var and backend files at or below each module's folder,
-	// and loose those that lie under no module or unit.
+	// and loose those that may be meant for a module elsewhere.
 	owned map[string][]string
 	loose []string
 	// marks holds the lock files, version files and local states.
@@ -52,17 +52,27 @@ func newView(tree source.Tree, files []string, isNew bool, ignores func(string) 
 			values = append(values, name)
 		}
 	}
-	for _, name := range values {
-		if owner, found := v.ownerOf(name); !found {
-			v.loose = append(v.loose, name)
-		} else if owner != path.Dir(name) && !v.unitFiles[owner] {
-			// A module at the top of a repository does not own all that lies below it.
-			v.owned[owner], v.loose = append(v.owned[owner], name), append(v.loose, name)
-		} else {
-			v.owned[owner] = append(v.owned[owner], name)
+	v.sortByOwner(values)
+	return v
+}
+
+func (v *view) sortByOwner(values []string) {
+	holdsModules := map[string]bool{}
+	for dir := range v.configs {
+		for above := range upFrom(dir) {
+			holdsModules[above] = holdsModules[above] || above != dir
 		}
 	}
-	return v
+	for _, name := range values {
+		owner, found := v.ownerOf(name)
+		if found {
+			v.owned[owner] = append(v.owned[owner], name)
+		}
+		// A module at the top of a repository does not own all that lies below it.
+		if !found || holdsModules[owner] && owner != path.Dir(name) && !v.unitFiles[owner] {
+			v.loose = append(v.loose, name)
+		}
+	}
 }
 
 // mayMatter passes over most files of a large repository by their extension.

@@ -133,8 +133,8 @@ func relocation(before, after location) *report.Finding {
 	}
 	finding := &report.Finding{
 		Rule: report.StateRelocated, Position: report.PositionOf(after.at), Was: report.PositionOf(before.at),
-		Message: "The state is looked for in another place, so a plan would create everything again.",
-		Help:    "Keep the old location, or copy the state with init -migrate-state in a change of its own.",
+		Message: "is looked for in another place, so a plan would create everything again",
+		Help:    "Keep the old location, or copy the state with init -migrate-state and waive this finding.",
 	}
 	if before.backend != after.backend {
 		finding.Differences = []report.Difference{{Argument: "backend", Old: before.backend, New: after.backend}}
@@ -156,7 +156,7 @@ func relocation(before, after location) *report.Finding {
 		finding.Differences = append(finding.Differences, difference)
 	}
 	if !certain {
-		finding.Message = "The state may be looked for in another place: part of its location comes from outside the tree on one side only."
+		finding.Message = "may be looked for in another place: part of its location comes from outside the tree on one side only"
 	}
 	return finding
 }

@@ -127,17 +127,17 @@ var (
 
 // mayBeReadBy reports whether configuration may read a file that differs.
 func (c *change) mayBeReadBy(text []byte) bool {
-	if c.data || c.unlisted {
-		if fileCall.Match(text) || dataBlock.Match(text) || c.data && moduleBlock.Match(text) && (bytes.Contains(text, []byte("path")) || bytes.Contains(text, []byte("file"))) {
-			return true
-		}
+	holds := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
 	}
-	return len(c.endings) > 0 && (c.isNamedBy(text) || bytes.Contains(text, []byte("fileset")) || bytes.Contains(text, []byte("source_dir")))
-}
-
-// isNamedBy reports whether a string in the text ends like a changed file of code or prose.
-func (c *change) isNamedBy(text []byte) bool {
-	return slices.ContainsFunc(c.endings, func(ending string) bool { return bytes.Contains(text, []byte(ending)) })
+	startsWord := func(match []int) bool { return match[0] == 0 || !isWordByte(text[match[0]-1]) }
+	switch {
+	case len(c.endings) > 0 && (holds(c.endings...) || holds("fileset", "source_dir")):
+		return true
+	case !c.data && !c.unlisted:
+		return false
+	}
+	return fileCall.Match(text) || slices.ContainsFunc(dataBlock.FindAllIndex(text, -1), startsWord) || holds("path", "file") && moduleBlock.Match(text)
 }
 
 // outlineAll outlines the given folders and all that they call.

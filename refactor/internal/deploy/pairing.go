@@ -3,10 +3,8 @@ package deploy
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 
-	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
@@ -104,116 +102,6 @@ func (p *pairing) fanOut() {
 	p.drop(taken)
 }
 
-// movedFolders maps each folder that is gone to the new one that took its place:
-// where the same calls now lead, or else the one that declares the same things.
-func (d *discovery) movedFolders(p *pairing) map[string]string {
-	gone, come := map[string]*half{}, map[string]*half{}
-	for _, h := range p.old {
-		if len(d.new.configFiles(h.dir)) == 0 && d.new.units[h.dir] == nil {
-			gone[h.dir] = h
-		}
-	}
-	for _, h := range p.new {
-		if len(d.old.configFiles(h.dir)) == 0 && d.old.units[h.dir] == nil {
-			come[h.dir] = h
-		}
-	}
-	links := &links{to: map[string]map[string]bool{}, from: map[string]map[string]bool{}}
-	if len(gone) == 0 || len(come) == 0 {
-		return nil
-	}
-	for _, c := range p.couples {
-		followCalls(c, map[[2]string]bool{}, c.old.closure.top(), c.new.closure.top(), func(before, after string) {
-			if gone[before] != nil && come[after] != nil {
-				links.add(before, after)
-			}
-		})
-		if gone[c.old.Module] != nil && come[c.new.Module] != nil {
-			links.add(c.old.Module, c.new.Module)
-		}
-	}
-	for _, evidence := range []func(*half) string{
-		func(h *half) string { return path.Base(h.dir) + declarations(h) }, declarations, func(h *half) string { return path.Base(h.dir) },
-	} {
-		links.addAlike(gone, come, evidence)
-	}
-	return links.unique()
-}
-
-// links relates old folders to new ones.
-type links struct{ to, from map[string]map[string]bool }
-
-func (l *links) add(before, after string) {
-	if l.to[before] == nil {
-		l.to[before] = map[string]bool{}
-	}
-	if l.from[after] == nil {
-		l.from[after] = map[string]bool{}
-	}
-	l.to[before][after], l.from[after][before] = true, true
-}
-
-// addAlike links the folders, among those not yet linked, that alone have some evidence in common.
-func (l *links) addAlike(gone, come map[string]*half, evidence func(*half) string) {
-	alike := &pairing{}
-	for _, dir := range sortedKeys(gone) {
-		if l.to[dir] == nil {
-			alike.old = append(alike.old, gone[dir])
-		}
-	}
-	for _, dir := range sortedKeys(come) {
-		if l.from[dir] == nil {
-			alike.new = append(alike.new, come[dir])
-		}
-	}
-	alike.by(func(h *half) string { return fmt.Sprint(h.library, evidence(h)) })
-	for _, c := range alike.couples {
-		l.add(c.old.dir, c.new.dir)
-	}
-}
-
-func (l *links) unique() map[string]string {
-	moved := map[string]string{}
-	for before, afters := range l.to {
-		if after := sortedKeys(afters)[0]; len(afters) == 1 && len(l.from[after]) == 1 {
-			moved[before] = after
-		}
-	}
-	return moved
-}
-
-// declarations lists the resources and calls of a half's top module.
-func declarations(h *half) string {
-	top := h.closure.top()
-	if top == nil {
-		return h.dir
-	}
-	names := sortedKeys(top.Calls)
-	for resource := range top.Resources {
-		names = append(names, resource.String())
-	}
-	slices.Sort(names)
-	return fmt.Sprint(names)
-}
-
-// followCalls reports the folders that calls of the same name reach on each side.
-func followCalls(c couple, seen map[[2]string]bool, before, after *config.Module, found func(before, after string)) {
-	if before == nil || after == nil || seen[[2]string{before.Dir, after.Dir}] {
-		return
-	}
-	seen[[2]string{before.Dir, after.Dir}] = true
-	for name, call := range after.Calls {
-		if before.Calls[name] == nil {
-			continue
-		}
-		was, wasLocal := calleeOf(before.Dir, before.Calls[name])
-		if is, isLocal := calleeOf(after.Dir, call); wasLocal && isLocal {
-			found(was, is)
-			followCalls(c, seen, c.old.closure.at(was), c.new.closure.at(is), found)
-		}
-	}
-}
-
 // relocationOf returns a finding if a deployment may not find its state again.
 func (d *discovery) relocationOf(c couple) *report.Finding {
 	if c.old == nil || c.new == nil || c.new.library || c.old.library {
@@ -222,7 +110,7 @@ func (d *discovery) relocationOf(c couple) *report.Finding {
 	if was, is := c.old.workspace, c.new.workspace; was != is && was != "" && is != "" {
 		return &report.Finding{
 			Rule: report.StateRelocated, Position: report.PositionOf(c.new.state.at),
-			Message: fmt.Sprintf("The workspace %q gives way to %q, which has a state of its own, so a plan would create everything again.", was, is),
+			Message: fmt.Sprintf("was in the workspace %q and is looked for in %q, so a plan would create everything again", was, is),
 			Help:    "Keep the old name, or copy the state to the new workspace and waive this finding.",
 		}
 	}
@@ -239,7 +127,7 @@ func (d *discovery) relocationOf(c couple) *report.Finding {
 	if finding == nil && after.partial && c.old.dir != c.new.dir {
 		return &report.Finding{
 			Rule: report.StateRelocated, Position: report.PositionOf(after.at), Was: report.PositionOf(before.at),
-			Message: fmt.Sprintf("The state may be looked for in another place: the root has moved from %s, and part of the location comes from outside the tree.", c.old.dir),
+			Message: fmt.Sprintf("may be looked for in another place: the root has moved from %s, and part of the location comes from outside the tree", c.old.dir),
 			Help:    "If the pipeline passes the same -backend-config as before, waive this finding.",
 		}
 	}

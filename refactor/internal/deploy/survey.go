@@ -112,35 +112,50 @@ func (d *discovery) addDeployments(s *Survey, folders []*folder, judged map[stri
 		if !inScope && !constrains([]*half{c.old, c.new}, judged) && (h.library || !changed[h.dir]) {
 			continue
 		}
-		deployment := &Deployment{Name: nameOf(h), Environment: h.name, Library: h.library, Judged: inScope && !h.aside, Relocation: d.relocationOf(c)}
+		deployment := d.deploymentOf(c)
+		deployment.Judged = inScope && !h.aside
 		deployment.Called = h.library && (reached[h.Home] || d.unitSources[h.Home] || d.isCalled(h.Home))
-		if c.old != nil {
-			if deployment.Old = c.old.Side; c.old.several && !h.several && h.name == "" {
-				deployment.Name, deployment.Environment = h.dir+":"+c.old.name, c.old.name
-			}
-		}
-		if c.new != nil {
-			deployment.New = c.new.Side
-		}
 		for names[deployment.Name] {
 			deployment.Name += " (old)" // pairs come first, so this is a state that is left behind
 		}
-		if names[deployment.Name] = true; deployment.Relocation != nil {
-			deployment.Relocation.Deployments = []string{deployment.Name}
+		if names[deployment.Name] = true; inScope {
+			s.account(deployment, c)
 		}
-		if inScope && h.aside {
-			s.Assumptions = append(s.Assumptions, deployment.Name+" is not judged, since --var-file picks another environment")
-		}
-		if c.old != nil && c.new != nil && deployment.Judged {
-			s.Findings = append(s.Findings, unmodelledChanges(c, deployment.Name)...)
-		}
-		if deployment.Judged && c.old != nil && c.new != nil && c.old.name != c.new.name && c.old.name != "" && c.new.name != "" && deployment.Relocation == nil {
-			s.Assumptions = append(s.Assumptions, fmt.Sprintf("%s keeps the state of the environment that was named %s", deployment.Name, c.old.name))
-		}
-		deployment.readers = d.readers[h.dir]
 		s.Deployments = append(s.Deployments, deployment)
 	}
 	slices.SortFunc(s.Deployments, func(a, b *Deployment) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+func (d *discovery) deploymentOf(c couple) *Deployment {
+	h := c.latest()
+	deployment := &Deployment{Name: nameOf(h), Environment: h.name, Library: h.library, Relocation: d.relocationOf(c), readers: d.readers[h.dir]}
+	if c.new != nil {
+		deployment.New = c.new.Side
+	}
+	if c.old != nil {
+		if deployment.Old = c.old.Side; c.old.several && !h.several && h.name == "" {
+			deployment.Name, deployment.Environment = h.dir+":"+c.old.name, c.old.name
+		}
+	}
+	if deployment.Relocation != nil {
+		deployment.Relocation.Address = "state of " + deployment.Name
+	}
+	return deployment
+}
+
+// account adds what there is to say about how a deployment was paired.
+func (s *Survey) account(deployment *Deployment, c couple) {
+	if !deployment.Judged {
+		s.Assumptions = append(s.Assumptions, deployment.Name+" is not judged, since --var-file picks another environment")
+		return
+	}
+	if c.old == nil || c.new == nil {
+		return
+	}
+	s.Findings = append(s.Findings, unmodelledChanges(c, deployment.Name)...)
+	if was, is := c.old.name, c.new.name; was != is && was != "" && is != "" && deployment.Relocation == nil {
+		s.Assumptions = append(s.Assumptions, fmt.Sprintf("%s keeps the state of the environment that was named %s", deployment.Name, was))
+	}
 }
 
 func nameOf(h *half) string {

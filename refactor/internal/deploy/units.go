@@ -3,7 +3,6 @@ package deploy
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -129,92 +128,9 @@ func (d *discovery) addUnit(v *view, u *unit) {
 		d.unitSources[dir] = true
 	}
 	for _, output := range u.Outputs {
-		if v.isNew && within(d.change.pair.Scope, u.dir) && !d.opts.Settings.Ignores(u.dir) {
+		if v.isNew && !d.opts.Settings.Ignores(u.dir) {
 			d.readers[output.Unit] = append(d.readers[output.Unit], reader{u.dir, output})
 		}
-	}
-}
-
-// maxStackDepth ends a stack that holds itself.
-const maxStackDepth = 8
-
-// sitesOf lists a side's units: those that stacks generate, and the others that
-// are no template for a stack. Members from other repositories go into remote.
-func (d *discovery) sitesOf(v *view, remote map[string]terragrunt.Member) ([]site, hcl.Diagnostics) {
-	templates := map[string]bool{}
-	byStack := map[string]*expansion{}
-	for _, dir := range v.stacks {
-		byStack[dir] = &expansion{remote: map[string]terragrunt.Member{}, templates: templates}
-		d.expand(v, site{dir: dir, home: dir}, byStack[dir], 0)
-	}
-	sites := map[string]site{}
-	for dir := range v.unitFiles {
-		if !templates[dir] {
-			sites[dir] = site{dir: dir, home: dir}
-		}
-	}
-	for _, dir := range v.stacks {
-		switch e := byStack[dir]; {
-		case templates[dir] || d.opts.Settings.Ignores(dir):
-		case e.diags.HasErrors() && e.touched && within(d.change.pair.Scope, dir):
-			return nil, e.diags
-		case e.diags.HasErrors():
-			if v.isNew && within(d.change.pair.Scope, dir) {
-				d.findings = append(d.findings, skipped(dir, e.diags))
-			}
-		default:
-			maps.Copy(remote, e.remote)
-			for _, at := range e.sites {
-				sites[at.dir] = at
-			}
-		}
-	}
-	return slices.SortedFunc(maps.Values(sites), func(a, b site) int { return cmp.Compare(a.dir, b.dir) }), nil
-}
-
-// expansion is what a stack generates.
-type expansion struct {
-	sites     []site
-	remote    map[string]terragrunt.Member
-	templates map[string]bool
-	touched   bool
-	diags     hcl.Diagnostics
-}
-
-func (d *discovery) expand(v *view, at site, into *expansion, depth int) {
-	tree := &watched{Tree: v.tree, change: d.change}
-	members, diags := terragrunt.LoadStack(d.env, d.placeOf(at, tree))
-	at.touched = at.touched || tree.differs.Load()
-	into.touched, into.diags = into.touched || at.touched, append(into.diags, diags...)
-	for _, member := range members {
-		child := site{dir: member.Dir, home: member.Template, values: member.Values, touched: at.touched}
-		switch into.templates[member.Template] = true; {
-		case member.Template == "":
-			into.remote[member.Dir] = member
-		case !member.IsStack:
-			into.sites = append(into.sites, child)
-		case depth == maxStackDepth:
-			into.diags = append(into.diags, problem(member.Range, "Input is past a limit", "Stacks are nested more than %d deep.", maxStackDepth)...)
-		case !into.diags.HasErrors():
-			d.expand(v, child, into, depth+1)
-		}
-	}
-}
-
-// compareRemoteMembers reports the members of stacks that differ and whose template is not in the tree.
-func (d *discovery) compareRemoteMembers(before, after map[string]terragrunt.Member) {
-	all := maps.Clone(before)
-	maps.Copy(all, after)
-	for _, dir := range sortedKeys(all) {
-		was, is := before[dir], after[dir]
-		if !within(d.change.pair.Scope, dir) || was.Source != nil && is.Source != nil && term.Same(was.Source, is.Source) && term.Same(was.Values, is.Values) {
-			continue
-		}
-		d.findings = append(d.findings, report.Finding{
-			Rule: report.NotCovered, Address: dir, Position: report.PositionOf(all[dir].Range),
-			Message: "changes, and the stack takes it from a source that is not in the tree",
-			Help:    "Plan it, or compare two folders in which terragrunt stack generate has been run.",
-		})
 	}
 }
 

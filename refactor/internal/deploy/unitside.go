@@ -266,12 +266,12 @@ func (d *discovery) rootOf(r *run, w workplace, tree source.Tree) unitRoot {
 			root.Private = root.Private || slices.ContainsFunc(filesOf(layersOf(root.unit, tree, r.home)), tree.Private)
 			return root
 		}
-		root.diags = relocated(d.assignInputs(&root), root.Tree)
+		root.diags = relocated(d.assignInputs(r, &root), root.Tree)
 		return root
 	})
 }
 
-func (d *discovery) assignInputs(root *unitRoot) hcl.Diagnostics {
+func (d *discovery) assignInputs(r *run, root *unitRoot) hcl.Diagnostics {
 	module, diags := d.env.Loader.Load(root.Tree, root.Dir, root.Target.Kind)
 	if diags.HasErrors() {
 		return diags
@@ -288,7 +288,11 @@ func (d *discovery) assignInputs(root *unitRoot) hcl.Diagnostics {
 			}
 		}
 	}
-	private, diags := d.assign(root.Inputs, root.Tree, module, layersOf(root.unit, root.Tree, root.Dir))
+	layers := layersOf(root.unit, root.Tree, root.Dir)
+	if d.takesCommandLine(r.dir, module) {
+		layers = append(layers, d.command...)
+	}
+	private, diags := d.assign(root.Inputs, root.Tree, module, layers)
 	root.Private = root.Private || private
 	return diags
 }

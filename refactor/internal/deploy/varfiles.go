@@ -77,6 +77,10 @@ func isSample(name, root string) bool {
 
 // mayServe reports whether, by its path, a file that lies outside a folder may be meant for it.
 func (d *discovery) mayServe(name, dir string) bool {
+	stem, _, _ := strings.Cut(path.Base(name), ".")
+	if d.places[stem] && !containerWords[stem] && !stageWords[stem] && !strings.Contains(dir, stem) {
+		return false // as below, but cheaply: each root asks this of each file
+	}
 	if within(dir, name) || len(d.callers[dir]) > 0 && d.isCalled(dir) {
 		return false
 	}
@@ -89,6 +93,7 @@ func (d *discovery) mayServe(name, dir string) bool {
 		case containerWords[segment]:
 		case slices.Contains(own, segment):
 			named = true
+		case stageWords[segment] && !slices.ContainsFunc(words(below(common, dir)), func(word string) bool { return stageWords[word] }):
 		case d.places[segment]:
 			return false // it is named after another root
 		}
