@@ -3,11 +3,35 @@ package refactor
 import (
 	"context"
 
+	"github.com/tfshift/tfshift/refactor/internal/migrate"
 	"github.com/tfshift/tfshift/refactor/internal/relocate"
 )
 
 // upgradeCallers edits the callers of modules whose interface has changed.
-func (c *comparison) upgradeCallers(context.Context, *relocate.Options) error { return nil }
+func (c *comparison) upgradeCallers(ctx context.Context, options *relocate.Options) error {
+	c.progress("upgrading callers")
+	upgrader, err := migrate.New(c.set, c.settings)
+	if err != nil {
+		return err
+	}
+	proposal, err := upgrader.Propose(ctx, c.draft, !c.options.NoPins)
+	if err != nil {
+		return err
+	}
+	c.result.Edits = append(c.result.Edits, proposal.Edits...)
+	c.result.Findings = append(c.result.Findings, proposal.Findings...)
+	options.Translate = upgrader.Translate
+	return nil
+}
 
-// judgeInterfaces reports the values that the engine would drop without a word.
-func (c *comparison) judgeInterfaces(context.Context, []*verdict) error { return nil }
+// judgeInterfaces reports the values that the engine would drop without a word,
+// and what callers outside the tree have to change.
+func (c *comparison) judgeInterfaces(ctx context.Context, _ []*verdict) error {
+	upgrader, err := migrate.New(c.set, c.settings)
+	if err != nil {
+		return err
+	}
+	findings, err := upgrader.Judge(ctx)
+	c.result.Findings = append(c.result.Findings, findings...)
+	return err
+}

@@ -1,0 +1,285 @@
+package infer
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// scope is what holds at one place in a formula.
+type scope struct {
+	// names holds the loop variables by the old parts that they stand for.
+	names map[*part]string
+	// present holds the old parts that are known not to be null.
+	present []*part
+}
+
+// reference spells an old part. Outside a loop, a list stands for its only element.
+func (sc scope) reference(p *part) (text string, mayFail bool) {
+	switch {
+	case sc.names[p] != "":
+		return sc.names[p], false
+	case p.parent == nil:
+		return "var." + p.name, false
+	}
+	outer, mayFail := sc.reference(p.parent)
+	mayFail = mayFail || p.parent.mayBeNull() && !slices.Contains(sc.present, p.parent)
+	switch {
+	case p.isKey():
+		return "one(keys(" + outer + "))", mayFail
+	case p.name == "" && p.parent.key != nil:
+		return "one(values(" + outer + "))", mayFail
+	case p.name == "":
+		return "one(" + outer + ")", mayFail
+	case !hclsyntax.ValidIdentifier(p.name):
+		return outer + "[" + constant(cty.StringVal(p.name)).text + "]", mayFail
+	}
+	return outer + "." + p.name, mayFail
+}
+
+func (sc scope) spell(g *guess) string {
+	text := g.text
+	for _, read := range g.reads {
+		reference, mayFail := sc.reference(read)
+		if mayFail {
+			reference = "try(" + reference + ", null)"
+		}
+		text = strings.ReplaceAll(text, copyOf(read).text, reference)
+	}
+	return text
+}
+
+// assemble returns the expression for a new part, or "" to leave it out.
+func (s *search) assemble(p *part, sc scope) string {
+	if g := s.values[p].guess; g != nil {
+		return sc.spell(g)
+	}
+	if p.isLeaf() {
+		return ""
+	}
+	var condition *guess
+	if presence := s.presences[p]; presence != nil {
+		condition = presence.guess
+	}
+	if whole := s.copiedWhole(p); whole != nil && condition == nil {
+		return sc.spell(copyOf(whole))
+	}
+	absent, over := absence(p), s.loopOver(p, sc)
+	if condition == nil && (p.mayBeNull() || over == nil && p.element != nil) {
+		if guard := s.guardOf(p, over, sc); guard != nil {
+			condition, sc.present = compose("%s != null", copyOf(guard)), append(slices.Clip(sc.present), guard)
+		}
+	}
+	body := s.object(p, sc, condition != nil)
+	if p.element != nil {
+		body = s.collection(p, over, sc)
+	}
+	switch {
+	case condition != nil && condition.text == "false":
+		return absent
+	case condition == nil, condition.text == "true", body == "":
+		return body
+	}
+	return sc.spell(condition) + " ? " + body + " : " + absent
+}
+
+// absence returns the value of an object or collection that is not there.
+func absence(p *part) string {
+	switch {
+	case p.element == nil, p.nullDefault():
+		return "null"
+	case p.key != nil:
+		return "{}"
+	}
+	return "[]"
+}
+
+// readsWithin returns the old parts that the guesses within a new part read.
+func (s *search) readsWithin(p *part) []*part {
+	var reads []*part
+	for inner := range p.all() {
+		if sl := s.values[inner]; sl.guess != nil && !s.isInert(sl) {
+			reads = append(reads, sl.guess.reads...)
+		}
+	}
+	return distinct(reads)
+}
+
+// guardOf returns the old part that holds all that a new one is made of, if that may be null.
+func (s *search) guardOf(p, over *part, sc scope) *part {
+	reads, guard := s.readsWithin(p), over
+	if len(reads) == 0 {
+		return nil
+	}
+	if guard == nil {
+		guard = reads[0]
+		for guard != nil && (!guard.mayBeNull() || slices.ContainsFunc(reads, func(read *part) bool { return !guard.holds(read) })) {
+			guard = guard.parent
+		}
+	}
+	if guard == nil || !guard.mayBeNull() || slices.Contains(sc.present, guard) || slices.ContainsFunc(guard.collections(), sc.isOutside) {
+		return nil
+	}
+	if same := s.sides[before].byID[p.id]; same != nil && same.Type.IsObjectType() && guard != same && same.holds(guard) {
+		return nil
+	}
+	return guard
+}
+
+func (sc scope) isOutside(collection *part) bool { return sc.names[collection.element] == "" }
+
+func (s *search) object(p *part, sc scope, needed bool) string {
+	var fields []string
+	for _, attribute := range p.attributes {
+		text := s.assemble(attribute, sc)
+		needed = needed || text != ""
+		if text == "" && !attribute.optional {
+			text = standIn(attribute)
+		}
+		if name := attribute.name; text != "" {
+			if !hclsyntax.ValidIdentifier(name) || name == "for" {
+				name = constant(cty.StringVal(name)).text
+			}
+			fields = append(fields, name+" = "+text)
+		}
+	}
+	switch {
+	case !needed:
+		return ""
+	case fields == nil:
+		return "{}"
+	}
+	return "{ " + strings.Join(fields, ", ") + " }"
+}
+
+// standIn returns the value for a required attribute that nothing old decides: what the default around it has.
+func standIn(attribute *part) string {
+	if p := attribute.parent; p.optional && !p.fallback.IsNull() && !p.variable.Sensitive && p.fallback.Type().IsObjectType() && p.fallback.Type().HasAttribute(attribute.name) {
+		return constant(p.fallback.GetAttr(attribute.name)).text
+	}
+	return "null"
+}
+
+// loopOver returns the old collection that has an element for each of a new one's, or nil.
+func (s *search) loopOver(p *part, sc scope) *part {
+	if p.element == nil {
+		return nil
+	}
+	for inner := range p.all() {
+		sl := s.values[inner]
+		if sl.guess == nil || s.isInert(sl) {
+			continue
+		}
+		depth := len(inner.collections()) - len(p.collections())
+		for _, read := range sl.guess.reads {
+			if outside := slices.DeleteFunc(read.collections(), func(c *part) bool { return !sc.isOutside(c) }); len(outside) >= depth {
+				return outside[0]
+			}
+		}
+	}
+	return nil
+}
+
+func (s *search) collection(p, over *part, sc scope) string {
+	header, inside := "", sc
+	if over != nil {
+		suffix := ""
+		if depth := len(p.collections()); depth > 0 {
+			suffix = strconv.Itoa(depth + 1)
+		}
+		inside.names = map[*part]string{over.element: elementName(over) + suffix}
+		if header = inside.names[over.element]; over.key != nil {
+			inside.names[over.key] = "key" + suffix
+			header = "key" + suffix + ", " + header
+		}
+		maps.Copy(inside.names, sc.names)
+		header = fmt.Sprintf("for %s in %s : ", header, sc.spell(copyOf(over)))
+	}
+	element := s.assemble(p.element, inside)
+	if p.key == nil {
+		if element == "" {
+			return ""
+		}
+		return "[" + header + element + "]"
+	}
+	key := s.assemble(p.key, inside)
+	if key == "" && over != nil {
+		key = naturalKey(over, inside)
+	}
+	if element == "" {
+		element = s.object(p.element, inside, p.element.Type.IsObjectType())
+	}
+	switch {
+	case key == "" || element == "":
+		return ""
+	case over == nil:
+		return "{ (" + key + ") = " + element + " }"
+	}
+	return "{ " + header + key + " => " + element + " }"
+}
+
+// naturalKey returns what keys the elements of an old collection where the module does not show it, or "".
+func naturalKey(over *part, sc scope) string {
+	if over.key != nil {
+		return sc.spell(copyOf(over.key))
+	}
+	return ""
+}
+
+// elementName returns a loop variable for a collection: its name's last word, in the singular.
+func elementName(collection *part) string {
+	word := collection.name[strings.LastIndexAny(collection.name, "_-")+1:]
+	singular, plural := strings.CutSuffix(word, "s")
+	if stem, ok := strings.CutSuffix(word, "ies"); ok {
+		singular = stem + "y"
+	}
+	reserved := []string{"var", "local", "module", "data", "each", "count", "path", "key", "self", "terraform", "dependency", "include", "value"}
+	if !plural || !hclsyntax.ValidIdentifier(singular) || strings.HasSuffix(word, "ss") || strings.HasSuffix(word, "ses") || slices.Contains(reserved, singular) {
+		return "item"
+	}
+	return singular
+}
+
+// copiedWhole returns the old part of which a new one is a copy in every detail, or nil.
+func (s *search) copiedWhole(p *part) *part {
+	candidates := []*part{s.sides[before].byID[p.id]}
+	if reads := s.readsWithin(p); len(reads) > 0 {
+		candidates = nil
+		for up := reads[0]; up != nil; up = up.parent {
+			candidates = append(candidates, up)
+		}
+	}
+	for _, old := range candidates {
+		if old != nil && fits(old, p) && s.copies(p, old) {
+			return old
+		}
+	}
+	return nil
+}
+
+func (s *search) copies(p, old *part) bool {
+	sl, presence := s.values[p], s.presences[p]
+	switch {
+	case sl.guess != nil:
+		return sl.guess.copied() == old
+	case presence != nil && presence.guess != nil:
+		return false
+	case p.isLeaf():
+		return len(sl.sinks) == 0 || old.isLeaf() && len(old.sinks) == 0
+	case old.isLeaf():
+		return len(s.readsWithin(p)) == 0
+	case p.element != nil:
+		return s.copies(p.element, old.element) && (p.key == nil || s.copies(p.key, old.key))
+	}
+	for i, attribute := range p.attributes {
+		if !s.copies(attribute, old.attributes[i]) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,152 @@
+package infer
+
+import (
+	"slices"
+)
+
+// groups returns the variables that have changed, with those together that share a formula or a sink.
+func (s *search) groups(formulas map[string]*Formula) []*Group {
+	read := map[string]bool{}
+	for _, formula := range formulas {
+		for _, name := range formula.Reads {
+			read[name] = true
+		}
+	}
+	for name, retired := range s.retired {
+		if retired && !read[name] && formulas[name] == nil { // nothing has taken its place
+			formulas[name], read[name], s.retired[name] = ParseFormula("var."+name), true, false
+		}
+	}
+	links := map[string][]string{}
+	link := func(a, b string) { links[a], links[b] = append(links[a], b), append(links[b], a) }
+	for name, formula := range formulas {
+		for _, source := range formula.Reads {
+			link(name, source)
+		}
+	}
+	for name, variable := range s.sides[before].variables {
+		for _, at := range variable.reach() {
+			for _, id := range at.reach[after] {
+				if heir := s.sides[after].byID[id].variable.Name; s.open[name] && !read[name] && s.redeclared(heir) {
+					link(name, heir)
+				}
+			}
+		}
+	}
+	var groups []*Group
+	grouped := map[string]bool{}
+	for _, name := range sortedKeys(s.open) {
+		if names := connected(name, links, grouped); slices.ContainsFunc(names, func(name string) bool { return s.hasChanged(name, formulas[name]) }) {
+			groups = append(groups, s.newGroup(names, formulas))
+		}
+	}
+	return groups
+}
+
+// connected returns the names that a name is linked to and that are not yet seen, sorted.
+func connected(name string, links map[string][]string, seen map[string]bool) []string {
+	var names []string
+	for queue := []string{name}; len(queue) > 0; queue = queue[1:] {
+		if next := queue[0]; !seen[next] {
+			seen[next], names, queue = true, append(names, next), append(queue, links[next]...)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (s *search) hasChanged(name string, formula *Formula) bool {
+	old, current := s.sides[before].Config.Variables[name], s.sides[after].Config.Variables[name]
+	switch {
+	case !s.open[name]:
+		return false
+	case old == nil:
+		return formula != nil
+	case current == nil, formula == nil:
+		return true
+	}
+	return formula.Text != "var."+name || !sameMeaning(old, current)
+}
+
+func (s *search) newGroup(names []string, formulas map[string]*Formula) *Group {
+	g := &Group{Exact: true}
+	for _, name := range names {
+		old, current := s.sides[before].variables[name], s.sides[after].variables[name]
+		if old != nil {
+			g.Old, g.sinks = append(g.Old, name), append(g.sinks, s.watched(before, old)...)
+			if current == nil || s.retired[name] && formulas[name] == nil {
+				g.Retired = append(g.Retired, name)
+				continue
+			}
+		} else {
+			g.Added = append(g.Added, name)
+		}
+		if !s.open[name] {
+			formulas[name] = ParseFormula("var." + name)
+		}
+		g.New, g.sinks = append(g.New, name), append(g.sinks, s.watched(after, current)...)
+	}
+	g.sinks = slices.DeleteFunc(distinct(g.sinks), s.isUnrelated)
+	g.Exact = !slices.ContainsFunc(g.sinks, func(at *sink) bool { return s.differsAt(s.evaluate(), at) })
+	return g
+}
+
+// watched returns the sinks at which a change to a variable's value may show:
+// those that it reaches, and the larger values that hold them.
+func (s *search) watched(v version, variable *part) []*sink {
+	sinks := variable.reach()
+	if slices.ContainsFunc(sinks, func(at *sink) bool { return !at.soft() }) {
+		sinks = slices.DeleteFunc(sinks, (*sink).soft)
+	}
+	for i := 0; i < len(sinks); i++ {
+		at := sinks[i]
+		for _, name := range sortedKeys(at.children) {
+			if child := at.children[name]; len(at.reach[v]) > 0 && !child.seen[v] {
+				sinks = append(sinks, below(child)...)
+			}
+		}
+	}
+	for _, at := range sinks {
+		for up := at.parent; up != nil && up.parent != nil; up = up.parent {
+			sinks = append(sinks, up)
+		}
+	}
+	return sinks
+}
+
+func below(at *sink) []*sink {
+	sinks := []*sink{at}
+	for _, name := range sortedKeys(at.children) {
+		sinks = append(sinks, below(at.children[name])...)
+	}
+	return sinks
+}
+
+// isUnrelated reports whether a sink differs by an edit to the module that no
+// caller could make up for, and loses no caller's value by it. Without the last
+// test, two variables that were merged into one would pass for a rename.
+func (s *search) isUnrelated(at *sink) bool {
+	switch {
+	case !at.has(before):
+		return true
+	case at.has(after) && (at.agreed || !s.differsAt(s.evaluate(), at)):
+		return false
+	}
+	var carried []*part
+	for _, sl := range s.slots {
+		if sl.guess != nil && !s.isInert(sl) && (!at.has(after) || slices.Contains(sl.sinks, at)) {
+			carried = append(carried, sl.guess.reads...)
+		}
+	}
+	for _, formula := range s.declared {
+		for _, name := range formula.Reads {
+			if !at.has(after) {
+				carried = append(carried, s.sides[before].variables[name])
+			}
+		}
+	}
+	return !slices.ContainsFunc(at.reach[before], func(id int) bool {
+		old := s.sides[before].byID[id]
+		return s.open[old.variable.Name] && !slices.ContainsFunc(carried, func(read *part) bool { return read.holds(old) || old.holds(read) })
+	})
+}

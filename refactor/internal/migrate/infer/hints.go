@@ -1,0 +1,201 @@
+package infer
+
+import (
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// gatherHints notes what each module does with its parts, and what the old one has where the new one has a part.
+func (p *pair) gatherHints(graphs [2]*graph.Graph) {
+	var blocks [2]map[string]*term.Term
+	for _, v := range versions {
+		g, s := graphs[v], p.sides[v]
+		blocks[v] = map[string]*term.Term{}
+		for _, instance := range g.Instances {
+			if name := p.nameIn(v, blockOf(instance.Addr)); blocks[v][name] == nil {
+				blocks[v][name] = term.Tuple(instance.Args, instance.Exists, instance.Families, instance.Provider.Settings)
+			}
+		}
+		for name, value := range g.Outputs {
+			blocks[v][p.nameIn(v, outputPrefix+name)] = value
+		}
+		for _, name := range sortedKeys(s.variables) {
+			for _, condition := range s.Config.Variables[name].Validations {
+				if p.open[name] {
+					s.noteUses(g.Top.Evaluate(condition).Value, true)
+				}
+			}
+		}
+		s.noteUses(term.Object(blocks[v]), false)
+	}
+	u := &unifier{p, map[[2]*term.Term]bool{}}
+	for _, name := range sortedKeys(blocks[after]) {
+		u.unify(blocks[before][name], blocks[after][name])
+	}
+}
+
+// partOf returns the part that a term stands for, be it in another case, or nil.
+func (s *side) partOf(t *term.Term) *part {
+	if t = t.Bare(); t.IsCall("lower") || t.IsCall("upper") {
+		t = t.Args()[0].Bare()
+	}
+	return s.byID[idOf(t)]
+}
+
+// noteUses records what the parts within a term are compared with and multiplied by.
+func (s *side) noteUses(whole *term.Term, validates bool) {
+	term.Walk(whole, term.Symbolic, func(t *term.Term) bool {
+		args := t.Args()
+		for i, arg := range args {
+			p := s.partOf(arg)
+			switch {
+			case p == nil:
+			case term.Same(t, ops.IsNull(arg)):
+				p.testedNull = p.testedNull || !validates
+			case t.Op() == term.OpEqual, t.IsCall("<") && args[1-i].Text() == "0":
+				p.choose(validates, args[1-i])
+			case i == 1 && t.IsCall("contains"):
+				p.choose(validates, args[0].Bare().Args()...)
+			case i == 1 && (t.Op() == term.OpIndex || t.IsCall("lookup")):
+				p.choose(validates, stringTerms(args[0].Bare().Keys())...)
+			case i == 1 && t.IsCall("regex"):
+				p.choose(validates, stringTerms(alternatives(args[0].Text()))...)
+			}
+		}
+		if p, factor := s.scaled(t); p != nil && factor.Sign() != 0 && !slices.ContainsFunc(p.factors, func(f *big.Rat) bool { return f.Cmp(factor) == 0 }) {
+			p.factors = append(p.factors, factor)
+		}
+		return true
+	})
+}
+
+func stringTerms(texts []string) []*term.Term {
+	terms := make([]*term.Term, len(texts))
+	for i, text := range texts {
+		terms[i] = term.String(text)
+	}
+	return terms
+}
+
+var alternation = regexp.MustCompile(`^\^\((?:\?:)?([\w|-]+)\)\$$`)
+
+// alternatives returns the words that a pattern such as ^(a|b)$ allows.
+func alternatives(pattern string) []string {
+	if match := alternation.FindStringSubmatch(pattern); match != nil {
+		return strings.Split(match[1], "|")
+	}
+	return nil
+}
+
+// choose adds to the constants that a part is told from.
+func (p *part) choose(validates bool, constants ...*term.Term) {
+	if p.closed && !validates || p.Type == cty.Bool {
+		return
+	}
+	for _, constant := range constants {
+		if !constant.IsPrimitive() || wordsIn(constant.Text()) != nil || validates && (constant.Op() != term.OpString || constant.Text() == "") {
+			continue
+		}
+		if !slices.ContainsFunc(p.choices, constant.Value().RawEquals) {
+			p.choices = append(p.choices, constant.Value())
+		}
+		p.closed = p.closed || validates && len(p.choices) > 1
+	}
+}
+
+// scaled reads a term as a part times a constant. The part is nil if it is not.
+func (s *side) scaled(t *term.Term) (*part, *big.Rat) {
+	if t = t.Bare(); !t.IsCall("*") && !t.IsCall("/") {
+		return s.byID[idOf(t)], big.NewRat(1, 1)
+	}
+	operand, constant := t.Args()[0], t.Args()[1]
+	if t.IsCall("*") && operand.Known() {
+		operand, constant = constant, operand
+	}
+	p, factor := s.scaled(operand)
+	by, isNumber := new(big.Rat).SetString(constant.Text())
+	switch {
+	case p == nil, constant.Op() != term.OpNumber, !isNumber, by.Sign() == 0:
+		return nil, nil
+	case t.IsCall("/"):
+		return p, factor.Quo(factor, by)
+	}
+	return p, factor.Mul(factor, by)
+}
+
+// unifier lines up an old and a new term.
+type unifier struct {
+	*pair
+	done map[[2]*term.Term]bool
+}
+
+func (u *unifier) unify(old, current *term.Term) {
+	if old == nil || u.done[[2]*term.Term{old, current}] || u.tracer.ids(current) == nil {
+		return
+	}
+	u.done[[2]*term.Term{old, current}] = true
+	old, current = old.Bare(), current.Bare()
+	args := current.Args()
+	switch id := idOf(current); {
+	case id != 0:
+		u.hints[id] = append(u.hints[id], old)
+	case current.Op() == term.OpNot && old.Type() == cty.Bool:
+		u.unify(term.Not(old), args[0])
+	case current.IsMapping() && old.IsMapping():
+		for i, key := range current.Keys() {
+			u.unify(old.Get(key), args[i])
+		}
+	case current.Op() == term.OpIf:
+		u.choice(old, args[0], args[1], args[2])
+	case current.Op() == term.OpTemplate && (old.Op() != term.OpTemplate || len(old.Args()) != len(args)):
+		u.affixes(old, args)
+	case current.IsSequence() && old.IsSequence(), current.Op() == old.Op() && current.Text() == old.Text() && len(args) == len(old.Args()):
+		for i, arg := range old.Args()[:min(len(args), len(old.Args()))] {
+			u.unify(arg, args[i])
+		}
+	case old.Op() == term.OpIf:
+		u.unify(old.Args()[1], current)
+		u.unify(old.Args()[2], current)
+	}
+}
+
+func (u *unifier) choice(old, condition, then, otherwise *term.Term) {
+	if old.Op() != term.OpIf {
+		u.unify(old, then)
+		u.unify(old, otherwise)
+		return
+	}
+	test, a, b := old.Args()[0], old.Args()[1], old.Args()[2]
+	if term.Same(a, otherwise) || term.Same(b, then) {
+		test, a, b = term.Not(test), b, a
+	}
+	u.unify(test, condition)
+	u.unify(a, then)
+	u.unify(b, otherwise)
+}
+
+// affixes lines an old string up with a template of one unknown between constants.
+func (u *unifier) affixes(old *term.Term, template []*term.Term) {
+	i := slices.IndexFunc(template, func(t *term.Term) bool { return !t.Known() })
+	if i < 0 || slices.ContainsFunc(template[i+1:], func(t *term.Term) bool { return !t.Known() }) || old.Op() != term.OpString {
+		return
+	}
+	text, fits := old.Text(), true
+	if i > 0 {
+		text, fits = strings.CutPrefix(text, template[i-1].Text())
+	}
+	if fits && i+1 < len(template) {
+		text, fits = strings.CutSuffix(text, template[i+1].Text())
+	}
+	if fits {
+		u.unify(term.String(text), template[i])
+	}
+}

@@ -1,0 +1,205 @@
+package infer
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// Values are what one instance of a caller gives a module. A variable that it leaves out is absent.
+type Values struct {
+	// Old and New hold the variables of the groups in question, before and after an edit.
+	Old, New map[string]*term.Term
+	// Others returns all that it sets. It is called only if the answer rests on the variables that have not changed.
+	Others func() map[string]*term.Term
+}
+
+// assignment is [Values] with the other variables completed, or with none to stand for any.
+type assignment struct{ old, current, others map[string]*term.Term }
+
+// Loss is what an edit would not keep.
+type Loss struct {
+	// Variables are the old variables whose values it is about, if any.
+	Variables []string
+	// Reason is a clause.
+	Reason string
+}
+
+// Keeps evaluates the old module with a caller's old values and the new one with
+// its new values, and returns nil if they agree wherever the groups reach.
+// Where that rests on values that are not known, exact formulas must give the new values.
+func (m *Migration) Keeps(groups []*Group, given Values) *Loss {
+	if m.compare(groups, assignment{old: given.Old, current: given.New}) == nil {
+		return nil // whatever the other variables are
+	}
+	values := assignment{given.Old, given.New, m.withDefaults(given.Others())}
+	loss := m.compare(groups, values)
+	if loss != nil && m.follows(groups, values) {
+		return nil
+	}
+	return loss
+}
+
+// withDefaults completes the values of the variables that are in no group.
+func (m *Migration) withDefaults(given map[string]*term.Term) map[string]*term.Term {
+	others := map[string]*term.Term{}
+	for name, variable := range m.Old.Variables {
+		switch grouped := slices.ContainsFunc(m.Groups, func(g *Group) bool { return slices.Contains(g.Old, name) }); {
+		case grouped:
+		case given[name] != nil:
+			others[name] = given[name]
+		case !variable.Required:
+			others[name] = term.FromValue(variable.Default)
+		}
+	}
+	return others
+}
+
+func (m *Migration) compare(groups []*Group, values assignment) *Loss {
+	key := term.DigestOf(groupNames(groups), term.Object(values.old).Digest(), term.Object(values.current).Digest(), term.Object(values.others).Digest())
+	if known, done := m.losses.Load(key); done {
+		return known.(*Loss) //nolint:forcetypeassert // nothing else is stored
+	}
+	loss := m.evaluateBoth(groups, values)
+	m.losses.Store(key, loss)
+	return loss
+}
+
+func groupNames(groups []*Group) (names string) {
+	for _, group := range groups {
+		names += slices.Concat(group.Old, group.New)[0] + " "
+	}
+	return names
+}
+
+func (m *Migration) evaluateBoth(groups []*Group, values assignment) *Loss {
+	p := m.pair
+	old := m.graph(before, m.background(), groups, values.others, values.old)
+	if old == nil {
+		return &Loss{Reason: "the old module cannot be evaluated with these values"}
+	}
+	inputs := m.background()
+	for _, group := range m.Groups {
+		for _, name := range slices.Concat(group.Old, group.New) {
+			delete(inputs, name)
+		}
+	}
+	maps.Copy(inputs, m.Translate(old.Top.Variable))
+	current := m.graph(after, inputs, groups, values.others, values.current)
+	if current == nil {
+		return &Loss{Reason: "the new module cannot be evaluated with these values"}
+	}
+	foreign := map[*term.Target]bool{}
+	for _, given := range []map[string]*term.Term{values.old, values.current, values.others} {
+		term.Walk(term.Object(given), term.Refers, func(t *term.Term) bool {
+			if t.Op() == term.OpRef {
+				foreign[t.Target()] = true
+			}
+			return true
+		})
+	}
+	differing := differences(p.read(before, old, foreign), p.read(after, current, foreign))
+	for _, group := range groups {
+		if loss := m.rejection(group, current); loss != nil {
+			return loss
+		}
+		if i := slices.IndexFunc(group.sinks, func(at *sink) bool { return differing[at] > 0 }); i >= 0 {
+			return &Loss{m.reaching(group, group.sinks[i]), group.sinks[i].String() + " would change"}
+		}
+	}
+	return nil
+}
+
+// background returns values for the variables that are not in question: typical
+// ones for those that have changed, and any for the rest.
+func (m *Migration) background() map[string]*term.Term {
+	inputs := map[string]*term.Term{}
+	for name, variable := range m.pair.sides[before].variables {
+		inputs[name] = variable.symbol(0)
+	}
+	for _, group := range m.Groups {
+		for _, name := range group.Old {
+			inputs[name] = m.typical[name]
+		}
+	}
+	return inputs
+}
+
+func (m *Migration) graph(v version, inputs map[string]*term.Term, groups []*Group, others, own map[string]*term.Term) *graph.Graph {
+	for _, group := range groups {
+		for _, name := range slices.Concat(group.Old, group.New) {
+			delete(inputs, name)
+		}
+	}
+	maps.Copy(inputs, others)
+	maps.Copy(inputs, own)
+	return m.pair.build(v, inputs)
+}
+
+// rejection returns the loss for a new value that does not fit its type or fails its validation.
+func (m *Migration) rejection(group *Group, g *graph.Graph) *Loss {
+	for _, name := range group.New {
+		for _, problem := range g.Problems {
+			if problem.Certain && m.New.Variables[name].Block.Range().Overlaps(problem.Range) {
+				return &Loss{group.Old, problem.Message}
+			}
+		}
+	}
+	return nil
+}
+
+// reaching names the old variables of a group that reach a sink.
+func (m *Migration) reaching(group *Group, at *sink) []string {
+	var names []string
+	for _, name := range group.Old {
+		if slices.ContainsFunc(m.pair.sides[before].variables[name].reach(), func(other *sink) bool { return at.holds(other) || other.holds(at) }) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// follows reports whether, group by group, the modules agree or else the new
+// values are unknowns that exact formulas give.
+func (m *Migration) follows(groups []*Group, values assignment) bool {
+	machine := ops.NewMachine(m.pair.env.Providers)
+	hasher := term.NewLooseHasher((*term.Term).Digest)
+	old := func(name string) *term.Term {
+		if values.old[name] == nil && m.Old.Variables[name].Required {
+			return graph.Unset(m.Old.Variables[name])
+		}
+		return graph.Assign(machine, m.Old.Variables[name], values.old[name])
+	}
+	for _, group := range groups {
+		own := assignment{only(values.old, group.Old), only(values.current, group.New), values.others}
+		if m.compare([]*Group{group}, own) == nil {
+			continue
+		}
+		if !group.Exact || term.Object(own.old).Known() && term.Object(values.others).Known() {
+			return false
+		}
+		for _, name := range group.New {
+			variable, formula := m.New.Variables[name], m.Formulas[name]
+			if formula == nil {
+				continue
+			}
+			if own.current[name] == nil && variable.Required {
+				return false
+			}
+			want, got := graph.Assign(machine, variable, m.pair.apply(formula, old)), graph.Assign(machine, variable, own.current[name])
+			if got.Has(term.Failed) || hasher.Digest(want) != hasher.Digest(got) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func only(values map[string]*term.Term, names []string) map[string]*term.Term {
+	kept := maps.Clone(values)
+	maps.DeleteFunc(kept, func(name string, _ *term.Term) bool { return !slices.Contains(names, name) })
+	return kept
+}

@@ -1,0 +1,116 @@
+// Package infer works out how the variables and outputs of a module have
+// changed, from how the old and the new module use them.
+//
+// It takes each variable apart, sees which arguments each part reaches, and
+// tries formulas over the old parts until both modules evaluate alike for a
+// range of inputs. Names only break ties. A formula is a proposal:
+// [Migration.Keeps] decides whether it holds for one caller's values.
+package infer
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// Module is one version of a module, to be evaluated by itself.
+type Module struct {
+	Config *config.Module
+	// Root says where it is. Its inputs are not used.
+	Root graph.Root
+}
+
+// Formula gives a new variable's value. In it, var.NAME is an old variable's
+// value as the old module saw it: converted, and with its defaults.
+type Formula struct {
+	Text string
+	Expr hclsyntax.Expression
+	// Reads names the old variables that it uses, sorted.
+	Reads []string
+}
+
+// Group is some old and new variables that a caller must change together.
+type Group struct {
+	Old, New []string
+	// Retired are the old variables that a caller should no longer set, and
+	// Added the new ones that it could not have set.
+	Retired, Added []string
+	// Exact says that no input was found for which the formulas change what the module does.
+	Exact bool
+
+	sinks []*sink
+}
+
+// Output says where the value of an old output, or of an attribute of one, now is.
+type Output struct{ Old, New []string }
+
+// Migration leads from one version of a module's interface to another.
+type Migration struct {
+	Old, New *config.Module
+	// Groups holds the variables that have changed, and Formulas a formula for
+	// each of their new variables that needs a value.
+	Groups   []*Group
+	Formulas map[string]*Formula
+	Outputs  []Output
+
+	pair *pair
+	// typical holds a value for each old variable that was taken apart.
+	typical map[string]*term.Term
+	losses  sync.Map // of *Loss, by the digest of what was compared
+}
+
+// Declared is what a person has said of a migration. It overrules inference.
+type Declared struct {
+	Formulas map[string]*Formula
+	Outputs  []Output
+}
+
+// Infer returns the migration between two versions of a module, or nil if a
+// caller has nothing to change or either cannot be evaluated.
+func Infer(env *graph.Environment, before, after Module, declared Declared) (migration *Migration) {
+	defer ops.CatchLimit(func(*ops.LimitError) { migration = nil })
+	p := newPair(env, before, after)
+	if !p.survey(declared) {
+		return nil
+	}
+	s := newSearch(p, declared)
+	s.run()
+	m := &Migration{Old: before.Config, New: after.Config, Formulas: s.formulas(), pair: p, typical: s.samples[0].inputs}
+	m.Groups = s.groups(m.Formulas)
+	m.Outputs = s.outputs(declared.Outputs)
+	if len(m.Groups)+len(m.Outputs) == 0 {
+		return nil
+	}
+	return m
+}
+
+// ParseFormula reads a formula, or returns nil if the text is not an expression.
+func ParseFormula(text string) *Formula {
+	expr, diags := config.ParseExpression([]byte(text+"\n"), "formula")
+	if diags.HasErrors() {
+		return nil
+	}
+	return &Formula{Text: text, Expr: expr, Reads: variablesIn(expr)}
+}
+
+// Translate returns the values of the new variables that have a formula, given those of the old ones.
+func (m *Migration) Translate(old func(name string) *term.Term) map[string]*term.Term {
+	values := map[string]*term.Term{}
+	for _, group := range m.Groups {
+		for _, name := range group.New {
+			if formula := m.Formulas[name]; formula != nil {
+				values[name] = m.pair.apply(formula, old)
+			}
+		}
+	}
+	return values
+}
+
+func sortedKeys[V any](byName map[string]V) []string { return slices.Sorted(maps.Keys(byName)) }

@@ -1,0 +1,106 @@
+package infer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// exposed holds the digest of each output, and of each attribute within one, in each sample.
+// Its keys are paths, joined by dots.
+type exposed map[string][]term.Digest
+
+func (s *search) exposed(v version, graphs []*graph.Graph) exposed {
+	values := exposed{}
+	for i, g := range graphs {
+		if g == nil {
+			continue
+		}
+		hasher := s.hasher(v, nil)
+		var add func(path string, value *term.Term)
+		add = func(path string, value *term.Term) {
+			if values[path] == nil {
+				values[path] = make([]term.Digest, len(graphs))
+			}
+			if !value.Has(term.Failed) {
+				values[path][i] = hasher.Digest(value)
+			}
+			for j, key := range value.Bare().Keys() {
+				if hclsyntax.ValidIdentifier(key) && wordsIn(key) == nil {
+					add(path+"."+key, value.Bare().Args()[j])
+				}
+			}
+		}
+		for name, value := range g.Outputs {
+			add(name, value)
+		}
+	}
+	return values
+}
+
+// agree reports whether two values are the same in the samples that count, in which the old one must show.
+func agree(old, current []term.Digest, counts []bool) bool {
+	shown := false
+	for i, digest := range old {
+		if !counts[i] || digest == (term.Digest{}) {
+			continue
+		}
+		if shown = true; current == nil || current[i] != digest {
+			return false
+		}
+	}
+	return shown
+}
+
+// outputs finds where each old output's value now is, among the values that are new or have changed.
+func (s *search) outputs(declared []Output) []Output {
+	oldGraphs, counts := make([]*graph.Graph, len(s.samples)), s.faithful()
+	for i, sample := range s.samples {
+		oldGraphs[i] = sample.graph
+	}
+	old, current := s.exposed(before, oldGraphs), s.exposed(after, s.evaluate().graphs)
+	fresh := slices.DeleteFunc(sortedKeys(current), func(path string) bool { return agree(old[path], current[path], counts) })
+	outputs := slices.Clone(declared)
+	for _, path := range sortedKeys(old) {
+		steps := strings.Split(path, ".")
+		if agree(old[path], current[path], counts) || slices.ContainsFunc(outputs, func(o Output) bool { return HasPrefix(steps, o.Old) }) {
+			continue
+		}
+		best := ""
+		for _, candidate := range fresh {
+			if agree(old[path], current[candidate], counts) && (best == "" || sharedWords(candidate, path) > sharedWords(best, path)) {
+				best = candidate
+			}
+		}
+		if best != "" {
+			outputs = append(outputs, Output{steps, strings.Split(best, ".")})
+		}
+	}
+	return outputs
+}
+
+// faithful tells the samples that the formulas translate no worse than any other.
+func (s *search) faithful() []bool {
+	misses := make([]int, len(s.samples))
+	for i, differing := range s.evaluate().differences {
+		for at := range differing {
+			if at.agreed && !at.soft() {
+				misses[i]++
+			}
+		}
+	}
+	counts := make([]bool, len(misses))
+	for i, n := range misses {
+		counts[i] = n == slices.Min(misses)
+	}
+	return counts
+}
+
+// HasPrefix reports whether a path starts with another.
+func HasPrefix(path, prefix []string) bool {
+	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
+}

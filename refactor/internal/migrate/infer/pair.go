@@ -1,0 +1,226 @@
+package infer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/eval"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/refs"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// version indexes what exists once for each of the two modules.
+type version int
+
+const (
+	before version = iota
+	after
+)
+
+var versions = []version{before, after}
+
+// pair is the two versions of a module, and what is known of how they line up.
+type pair struct {
+	env   *graph.Environment
+	sides [2]*side
+	// open holds the variables that may have changed. The rest keep their values.
+	open map[string]bool
+	// renamed gives an old block's new name, and edited the blocks whose constants have changed.
+	renamed map[string]string
+	edited  map[string]bool
+	blocks  map[string]*sink
+	// hints holds, by the id of a new part, the old terms that stand where it does.
+	hints  map[int][]*term.Term
+	tracer tracer
+}
+
+func newPair(env *graph.Environment, old, current Module) *pair {
+	p := &pair{
+		env: env, sides: [2]*side{{Module: old}, {Module: current}}, open: map[string]bool{},
+		blocks: map[string]*sink{}, hints: map[int][]*term.Term{}, tracer: tracer{},
+	}
+	ids := map[string]int{}
+	for _, s := range p.sides {
+		s.takeApart(ids)
+	}
+	return p
+}
+
+// build evaluates one module. It returns nil if that cannot be loaded.
+func (p *pair) build(v version, inputs map[string]*term.Term) *graph.Graph {
+	root := p.sides[v].Root
+	root.Inputs, root.Open, root.Observed = inputs, nil, nil
+	g, _ := graph.Build(p.env, root)
+	return g
+}
+
+// inputs returns a value for each variable: for an open one in the view, and for any other opaque.
+func (p *pair) inputs(v version, of view) map[string]*term.Term {
+	inputs := map[string]*term.Term{}
+	for name, variable := range p.sides[v].variables {
+		if p.open[name] {
+			inputs[name] = variable.traced(of)
+		} else {
+			inputs[name] = variable.traced(opaque)
+		}
+	}
+	return inputs
+}
+
+// settled returns the inputs that stand for any value of the variables that have not changed.
+func (p *pair) settled() map[string]*term.Term {
+	inputs := map[string]*term.Term{}
+	for name, variable := range p.sides[before].variables {
+		if !p.open[name] {
+			inputs[name] = variable.symbol(0)
+		}
+	}
+	return inputs
+}
+
+// survey finds the open variables and what each of their parts reaches. It
+// reports whether both modules can be evaluated.
+func (p *pair) survey(declared Declared) bool {
+	var views [][2]*graph.Graph
+	for _, of := range []view{opaque, symbolic, spelled} {
+		graphs := [2]*graph.Graph{p.build(before, p.inputs(before, of)), p.build(after, p.inputs(after, of))}
+		if graphs[before] == nil || graphs[after] == nil {
+			return false
+		}
+		if of == opaque {
+			p.pairBlocks(graphs)
+		}
+		p.trace(graphs)
+		if views = append(views, graphs); of == opaque {
+			p.findOpen(graphs, declared)
+		}
+		if !p.anyOpenCollection() {
+			break
+		}
+	}
+	for _, graphs := range views {
+		p.gatherHints(graphs)
+	}
+	return true
+}
+
+func (p *pair) anyOpenCollection() bool {
+	for _, s := range p.sides {
+		for _, part := range s.byID {
+			if part.element != nil && p.open[part.variable.Name] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// findOpen opens the variables that are declared otherwise, and those that are used otherwise.
+func (p *pair) findOpen(graphs [2]*graph.Graph, declared Declared) {
+	for _, s := range p.sides {
+		for name := range s.variables {
+			p.open[name] = p.redeclared(name)
+		}
+	}
+	for name, formula := range declared.Formulas {
+		for _, involved := range append([]string{name}, formula.Reads...) {
+			p.open[involved] = true
+		}
+	}
+	old, current := p.read(before, graphs[before], nil), p.read(after, graphs[after], nil)
+	for at := range differences(old, current) {
+		for _, v := range versions {
+			for _, id := range at.reach[v] {
+				p.open[p.sides[v].byID[id].variable.Name] = true
+			}
+		}
+	}
+}
+
+// redeclared reports whether a variable is in one module only, or is declared with other words.
+func (p *pair) redeclared(name string) bool {
+	old, current := p.sides[before].Config, p.sides[after].Config
+	return Redeclared(old, current, name)
+}
+
+// Redeclared reports whether only one of two modules has a variable, or they
+// declare it with other words. Even a new description may tell of a new unit.
+func Redeclared(old, current *config.Module, name string) bool {
+	a, b := old.Variables[name], current.Variables[name]
+	if a == nil || b == nil {
+		return true
+	}
+	return !sameMeaning(a, b) || declaration(old, a) != declaration(current, b)
+}
+
+// sameMeaning reports whether two variables make one value of whatever they are given.
+func sameMeaning(a, b *config.Variable) bool {
+	return term.Same(graph.Unset(a), graph.Unset(b))
+}
+
+func declaration(module *config.Module, variable *config.Variable) string {
+	at := variable.Block.Range()
+	return strings.Join(strings.Fields(string(at.SliceBytes(module.File(at.Filename).Bytes))), "")
+}
+
+// variableScope resolves var.NAME.
+type variableScope struct {
+	machine *ops.Machine
+	value   func(name string) *term.Term
+}
+
+func (s variableScope) Resolve(reference hcl.Traversal) (*term.Term, int) {
+	name, steps := refs.Parse(reference)
+	if name.Kind != refs.Variable {
+		return s.machine.Fail("a formula can use only variables"), steps
+	}
+	return s.value(name.Name), steps
+}
+
+// apply evaluates a formula. The result has the fact term.Failed if that fails.
+func (p *pair) apply(formula *Formula, old func(name string) *term.Term) *term.Term {
+	machine := ops.NewMachine(p.env.Providers)
+	outcome := (&eval.Evaluator{Machine: machine, Scope: variableScope{machine, old}}).Evaluate(formula.Expr)
+	if outcome.Failure != nil {
+		return machine.Fail("%s", outcome.Failure.Message)
+	}
+	return outcome.Value
+}
+
+func variablesIn(expr hclsyntax.Expression) []string {
+	var names []string
+	for _, reference := range expr.Variables() {
+		if name, _ := refs.Parse(reference); name.Kind == refs.Variable {
+			names = append(names, name.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// mentions returns, for each variable, the arguments that name it, as one text.
+// It sees what no plan shows, such as a provisioner.
+func mentions(module *config.Module) map[string]string {
+	places := map[string][]string{}
+	for _, file := range module.Files {
+		for _, block := range file.Body.Blocks {
+			refs.InBlock(block, func(reference hcl.Traversal, in *hclsyntax.Attribute) {
+				if name, _ := refs.Parse(reference); name.Kind == refs.Variable && block.Type != "variable" {
+					places[name.Name] = append(places[name.Name], block.Type+" "+strings.Join(block.Labels, " ")+" "+in.Name)
+				}
+			})
+		}
+	}
+	texts := map[string]string{}
+	for name, list := range places {
+		slices.Sort(list)
+		texts[name] = strings.Join(list, "\n")
+	}
+	return texts
+}

@@ -1,0 +1,282 @@
+package infer
+
+import (
+	"fmt"
+	"iter"
+	"math/big"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// part is a variable, or an attribute, element or key within one.
+type part struct {
+	// id is shared by the parts that have one path in both modules.
+	id       int
+	path     string
+	name     string // of a variable or attribute
+	variable *config.Variable
+	parent   *part
+	term.Constraint
+
+	attributes   []*part
+	element, key *part
+	// optional says that it may be left out, and fallback is its value then.
+	optional bool
+	fallback cty.Value
+	nonNull  bool
+
+	// What the module does with it:
+	sinks []*sink
+	// choices are the constants that it is compared with, and closed says that a validation allows no other.
+	choices    []cty.Value
+	closed     bool
+	testedNull bool
+	// factors are what it is multiplied by, and unit is what its samples are a multiple of.
+	factors []*big.Rat
+	unit    int64
+}
+
+// side is one version of the module with its variables taken apart.
+type side struct {
+	Module
+	variables map[string]*part
+	byID      map[int]*part
+}
+
+func (s *side) takeApart(ids map[string]int) {
+	s.variables, s.byID = map[string]*part{}, map[int]*part{}
+	for _, name := range sortedKeys(s.Config.Variables) {
+		v := s.Config.Variables[name]
+		p := &part{
+			path: name, name: name, variable: v, Constraint: term.Constraint{Type: v.Type, Defaults: v.Defaults},
+			optional: !v.Required, fallback: v.Default, nonNull: !v.Nullable,
+		}
+		if v.Type == cty.DynamicPseudoType && !v.Required && !v.Default.IsNull() {
+			p.Type = typeLike(v.Default.Type())
+		}
+		s.variables[name] = s.add(p, ids)
+	}
+}
+
+// typeLike returns the type that the default of an untyped variable suggests.
+func typeLike(ty cty.Type) cty.Type {
+	switch {
+	case ty.IsTupleType() && ty.Length() > 0:
+		return cty.List(typeLike(ty.TupleElementType(0)))
+	case ty.IsTupleType(), ty.IsObjectType() && len(ty.AttributeTypes()) == 0:
+		return cty.DynamicPseudoType
+	}
+	return ty
+}
+
+func (s *side) add(p *part, ids map[string]int) *part {
+	if ids[p.path] == 0 {
+		ids[p.path] = len(ids) + 1
+	}
+	p.id, p.unit = ids[p.path], 1
+	s.byID[p.id] = p
+	child := func(step, key string, ty cty.Type) *part {
+		c := &part{path: p.path + step, name: key, variable: p.variable, parent: p, Constraint: term.Constraint{Type: ty}}
+		if p.Defaults != nil {
+			c.Defaults = p.Defaults.Children[key]
+		}
+		return c
+	}
+	switch {
+	case p.Type.IsObjectType():
+		for _, name := range sortedKeys(p.Type.AttributeTypes()) {
+			c := child("."+name, name, p.Type.AttributeType(name))
+			if c.optional = p.Type.AttributeOptional(name); c.optional {
+				c.fallback = cty.NullVal(cty.DynamicPseudoType)
+			}
+			if p.Defaults != nil && !p.Defaults.DefaultValues[name].IsNull() {
+				c.fallback, c.nonNull = p.Defaults.DefaultValues[name], true
+			}
+			p.attributes = append(p.attributes, s.add(c, ids))
+		}
+	case p.Type.IsCollectionType():
+		p.element = s.add(child("[*]", "", p.Type.ElementType()), ids)
+		if p.Type.IsMapType() {
+			key := child("[key]", "", cty.String)
+			key.nonNull = true
+			p.key = s.add(key, ids)
+		}
+	}
+	return p
+}
+
+func (p *part) isLeaf() bool { return p.element == nil && !p.Type.IsObjectType() }
+func (p *part) isKey() bool  { return p.parent != nil && p.parent.key == p }
+
+// nullDefault reports whether it is null where it is left out.
+func (p *part) nullDefault() bool { return p.optional && p.fallback.IsNull() }
+
+// mayBeNull reports whether the module is written to take null for it.
+func (p *part) mayBeNull() bool { return !p.nonNull && (p.nullDefault() || p.testedNull) }
+
+// all yields p and the parts within it, outermost first.
+func (p *part) all() iter.Seq[*part] {
+	var walk func(*part, func(*part) bool) bool
+	walk = func(p *part, yield func(*part) bool) bool {
+		if !yield(p) {
+			return false
+		}
+		for _, child := range append([]*part{p.key, p.element}, p.attributes...) {
+			if child != nil && !walk(child, yield) {
+				return false
+			}
+		}
+		return true
+	}
+	return func(yield func(*part) bool) { walk(p, yield) }
+}
+
+// holds reports whether other is p or lies within it.
+func (p *part) holds(other *part) bool {
+	for ; other != nil; other = other.parent {
+		if other == p {
+			return true
+		}
+	}
+	return false
+}
+
+// collections returns the collections around p, outermost first.
+func (p *part) collections() []*part {
+	var around []*part
+	for up := p.parent; up != nil; up = up.parent {
+		if up.element != nil {
+			around = append(around, up)
+		}
+	}
+	slices.Reverse(around)
+	return around
+}
+
+// reach returns the sinks of p and of the parts within it.
+func (p *part) reach() []*sink {
+	var sinks []*sink
+	for inner := range p.all() {
+		sinks = append(sinks, inner.sinks...)
+	}
+	return distinct(sinks)
+}
+
+func sameConstraint(a, b term.Constraint) bool {
+	return term.Same(term.Converted(term.Null, a), term.Converted(term.Null, b))
+}
+
+// view is a way to make a value in which each part can be recognised.
+type view uint8
+
+const (
+	// opaque leaves a collection as one symbol.
+	opaque view = iota
+	// symbolic gives a collection one element, made of symbols.
+	symbolic
+	// spelled gives it one whose strings are known, so that they can serve as keys.
+	spelled
+)
+
+const symbolPrefix = "part "
+
+// traced returns the value of p in a view.
+func (p *part) traced(v view) *term.Term {
+	name := symbolPrefix + strconv.Itoa(p.id)
+	switch {
+	case p.isKey(), v == spelled && p.Type == cty.String && p.collections() != nil:
+		return p.word(0)
+	case p.Type.IsObjectType():
+		fields := map[string]*term.Term{}
+		for _, attribute := range p.attributes {
+			fields[attribute.name] = attribute.traced(v)
+		}
+		if p.nonNull || p.name == "" {
+			return term.Object(fields)
+		}
+		return term.If(term.Symbol(name, term.Condition), term.Object(fields), term.NullOf(p.Type.WithoutOptionalAttributesDeep()))
+	case p.element == nil, v == opaque:
+		return p.symbol(0)
+	case p.key != nil:
+		return term.Object(map[string]*term.Term{p.key.word(0).Text(): p.element.traced(v)})
+	}
+	return term.Tuple(p.element.traced(v))
+}
+
+// symbol returns an unknown that stands for p in the nth element of its collection.
+func (p *part) symbol(n int) *term.Term {
+	nonNull := p.nonNull || p.Type == cty.Bool && !p.nullDefault()
+	return term.Symbol(symbolPrefix+strconv.Itoa(p.id)+strings.Repeat("'", n), term.Result{Type: p.Type.WithoutOptionalAttributesDeep(), NonNull: nonNull})
+}
+
+// word returns a string that stands for p. It has both cases, so that upper and lower show.
+func (p *part) word(n int) *term.Term { return term.String(fmt.Sprintf("Zq%dq%d", p.id, n)) }
+
+var wordPattern = regexp.MustCompile(`(?i)zq(\d+)q\d`)
+
+// idOf returns the id of the part that a term stands for, or 0.
+func idOf(t *term.Term) int {
+	if digits, ok := strings.CutPrefix(t.Text(), symbolPrefix); ok && t.Op() == term.OpSymbol {
+		id, _ := strconv.Atoi(digits)
+		return id
+	}
+	if match := wordPattern.FindStringSubmatch(t.Text()); match != nil && t.Op() == term.OpString && match[0] == t.Text() && match[0][:2] == "Zq" {
+		id, _ := strconv.Atoi(match[1])
+		return id
+	}
+	return 0
+}
+
+// tracer finds the parts that terms are made from.
+type tracer map[*term.Term][]int
+
+// ids returns the ids of the parts within t, sorted.
+func (known tracer) ids(t *term.Term) []int {
+	ids, done := known[t]
+	if done {
+		return ids
+	}
+	if id := idOf(t); id != 0 {
+		ids = append(ids, id)
+	}
+	if t.Op() == term.OpString {
+		ids = append(ids, wordsIn(t.Text())...)
+	}
+	for _, key := range t.Keys() {
+		ids = append(ids, wordsIn(key)...)
+	}
+	for _, arg := range t.Args() {
+		ids = append(ids, known.ids(arg)...)
+	}
+	slices.Sort(ids)
+	known[t] = slices.Clone(slices.Compact(ids))
+	return known[t]
+}
+
+func wordsIn(text string) []int {
+	var ids []int
+	if strings.ContainsAny(text, "qQ") {
+		for _, match := range wordPattern.FindAllStringSubmatch(text, -1) {
+			id, _ := strconv.Atoi(match[1])
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// distinct drops the repeats from a list, and keeps its order.
+func distinct[T comparable](items []T) []T {
+	seen := make(map[T]bool, len(items))
+	return slices.DeleteFunc(items, func(item T) bool {
+		repeated := seen[item]
+		seen[item] = true
+		return repeated
+	})
+}

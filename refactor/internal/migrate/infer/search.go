@@ -1,0 +1,352 @@
+package infer
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/scenario"
+)
+
+// search improves the guesses slot by slot. Slots that reach no sink in common
+// are tried in the same evaluation, so many changes cost little more than one.
+type search struct {
+	*pair
+	declared map[string]*Formula
+	samples  []*sample
+	slots    []*slot
+	// values and presences hold the slots by their parts.
+	values, presences map[*part]*slot
+	// retired holds the variables that the new module declares only so that old callers still load.
+	retired map[string]bool
+	parsed  map[string]*Formula
+	// last is the outcome of the guesses as they stand, or nil.
+	last *outcome
+}
+
+// outcome is what the new module makes of each sample.
+type outcome struct {
+	graphs      []*graph.Graph
+	differences []map[*sink]int
+}
+
+func newSearch(p *pair, declared Declared) *search {
+	s := &search{
+		pair: p, declared: declared.Formulas, values: map[*part]*slot{}, presences: map[*part]*slot{},
+		retired: map[string]bool{}, parsed: map[string]*Formula{},
+	}
+	old, current := mentions(p.sides[before].Config), mentions(p.sides[after].Config)
+	for _, name := range sortedKeys(p.sides[after].variables) {
+		variable, was := p.sides[after].variables[name], p.sides[before].Config.Variables[name]
+		if was != nil && variable.optional {
+			s.retired[name] = variable.variable.Deprecated != "" && was.Deprecated == "" || old[name] != "" && current[name] == ""
+		}
+		if !p.open[name] || s.declared[name] != nil || s.retired[name] {
+			continue
+		}
+		for part := range variable.all() {
+			s.values[part] = s.newSlot(part, false)
+			s.slots = append(s.slots, s.values[part])
+			if !part.isLeaf() && part.name != "" && p.redeclared(name) {
+				s.presences[part] = s.newSlot(part, true)
+				s.slots = append(s.slots, s.presences[part])
+			}
+		}
+	}
+	s.firstGuesses()
+	s.guessUnobserved(old, current)
+	s.samples = p.sample()
+	return s
+}
+
+// firstGuesses starts each slot from the same old part, or else from its likeliest candidate.
+func (s *search) firstGuesses() {
+	taken := map[*part]bool{}
+	for _, sl := range s.slots {
+		if same := sl.sameAs; same != nil && !sl.presence && sl.part.isLeaf() && fits(same, sl.part) {
+			sl.guess, taken[same] = copyOf(same), len(sl.sinks) > 0
+		}
+	}
+	for _, sl := range s.slots {
+		if sl.presence || sl.guess != nil || len(sl.candidates) == 0 || sl.part.Type.IsObjectType() {
+			continue
+		}
+		i := slices.IndexFunc(sl.candidates, func(g *guess) bool { return g.copied() != nil && !taken[g.copied()] })
+		switch {
+		case sl.part.element != nil && (i < 0 || sl.sameAs != nil):
+		case i >= 0:
+			sl.guess, taken[sl.candidates[i].copied()] = sl.candidates[i], true
+		case !sl.part.optional || sl.candidates[0].reads != nil:
+			sl.guess = sl.candidates[0]
+		}
+	}
+}
+
+// guessUnobserved pairs the variables that no plan shows, by the arguments that name them.
+func (s *search) guessUnobserved(old, current map[string]string) {
+	for name, variable := range s.sides[after].variables {
+		sl := s.values[variable]
+		if sl == nil || sl.sameAs != nil || len(variable.reach()) > 0 || current[name] == "" {
+			continue
+		}
+		alike := func(mentions map[string]string, own, other *side) (found []*part) {
+			for candidate, p := range own.variables {
+				if mentions[candidate] == current[name] && other.variables[candidate] == nil && sameConstraint(p.Constraint, variable.Constraint) {
+					found = append(found, p)
+				}
+			}
+			return found
+		}
+		if sources := alike(old, s.sides[before], s.sides[after]); len(sources) == 1 && len(alike(current, s.sides[after], s.sides[before])) == 1 {
+			sl.guess = copyOf(sources[0])
+		}
+	}
+}
+
+func inParallel(samples []*sample, visit func(*sample)) {
+	err := scenario.Each(context.Background(), samples, func(_ int, s *sample) error {
+		defer ops.CatchLimit(func(*ops.LimitError) {}) // such a sample has no reading
+		visit(s)
+		return nil
+	})
+	if err != nil {
+		panic(err)
+	}
+}
+
+// evaluate runs the new module on each sample, as the guesses translate it.
+func (s *search) evaluate() *outcome {
+	if s.last != nil {
+		return s.last
+	}
+	formulas, settled := s.formulas(), s.settled()
+	o := &outcome{make([]*graph.Graph, len(s.samples)), make([]map[*sink]int, len(s.samples))}
+	inParallel(s.samples, func(sample *sample) {
+		inputs := maps.Clone(settled)
+		for name, formula := range formulas {
+			inputs[name] = s.apply(formula, sample.old)
+		}
+		o.graphs[sample.index] = s.build(after, inputs)
+		differing := differences(sample.reading, s.read(after, o.graphs[sample.index], nil))
+		maps.DeleteFunc(differing, func(at *sink, _ int) bool { return sample.reading.failed[at] })
+		o.differences[sample.index] = differing
+	})
+	for i, sample := range s.samples {
+		for at := range sample.reading.digests {
+			at.agreed = at.agreed || o.differences[i][at] == 0 && !sample.reading.failed[at]
+		}
+	}
+	s.last = o
+	return o
+}
+
+// costs holds, for each sample, how far the modules are apart at a slot's sinks.
+type costs []int
+
+func (c costs) total() (sum int) {
+	for _, cost := range c {
+		sum += cost
+	}
+	return sum
+}
+
+func (o *outcome) costsOf(sl *slot) costs {
+	const hardWeight = 8
+	c := make(costs, len(o.differences))
+	for i, differing := range o.differences {
+		for _, at := range sl.sinks {
+			if at.soft() {
+				c[i] += differing[at]
+			} else {
+				c[i] += hardWeight * differing[at]
+			}
+		}
+	}
+	return c
+}
+
+func (s *search) set(sl *slot, g *guess) {
+	if sl.guess != g {
+		sl.guess, s.last = g, nil
+	}
+}
+
+// run goes over the slots until none improves, first those that decide which instances exist.
+func (s *search) run() {
+	const maxPasses = 3
+	order := slices.Clone(s.slots)
+	slices.SortStableFunc(order, func(a, b *slot) int { return a.rank() - b.rank() })
+	for pass, improved := 0, true; pass < maxPasses && improved; pass++ {
+		improved = false
+		for waiting := order; ; {
+			var batch []*slot
+			if batch, waiting = s.nextBatch(waiting); batch == nil {
+				break
+			}
+			improved = s.improve(batch) || improved
+		}
+	}
+	s.dropUnproved()
+}
+
+func (sl *slot) gates() bool {
+	return slices.ContainsFunc(sl.sinks, func(at *sink) bool { return at.name == existence })
+}
+
+func (sl *slot) rank() int {
+	switch {
+	case sl.gates() && !sl.presence:
+		return 0
+	case sl.gates():
+		return 1
+	case sl.presence:
+		return 3
+	}
+	return 2
+}
+
+// nextBatch takes from the slots that may improve as many as do not disturb each other.
+func (s *search) nextBatch(waiting []*slot) (batch, rest []*slot) {
+	sinks, gated, touched, variables := map[*sink]bool{}, map[*sink]bool{}, map[*sink]bool{}, map[string]bool{}
+	for _, sl := range waiting {
+		if len(sl.candidates) == 0 || len(sl.sinks) == 0 || s.isInert(sl) || s.evaluate().costsOf(sl).total() == 0 && !s.isNeedless(sl) {
+			continue
+		}
+		if variables[sl.part.variable.Name] || slices.ContainsFunc(sl.sinks, func(at *sink) bool {
+			return sinks[at] || gated[at.block()] || at.name == existence && touched[at.block()]
+		}) {
+			rest = append(rest, sl)
+			continue
+		}
+		batch, variables[sl.part.variable.Name] = append(batch, sl), true
+		for _, at := range sl.sinks {
+			sinks[at], touched[at.block()] = true, true
+			gated[at.block()] = gated[at.block()] || at.name == existence
+		}
+	}
+	return batch, rest
+}
+
+// isInert reports whether a value that holds the slot's part is given whole.
+func (s *search) isInert(sl *slot) bool {
+	up := sl.part
+	if !sl.presence {
+		up = up.parent
+	}
+	for ; up != nil; up = up.parent {
+		if s.values[up].guess != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// isNeedless reports whether a guess that works may do no more than leaving the part out would.
+func (s *search) isNeedless(sl *slot) bool {
+	if sl.guess == nil || !sl.part.optional || sl.presence || sl.isKept() {
+		return false
+	}
+	return !slices.ContainsFunc(sl.guess.reads, func(read *part) bool {
+		return s.sides[after].byID[read.id] == nil || s.retired[read.variable.Name]
+	})
+}
+
+// isKept reports whether the slot takes the value of the old part with its path.
+func (sl *slot) isKept() bool { return sl.sameAs != nil && sl.guess.copied() == sl.sameAs }
+
+// trial is a guess and what came of it.
+type trial struct {
+	guess *guess
+	costs costs
+}
+
+// improve tries the candidates of each slot, and then a choice among them. It reports whether any did better.
+func (s *search) improve(batch []*slot) (improved bool) {
+	first, best := map[*slot]trial{}, map[*slot]trial{}
+	queues, trials := map[*slot][]*guess{}, map[*slot][]trial{}
+	for _, sl := range batch {
+		first[sl] = trial{sl.guess, s.evaluate().costsOf(sl)}
+		best[sl], queues[sl] = first[sl], sl.candidates
+		if sl.guess != nil && !sl.isKept() {
+			queues[sl] = append([]*guess{nil}, sl.candidates...)
+		}
+	}
+	tabled := map[*slot]bool{}
+	for active := slices.Clone(batch); len(active) > 0; {
+		for _, sl := range active {
+			s.set(sl, queues[sl][0])
+		}
+		o := s.evaluate()
+		active = slices.DeleteFunc(active, func(sl *slot) bool {
+			t := trial{sl.guess, o.costsOf(sl)}
+			if queues[sl], trials[sl] = queues[sl][1:], append(trials[sl], t); s.isBetter(sl, t, best[sl]) {
+				best[sl] = t
+			}
+			if len(queues[sl]) == 0 && !tabled[sl] && s.redeclared(sl.part.variable.Name) {
+				queues[sl], tabled[sl] = s.tables(sl, trials[sl]), true
+			}
+			s.set(sl, best[sl].guess)
+			return len(queues[sl]) == 0 || best[sl].costs.total() == 0
+		})
+	}
+	return slices.ContainsFunc(batch, func(sl *slot) bool { return best[sl].costs.total() < first[sl].costs.total() })
+}
+
+// isBetter reports whether a trial should replace the best so far. Leaving a part
+// out wins a tie, and a constant cannot stand for what an old variable decided.
+func (s *search) isBetter(sl *slot, t, best trial) bool {
+	switch cost := t.costs.total(); {
+	case t.guess == nil:
+		return cost <= best.costs.total()
+	case cost > 0 && t.guess.reads == nil && !sl.presence && !sl.part.isKey() && slices.ContainsFunc(sl.sources, s.isGone):
+		return false
+	default:
+		return cost < best.costs.total()
+	}
+}
+
+func (s *search) isGone(old *part) bool { return s.sides[after].byID[old.id] == nil }
+
+// dropUnproved takes back what the evidence does not bear out: a trade of places
+// between variables that are declared as they were, unless it is exact.
+func (s *search) dropUnproved() {
+	o := s.evaluate()
+	for _, sl := range s.slots {
+		if s.redeclared(sl.part.variable.Name) || sl.guess == nil || sl.isKept() {
+			continue
+		}
+		if slices.ContainsFunc(sl.sinks, func(at *sink) bool { return !at.soft() && s.differsAt(o, at) }) {
+			s.set(sl, copyOf(sl.sameAs))
+		}
+	}
+}
+
+// differsAt reports whether the modules differ at a sink for any inputs that are known.
+func (s *search) differsAt(o *outcome, at *sink) bool {
+	return slices.ContainsFunc(s.samples, func(sample *sample) bool { return sample.known() && o.differences[sample.index][at] > 0 })
+}
+
+// formulas assembles the guesses into a formula for each open variable that has one.
+func (s *search) formulas() map[string]*Formula {
+	formulas := map[string]*Formula{}
+	add := func(name, text string) {
+		if s.parsed[text] == nil {
+			s.parsed[text] = ParseFormula(text)
+		}
+		if s.parsed[text] != nil {
+			formulas[name] = s.parsed[text]
+		}
+	}
+	for name, variable := range s.sides[after].variables {
+		if s.values[variable] == nil {
+			continue
+		}
+		if text := s.assemble(variable, scope{}); text != "" {
+			add(name, text)
+		}
+	}
+	maps.Copy(formulas, s.declared)
+	return formulas
+}

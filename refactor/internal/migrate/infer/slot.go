@@ -1,0 +1,238 @@
+package infer
+
+import (
+	"cmp"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// slot is one thing to decide: the value of a new part, or whether an object or collection is there.
+type slot struct {
+	part     *part
+	presence bool
+	// guess is nil to leave a part out, or to build it from the parts within.
+	guess *guess
+	// sinks are where it shows whether the guess is right.
+	sinks []*sink
+	// sources are the old parts that reach those sinks, likeliest first.
+	sources    []*part
+	candidates []*guess
+	// sameAs is the old part with the same path, or nil.
+	sameAs *part
+}
+
+// maxSources bounds the old parts that one slot tries.
+const maxSources = 6
+
+func (s *search) newSlot(p *part, presence bool) *slot {
+	sl := &slot{part: p, presence: presence, sameAs: s.sides[before].byID[p.id]}
+	reach := p.reach()
+	if presence && len(p.sinks) > 0 && p.element == nil {
+		reach = slices.Clone(p.sinks)
+	}
+	sl.sinks = slices.DeleteFunc(reach, func(at *sink) bool { return !at.shared() })
+	sl.sources = s.sourcesOf(sl)
+	switch {
+	case presence:
+		sl.candidates = []*guess{constant(cty.True), constant(cty.False)}
+	case s.redeclared(p.variable.Name):
+		sl.candidates = s.candidatesFor(sl)
+	default: // a variable that is declared as it was can only have traded places
+		for _, source := range sl.sources {
+			if sameConstraint(source.Constraint, p.Constraint) && !slices.ContainsFunc(sl.sinks, func(at *sink) bool { return s.edited[at.block().name] }) {
+				sl.candidates = append(sl.candidates, copyOf(source))
+			}
+		}
+	}
+	return sl
+}
+
+// sourcesOf ranks the open old parts by the sinks that they share with a slot.
+func (s *search) sourcesOf(sl *slot) []*part {
+	shared := map[*part]float64{}
+	var sources []*part
+	for _, at := range sl.sinks {
+		for _, id := range neighbours(at) {
+			for source := s.sides[before].byID[id]; source != nil && s.open[source.variable.Name]; source = source.parent {
+				if shared[source] == 0 {
+					sources = append(sources, source)
+				}
+				if shared[source] += 0.01; source.id == id && slices.Contains(at.reach[before], id) {
+					shared[source]++
+				}
+			}
+		}
+	}
+	score := map[*part]float64{}
+	for _, source := range sources {
+		score[source] = shared[source]/float64(len(sl.sinks)+len(source.sinks)) + sharedWords(source.path, sl.part.path)/1000
+		if slices.ContainsFunc(s.hints[sl.part.id], func(t *term.Term) bool { return idOf(t) == source.id }) {
+			score[source]++
+		}
+	}
+	slices.SortStableFunc(sources, func(a, b *part) int { return cmp.Compare(score[b], score[a]) })
+	return sources
+}
+
+// neighbours returns the old parts that reach a sink, or a larger value that it lies in.
+func neighbours(at *sink) []int {
+	ids := slices.Clone(at.reach[before])
+	if len(ids) == 0 && at.parent != nil && !at.seen[before] {
+		ids = append(ids, at.parent.reach[before]...)
+	}
+	return ids
+}
+
+func sharedWords(a, b string) float64 {
+	split := func(r rune) bool { return strings.ContainsRune("_-.[]*", r) }
+	words, count := strings.FieldsFunc(b, split), 0.0
+	for _, word := range strings.FieldsFunc(a, split) {
+		if slices.Contains(words, word) {
+			count++
+		}
+	}
+	return count
+}
+
+// fits reports whether an old part can be copied to a new one without losing anything.
+func fits(from, to *part) bool {
+	switch {
+	case from.Type == cty.DynamicPseudoType:
+		return true
+	case to.Type == cty.DynamicPseudoType:
+		return !from.Type.IsObjectType() || len(from.sinks) > 0
+	case from.element != nil && to.element != nil:
+		return (from.key == nil) == (to.key == nil) && fits(from.element, to.element)
+	case from.Type.IsPrimitiveType() && to.Type.IsPrimitiveType():
+		return (from.Type == cty.Bool) == (to.Type == cty.Bool) || from.id == to.id
+	}
+	return sameConstraint(from.Constraint, to.Constraint)
+}
+
+// candidatesFor lists the values to try for a part, simplest first.
+func (s *search) candidatesFor(sl *slot) []*guess {
+	p := sl.part
+	var copies, changed, constants []*guess
+	for _, source := range sl.sources {
+		if fits(source, p) && len(copies) < maxSources {
+			copies = append(copies, copyOf(source))
+			changed = append(changed, transforms(source, p)...)
+		}
+	}
+	for _, hint := range s.hints[p.id] {
+		switch g := s.sides[before].spell(hint); {
+		case g == nil, ParseFormula(strings.ReplaceAll(g.text, "\x00", " ")) == nil, g.copied() != nil, p.Type.IsObjectType() && g.reads != nil:
+		case slices.ContainsFunc(g.reads, func(read *part) bool { return read.variable.Sensitive && !p.variable.Sensitive }):
+		case g.reads == nil:
+			constants = append(constants, g)
+		default:
+			changed = append(changed, g, g.orNull())
+		}
+	}
+	all := slices.Concat(copies, changed, constants, s.constantsFor(sl))
+	if !p.nonNull && len(copies)+len(changed) > 0 && p.name != "" {
+		all = append(all, constant(cty.NullVal(cty.DynamicPseudoType)))
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(all, func(g *guess) bool {
+		repeated := seen[g.text]
+		seen[g.text] = true
+		return repeated
+	})
+}
+
+// transforms lists the changes of sense and of unit that may lead from one part to another.
+func transforms(from, to *part) []*guess {
+	if from.Type == cty.Bool {
+		return []*guess{compose("!%s", copyOf(from)).orNull()}
+	}
+	var guesses []*guess
+	one := []*big.Rat{big.NewRat(1, 1)}
+	for _, was := range slices.Concat(from.factors, one) {
+		for _, is := range slices.Concat(to.factors, one) {
+			ratio, g := new(big.Rat).Quo(was, is), copyOf(from)
+			if ratio.Cmp(one[0]) == 0 {
+				continue
+			}
+			if numerator := ratio.Num().String(); numerator != "1" {
+				g = compose("%s * "+numerator, g)
+			}
+			if !ratio.IsInt() {
+				g = compose("%s / "+ratio.Denom().String(), g)
+				if denominator := ratio.Denom(); denominator.BitLen() < 32 && denominator.Int64() > from.unit {
+					from.unit = denominator.Int64() // so that no sample is rounded
+				}
+			}
+			guesses = append(guesses, g.orNull())
+		}
+	}
+	return guesses
+}
+
+// constantsFor lists the values that the new module tells apart, and those that the old one had in the same places.
+func (s *search) constantsFor(sl *slot) []*guess {
+	p := sl.part
+	values := slices.Clone(p.choices)
+	switch {
+	case p.Type == cty.Bool:
+		values = []cty.Value{cty.True, cty.False}
+	case p.isKey():
+		values = append(values, s.knownKeys(p.parent)...)
+	case p.closed, !p.isLeaf():
+	default:
+		if p.optional && !p.fallback.IsNull() && !p.variable.Sensitive {
+			values = append(values, p.fallback)
+		}
+		for _, at := range sl.sinks {
+			for _, old := range at.constants {
+				values = append(values, spellings(old, p)...)
+			}
+		}
+	}
+	guesses := make([]*guess, len(values))
+	for i, value := range values {
+		guesses[i] = constant(value)
+	}
+	return guesses
+}
+
+// spellings lists the values of a part that the module may turn into an old constant.
+func spellings(old *term.Term, p *part) []cty.Value {
+	switch {
+	case old.Op() == term.OpString && p.Type != cty.Number:
+		return []cty.Value{old.Value(), cty.StringVal(strings.ToLower(old.Text()))}
+	case old.Op() != term.OpNumber:
+		return nil
+	}
+	values := []cty.Value{old.Value()}
+	for _, factor := range p.factors {
+		if number, ok := new(big.Rat).SetString(old.Text()); ok && number.Quo(number, factor).IsInt() {
+			values = append(values, cty.MustParseNumberVal(number.RatString()))
+		}
+	}
+	return values
+}
+
+// knownKeys lists the keys that the new module itself has for a map: in its
+// default, and as the defaults of what looks its entries up.
+func (s *search) knownKeys(collection *part) []cty.Value {
+	var keys []cty.Value
+	if collection.optional && !collection.fallback.IsNull() {
+		for key := range collection.fallback.Elements() {
+			keys = append(keys, key)
+		}
+	}
+	for _, at := range collection.reach() {
+		for _, id := range at.reach[after] {
+			if other := s.sides[after].byID[id]; other.Type == cty.String && other.optional && !other.fallback.IsNull() && s.sides[before].byID[id] == nil {
+				keys = append(keys, other.fallback)
+			}
+		}
+	}
+	return keys
+}

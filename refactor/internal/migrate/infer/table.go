@@ -1,0 +1,97 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// maxDeciders bounds the old parts whose cases are looked at for one slot.
+const maxDeciders = 4
+
+// tables returns choices among guesses that each work for some samples: for each
+// case of one or two old parts, the guess that does best. This is how a flag
+// becomes an enum, an enum a flag or another enum, and a flag the presence of an object.
+func (s *search) tables(sl *slot, trials []trial) []*guess {
+	trials = slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return t.guess == nil })
+	var deciders []*part
+	for _, source := range sl.sources {
+		if len(deciders) < maxDeciders && slices.ContainsFunc(s.samples, func(sample *sample) bool {
+			return sample.cases[source] != nil && !sample.cases[source].ordinary()
+		}) {
+			deciders = append(deciders, source)
+		}
+	}
+	var singles, doubles []*guess
+	for i, decider := range deciders {
+		singles = append(singles, s.table(sl, trials, decider))
+		for _, second := range deciders[:i] {
+			doubles = append(doubles, s.table(sl, trials, second, decider))
+		}
+	}
+	return slices.DeleteFunc(append(singles, doubles...), func(g *guess) bool { return g == nil })
+}
+
+// row is the samples in which the deciders are in the same cases.
+type row struct {
+	test  *guess
+	costs []int // of each trial
+}
+
+func (s *search) rows(trials []trial, deciders []*part) []*row {
+	var rows []*row
+	for _, sample := range s.samples {
+		var tests []*guess
+		for _, decider := range deciders {
+			if in := sample.cases[decider]; in != nil {
+				tests = append(tests, in.test)
+			}
+		}
+		if len(tests) < len(deciders) {
+			continue
+		}
+		test := join(" && ", tests)
+		i := slices.IndexFunc(rows, func(r *row) bool { return r.test.text == test.text })
+		if i < 0 {
+			i, rows = len(rows), append(rows, &row{test, make([]int, len(trials))})
+		}
+		for j, t := range trials {
+			rows[i].costs[j] += t.costs[sample.index]
+		}
+	}
+	return rows
+}
+
+// table returns nil where one guess does as well as any choice.
+func (s *search) table(sl *slot, trials []trial, deciders ...*part) *guess {
+	if len(trials) < 2 {
+		return nil
+	}
+	var winners []int
+	tests := map[int][]*guess{}
+	for _, r := range s.rows(trials, deciders) {
+		lowest := slices.Min(r.costs)
+		if lowest == slices.Max(r.costs) {
+			continue
+		}
+		winner := slices.Index(r.costs, lowest)
+		if i := slices.IndexFunc(winners, func(w int) bool { return r.costs[w] == lowest }); i >= 0 {
+			winner = winners[i]
+		} else {
+			winners = append(winners, winner)
+		}
+		tests[winner] = append(tests[winner], r.test)
+	}
+	if len(winners) < 2 {
+		return nil
+	}
+	if yes := slices.IndexFunc(winners, func(w int) bool { return trials[w].guess.text == "true" }); len(winners) == 2 && yes >= 0 &&
+		trials[winners[1-yes]].guess.text == "false" && (sl.presence || sl.part.Type == cty.Bool) {
+		return join(" || ", tests[winners[yes]])
+	}
+	result := trials[winners[len(winners)-1]].guess
+	for _, winner := range slices.Backward(winners[:len(winners)-1]) {
+		result = compose("%s ? (%s) : %s", join(" || ", tests[winner]), trials[winner].guess, result)
+	}
+	return result
+}

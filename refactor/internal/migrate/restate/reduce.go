@@ -1,0 +1,262 @@
+package restate
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfshift/tfshift/hclwrite"
+	"github.com/tfshift/tfshift/refactor/internal/eval"
+	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/provider"
+	"github.com/tfshift/tfshift/refactor/internal/refs"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// reducer works out one formula over the caller's text.
+type reducer struct {
+	formula  []byte
+	variable func(name string) *node
+	bound    map[string]*node // loop variables
+	*effects
+}
+
+// effects is what the reductions for one site share.
+type effects struct {
+	containers map[hclsyntax.Expression]*container
+	// pin says whether to write out a default that has changed, and pinned that there was one.
+	pin, pinned bool
+	// laidOut says that lines were made, which need indenting.
+	laidOut bool
+}
+
+func (r reducer) with(name string, value *node) reducer {
+	if r.bound = maps.Clone(r.bound); r.bound == nil {
+		r.bound = map[string]*node{}
+	}
+	r.bound[name] = value
+	return r
+}
+
+// operand reduces an expression whose value is going to be looked at.
+func (r reducer) operand(expr hclsyntax.Expression) *node { return r.reduce(expr, untyped).settled() }
+
+// reduce returns what to write for an expression whose value goes to a variable or attribute of a type.
+func (r reducer) reduce(expr hclsyntax.Expression, to term.Constraint) *node {
+	if value, ok := literalValue(expr); ok && value.Type().IsPrimitiveType() || ok && value.IsNull() {
+		return constantNode(value)
+	}
+	switch expr := expr.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		return r.reduce(expr.Expression, to)
+	case *hclsyntax.ScopeTraversalExpr:
+		return r.reference(expr.Traversal)
+	case *hclsyntax.RelativeTraversalExpr:
+		return r.traverse(r.operand(expr.Source), expr.Traversal)
+	case *hclsyntax.ObjectConsExpr:
+		return r.object(expr, to)
+	case *hclsyntax.TupleConsExpr:
+		return r.tuple(expr, to)
+	case *hclsyntax.ForExpr:
+		if expr.CondExpr == nil && !expr.Group {
+			return r.loop(expr, r.operand(expr.CollExpr), to)
+		}
+	case *hclsyntax.ConditionalExpr:
+		return r.conditional(expr, to)
+	case *hclsyntax.UnaryOpExpr:
+		if expr.Op == hclsyntax.OpLogicalNot {
+			return negate(r.operand(expr.Val))
+		}
+	case *hclsyntax.BinaryOpExpr:
+		return r.binary(expr)
+	case *hclsyntax.FunctionCallExpr:
+		return r.call(expr, to)
+	}
+	return r.substitute(expr)
+}
+
+func (r reducer) reference(traversal hcl.Traversal) *node {
+	if value := r.bound[traversal.RootName()]; value != nil {
+		return r.traverse(value, traversal[1:])
+	}
+	name, steps := refs.Parse(traversal)
+	return r.traverse(r.variable(name.Name), traversal[steps:])
+}
+
+func (r reducer) traverse(n *node, steps hcl.Traversal) *node {
+	for _, step := range steps {
+		switch step := step.(type) {
+		case hcl.TraverseAttr:
+			n = r.attribute(n.settled(), step.Name)
+		case hcl.TraverseIndex:
+			n = r.index(n.settled(), step.Key)
+		}
+	}
+	return n
+}
+
+func (r reducer) conditional(expr *hclsyntax.ConditionalExpr, to term.Constraint) *node {
+	condition := r.operand(expr.Condition)
+	if truth, known := truthOf(condition); known {
+		branch := expr.FalseResult
+		if truth {
+			branch = expr.TrueResult
+		}
+		return r.reduce(branch, to).madeOf(condition)
+	}
+	then, otherwise := r.reduce(expr.TrueResult, to).settled(), r.reduce(expr.FalseResult, to).settled()
+	if choice, ok := condition.bare().(*hclsyntax.UnaryOpExpr); ok {
+		condition, then, otherwise = condition.part(choice.Val), otherwise, then
+	}
+	return derived(condition.within(disjunction)+" ? "+then.within(disjunction)+" : "+otherwise.text, conditional, condition, then, otherwise)
+}
+
+func truthOf(n *node) (truth, known bool) {
+	if !n.isLiteral() || n.value.IsNull() {
+		return false, false
+	}
+	value := conform(n.value, term.Constraint{Type: cty.Bool})
+	return value.Type() == cty.Bool && value.True(), value.Type() == cty.Bool
+}
+
+var opposites = map[*hclsyntax.Operation]*hclsyntax.Operation{
+	hclsyntax.OpEqual: hclsyntax.OpNotEqual, hclsyntax.OpNotEqual: hclsyntax.OpEqual,
+}
+
+func negate(n *node) *node {
+	if truth, known := truthOf(n); known {
+		return constantNode(cty.BoolVal(!truth)).madeOf(n)
+	}
+	switch expr := n.bare().(type) {
+	case *hclsyntax.UnaryOpExpr:
+		inner := n.part(expr.Val)
+		return inner.part(inner.bare())
+	case *hclsyntax.BinaryOpExpr:
+		if opposite := opposites[expr.Op]; opposite != nil {
+			return infix(n.part(expr.LHS), opposite, n.part(expr.RHS))
+		}
+	}
+	return derived("!"+n.within(unary), unary, n)
+}
+
+func infix(left *node, op *hclsyntax.Operation, right *node) *node {
+	operator := operators[op]
+	return derived(left.within(operator.binds)+" "+operator.text+" "+right.within(operator.binds+1), operator.binds, left, right)
+}
+
+func (r reducer) binary(expr *hclsyntax.BinaryOpExpr) *node {
+	left, right := r.operand(expr.LHS), r.operand(expr.RHS)
+	if left.isLiteral() && right.isLiteral() {
+		literal := func(n *node) hclsyntax.Expression { return &hclsyntax.LiteralValueExpr{Val: n.converted()} }
+		const maxDigits = 24 // a third stays a division
+		value, diags := (&hclsyntax.BinaryOpExpr{LHS: literal(left), Op: expr.Op, RHS: literal(right)}).Value(nil)
+		if !diags.HasErrors() && len(spell(value)) <= maxDigits {
+			return constantNode(value).madeOf(left, right)
+		}
+	}
+	switch expr.Op {
+	case hclsyntax.OpEqual, hclsyntax.OpNotEqual:
+		if right.isNull() && left.neverNull() {
+			return constantNode(cty.BoolVal(expr.Op == hclsyntax.OpNotEqual)).madeOf(left)
+		}
+	case hclsyntax.OpLogicalAnd, hclsyntax.OpLogicalOr:
+		for _, sides := range [][2]*node{{left, right}, {right, left}} {
+			switch truth, known := truthOf(sides[0]); {
+			case known && truth == (expr.Op == hclsyntax.OpLogicalOr):
+				return sides[0]
+			case known:
+				return sides[1]
+			}
+		}
+	}
+	return infix(left, expr.Op, right)
+}
+
+func (r reducer) call(expr *hclsyntax.FunctionCallExpr, to term.Constraint) *node {
+	switch {
+	case expr.Name == "try" && len(expr.Args) == 2 && !expr.ExpandFinal:
+		return r.try(expr.Args[0], expr.Args[1], to)
+	case expr.Name != "one" && expr.Name != "length" || len(expr.Args) != 1 || expr.ExpandFinal:
+		return r.substitute(expr)
+	}
+	list := r.operand(expr.Args[0])
+	switch tuple, ok := list.bare().(*hclsyntax.TupleConsExpr); {
+	case ok && expr.Name == "length" && !list.declared.Type.IsSetType():
+		return constantNode(cty.NumberIntVal(int64(len(tuple.Exprs)))).madeOf(list)
+	case ok && len(tuple.Exprs) == 1:
+		return r.index(list, cty.Zero)
+	}
+	result := r.substitute(expr)
+	if expr.Name == "one" {
+		result.declared, result.values = elementOf(list.declared), elementsOf(list.values)
+	}
+	return result
+}
+
+// try leaves the call out where the caller's text shows whether its first argument fails.
+func (r reducer) try(attempt, fallback hclsyntax.Expression, to term.Constraint) *node {
+	first := r.reduce(attempt, to)
+	if first.failed {
+		return r.reduce(fallback, to)
+	}
+	sound := true
+	for _, reference := range attempt.Variables() {
+		for n := 1; n <= len(reference); n++ {
+			isStep := n > 1 || r.bound[reference.RootName()] != nil
+			isOperand := n < len(reference) || reference.SourceRange() != attempt.Range()
+			sound = sound && !(isStep && isOperand && !r.reference(reference[:n]).settled().neverNull())
+		}
+	}
+	if sound || first.isLiteral() || strings.HasPrefix(first.text, "try(") {
+		return first
+	}
+	first = first.settled()
+	return derived("try("+first.text+", "+r.operand(fallback).text+")", primary, first)
+}
+
+// substitute puts the caller's text in place of each reference, or gives the value if all are literals.
+func (r reducer) substitute(expr hclsyntax.Expression) *node {
+	start := expr.Range().Start.Byte
+	scope := literals{}
+	var edits []hclwrite.Edit
+	var operands []*node
+	for _, reference := range expr.Variables() {
+		n, at := r.reference(reference).settled(), reference.SourceRange()
+		if operands = append(operands, n); n.isLiteral() {
+			scope[at.Start.Byte] = term.FromValue(n.converted())
+		}
+		text := n.text
+		if before, after := strings.TrimSpace(string(r.formula[:at.Start.Byte])), strings.TrimSpace(string(r.formula[at.End.Byte:])); before == "" ||
+			after == "" || !strings.ContainsAny(before[len(before)-1:], "(,[{") || !strings.ContainsAny(after[:1], "),]}") {
+			text = n.within(primary)
+		}
+		edits = append(edits, hclwrite.Edit{Start: at.Start.Byte - start, End: at.End.Byte - start, Text: text})
+	}
+	if len(scope) == len(operands) {
+		machine := ops.NewMachine(provider.Builtin())
+		switch outcome := (&eval.Evaluator{Machine: machine, Scope: scope}).Evaluate(expr); {
+		case outcome.Failure != nil:
+			return (&node{text: "null", binds: primary, declared: untyped, failed: true}).madeOf(operands...)
+		case outcome.Value.Known() && !outcome.Value.Has(term.Sensitive):
+			return constantNode(outcome.Value.Value()).madeOf(operands...)
+		}
+	}
+	text, _ := hclwrite.Splice(expr.Range().SliceBytes(r.formula), edits) // references do not overlap
+	return derived(string(text), sourceNode(r.formula, expr, nil).binds, operands...)
+}
+
+// literals gives the references in a formula their values, by where they start.
+type literals map[int]*term.Term
+
+func (l literals) Resolve(reference hcl.Traversal) (*term.Term, int) {
+	return l[reference.SourceRange().Start.Byte], len(reference)
+}
+
+// uses reports whether an expression, which may be nil, reads a loop variable.
+func uses(expr hclsyntax.Expression, name string) bool {
+	return expr != nil && slices.ContainsFunc(expr.Variables(), func(reference hcl.Traversal) bool { return reference.RootName() == name })
+}

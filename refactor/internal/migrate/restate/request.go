@@ -1,0 +1,221 @@
+package restate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfshift/tfshift/hclwrite"
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// Given is what a caller sets an old variable to.
+type Given struct {
+	Entry *Entry
+	// Values are those that it has in the caller's instances, or nil if they are not known.
+	Values []*term.Term
+}
+
+// Request says what to write at a site.
+type Request struct {
+	Migration *infer.Migration
+	// Write names the new variables to set, and Remove the entries that they replace.
+	Write, Remove []string
+	// Given holds the old variables that are set, here or in a site that this one overrides.
+	Given map[string]Given
+	// Pin reports whether a new variable gets the old defaults that it would not have by itself.
+	Pin func(variable string) bool
+}
+
+// Change is one argument that is written or deleted.
+type Change struct {
+	// From names the site's entries that it replaces, and To is "" if they are only deleted.
+	From []string
+	To   string
+	// Pin says that it holds nothing but old defaults.
+	Pin bool
+}
+
+// Result is what a request comes to.
+type Result struct {
+	Edits   []hclwrite.Edit
+	Changes []Change
+	// Pinnable names the new variables for which Request.Pin makes a difference.
+	Pinnable []string
+}
+
+// Refusal says why a new variable cannot be written.
+type Refusal struct {
+	Variable string
+	// Missing says that an old variable which it needs has no value here.
+	Missing bool
+	Reason  string
+}
+
+func (r *Refusal) Error() string { return r.Reason }
+
+// argument is a new entry of a site.
+type argument struct {
+	name    string
+	value   *node
+	laidOut bool
+}
+
+// Restate returns the edits for a request. Its error is a *[Refusal].
+func (s *Site) Restate(request Request) (*Result, error) {
+	w := &writer{Site: s, Request: request, origins: map[*Entry]*origin{}, containers: map[hclsyntax.Expression]*container{}}
+	result := &Result{}
+	var arguments []argument
+	for _, name := range request.Write {
+		each, pinnable, err := w.argument(name)
+		if err != nil {
+			return nil, err
+		}
+		if pinnable {
+			result.Pinnable = append(result.Pinnable, name)
+		}
+		if each.value != nil {
+			arguments = append(arguments, each)
+		}
+	}
+	slices.SortStableFunc(arguments, func(a, b argument) int { return cmp.Compare(a.value.from.position(), b.value.from.position()) })
+	result.Changes = w.changes(arguments)
+	if len(result.Changes) > 0 {
+		result.Edits = w.edits(arguments)
+	}
+	return result, nil
+}
+
+// writer carries out one request.
+type writer struct {
+	*Site
+	Request
+	origins    map[*Entry]*origin
+	containers map[hclsyntax.Expression]*container
+}
+
+func slotOf(variable *config.Variable) slot {
+	return slot{term.Constraint{Type: variable.Type, Defaults: variable.Defaults}, variable.Default, !variable.Nullable && !variable.Required}
+}
+
+func (w *writer) argument(name string) (result argument, pinnable bool, err error) {
+	formula, variable := w.Migration.Formulas[name], w.Migration.New.Variables[name]
+	if formula == nil {
+		return argument{}, false, nil
+	}
+	old := map[string]*node{}
+	for _, source := range formula.Reads {
+		if old[source], err = w.old(source); err != nil {
+			return argument{}, false, &Refusal{name, w.Given[source].Entry == nil, err.Error()}
+		}
+	}
+	r := reducer{
+		formula: []byte(formula.Text), variable: func(name string) *node { return old[name] },
+		effects: &effects{containers: w.containers, pin: w.Pin(name)},
+	}
+	to := slotOf(variable)
+	value := r.place(r.reduce(formula.Expr, to.Constraint), to)
+	if value == nil {
+		return argument{}, r.pinned, nil
+	}
+	if value.failed {
+		return argument{}, false, &Refusal{Variable: name, Reason: "its value has no counterpart in var." + name}
+	}
+	for _, source := range formula.Reads {
+		if secret := w.Migration.Old.Variables[source]; secret.Sensitive && !secret.Required && holdsSecret(value.text, secret.Default) &&
+			(w.Given[source].Entry == nil || !holdsSecret(w.Given[source].Entry.Text(), secret.Default)) {
+			return argument{}, false, &Refusal{Variable: name, Reason: "the default of var." + source + " is sensitive, and is not copied"}
+		}
+	}
+	return argument{name, value, r.laidOut}, r.pinned, nil
+}
+
+// holdsSecret reports whether a text spells any string or number of a value.
+func holdsSecret(text string, secret cty.Value) bool {
+	for _, part := range cty.DeepValues(secret) {
+		if !part.IsNull() && (part.Type() == cty.String && part.AsString() != "" || part.Type() == cty.Number) && strings.Contains(text, quotedContent(part)) {
+			return true
+		}
+	}
+	return false
+}
+
+// old returns what the old module saw for a variable.
+func (w *writer) old(name string) (*node, error) {
+	variable, given := w.Migration.Old.Variables[name], w.Given[name]
+	if given.Entry == nil {
+		if variable.Required {
+			return nil, fmt.Errorf("var.%s gets its value from outside the tree", name)
+		}
+		return slotOf(variable).omitted(), nil
+	}
+	entry := given.Entry
+	src, expr := entry.Site.File.Bytes, entry.Expr
+	if entry.Site.File.JSON {
+		text, err := fromJSON([]byte(entry.Text()), entry.Site.kind != varFile)
+		if err != nil {
+			return nil, fmt.Errorf("the value of %s cannot be rewritten: %w", name, err)
+		}
+		src = []byte(text)
+		parsed, diags := config.ParseExpression(src, entry.Site.File.Name)
+		if expr = parsed; diags.HasErrors() {
+			return nil, fmt.Errorf("the value of %s cannot be rewritten", name)
+		}
+	}
+	n := slotOf(variable).holding(sourceNode(src, expr, w.origin(entry)))
+	n.values = given.Values
+	return n, nil
+}
+
+func (w *writer) origin(entry *Entry) *origin {
+	if w.origins[entry] == nil {
+		o := &origin{key: entry.Key, whole: entry.whole(), value: entry.Expr, span: entry.whole()}
+		if entry.Site == w.Site && !w.File.JSON && w.removes(entry) {
+			o = newOrigin(w.File.Bytes, entry.Key, entry.whole(), entry.Expr)
+		}
+		o.entry, w.origins[entry] = entry, o
+	}
+	return w.origins[entry]
+}
+
+func (w *writer) removes(entry *Entry) bool {
+	return entry != nil && entry.Site == w.Site && slices.Contains(w.Remove, entry.Name)
+}
+
+// isAsItWas reports whether an argument is an entry of the site, with nothing changed but perhaps its name.
+func (w *writer) isAsItWas(each argument) bool {
+	from := each.value.from
+	if from == nil || from.in != nil || from.entry.Site != w.Site {
+		return false
+	}
+	was, err := w.old(from.entry.Name)
+	return err == nil && was.text == each.value.text
+}
+
+func (w *writer) changes(arguments []argument) []Change {
+	var changes []Change
+	used := map[string]bool{}
+	for _, each := range arguments {
+		change := Change{To: each.name, Pin: !each.value.written}
+		for _, name := range w.Migration.Formulas[each.name].Reads {
+			if w.Entry(name) != nil {
+				change.From, used[name] = append(change.From, name), true
+			}
+		}
+		if !w.isAsItWas(each) || each.value.from.entry.Name != each.name {
+			changes = append(changes, change)
+		}
+	}
+	for _, name := range w.Remove {
+		if !used[name] && w.Entry(name) != nil {
+			changes = append(changes, Change{From: []string{name}})
+		}
+	}
+	return changes
+}

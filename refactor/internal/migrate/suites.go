@@ -1,0 +1,147 @@
+package migrate
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/restate"
+	"github.com/tfshift/tfshift/refactor/internal/scenario"
+)
+
+// suite is a test file of a module that has changed.
+type suite struct {
+	modules
+	// file and old are the file in the new and the old tree; old may be nil.
+	file, old *config.File
+	// dir is the folder in which its tests are run.
+	dir string
+	// load returns the new module in a folder, or nil.
+	load func(dir string) *config.Module
+}
+
+// suites returns the test files beside the top modules and in their tests folders,
+// once for each changed module that they run.
+func (u *Upgrader) suites() []*suite {
+	changed, seen := map[string]modules{}, map[string]bool{}
+	var homes []*scenario.Scenario
+	for _, s := range u.set.Scenarios {
+		if m, ok := u.tops(s); ok && s.Judged && s.New.Home == s.New.Module && !seen[s.New.Home] {
+			seen[s.New.Home] = true
+			if homes = append(homes, s); m.old.Config != m.current.Config {
+				changed[s.New.Home] = m
+			}
+		}
+	}
+	var suites []*suite
+	for _, s := range homes {
+		load := func(dir string) *config.Module {
+			module, _ := u.set.Env.Loader.Load(u.set.New, dir, s.After.Root.Target.Kind)
+			return module
+		}
+		for _, name := range u.testFiles(s.New.Home) {
+			file, diags := u.set.Env.Loader.Parse(u.set.New, path.Join(s.New.Home, name))
+			if diags.HasErrors() {
+				continue // a plan does not read it
+			}
+			old, _ := u.set.Env.Loader.Parse(u.set.Old, path.Join(s.Old.Home, name))
+			var dirs []string
+			for _, run := range blocksOf(file.Body, "run") {
+				if dir := moduleOf(run, s.New.Home); changed[dir].below != nil && !slices.Contains(dirs, dir) {
+					dirs, suites = append(dirs, dir), append(suites, &suite{changed[dir], file, old, s.New.Home, load})
+				}
+			}
+		}
+	}
+	return suites
+}
+
+func (u *Upgrader) testFiles(dir string) []string {
+	var names []string
+	for _, folder := range []string{".", "tests"} {
+		entries, _ := u.set.New.ReadDir(path.Join(dir, folder)) // most modules have no such folder
+		for _, entry := range entries {
+			if strings.HasSuffix(entry.Name, ".tftest.hcl") || strings.HasSuffix(entry.Name, ".tofutest.hcl") {
+				names = append(names, path.Join(folder, entry.Name))
+			}
+		}
+	}
+	return names
+}
+
+func blocksOf(body *hclsyntax.Body, kind string) []*hclsyntax.Block {
+	return slices.DeleteFunc(slices.Clone(body.Blocks), func(block *hclsyntax.Block) bool { return block.Type != kind })
+}
+
+// moduleOf returns the folder of the module that a run block tests, or "" if that is not in the tree.
+func moduleOf(run *hclsyntax.Block, dir string) string {
+	for _, module := range blocksOf(run.Body, "module") {
+		if source := module.Body.Attributes["source"]; source != nil {
+			if text, _ := source.Expr.Value(nil); text.Type() == cty.String && text.IsKnown() && !text.IsNull() && config.IsLocalSource(text.AsString()+"/") {
+				return path.Join(dir, text.AsString())
+			}
+		}
+		return ""
+	}
+	return dir
+}
+
+// runs reports whether a top-level block is a run of the suite's module.
+func (s *suite) runs(block *hclsyntax.Block) bool {
+	return block.Type == "run" && moduleOf(block, s.dir) == s.current.Config.Dir
+}
+
+// callers returns one for each run of the module.
+func (s *suite) callers(evaluate scope) []*caller {
+	var oldBody *hclsyntax.Body
+	if s.old != nil {
+		oldBody = s.old.Body
+	}
+	common := s.layers(s.file.Body, oldBody)
+	runs := blocksOf(s.file.Body, "run")
+	for _, l := range common {
+		l.shared = slices.ContainsFunc(runs, func(run *hclsyntax.Block) bool { return !s.runs(run) && s.takesAny(run, l) })
+	}
+	var callers []*caller
+	for _, run := range runs {
+		if !s.runs(run) {
+			continue
+		}
+		var oldRun *hclsyntax.Body
+		if oldBody != nil {
+			if i := slices.IndexFunc(oldBody.Blocks, func(b *hclsyntax.Block) bool { return b.Type == "run" && slices.Equal(b.Labels, run.Labels) }); i >= 0 {
+				oldRun = oldBody.Blocks[i].Body
+			}
+		}
+		c := &caller{
+			modules: s.modules, kind: testRun, address: "run." + strings.Join(run.Labels, "."), at: run.DefRange(),
+			layers: slices.Concat(common, s.layers(run.Body, oldRun)), isNew: oldRun == nil, scopes: []scope{evaluate},
+		}
+		if len(c.layers) > 0 {
+			callers = append(callers, c)
+		}
+	}
+	return callers
+}
+
+// takesAny reports whether the module of another run may take a value that the suite's own module has changed the meaning of.
+func (s *suite) takesAny(run *hclsyntax.Block, l *layer) bool {
+	other := s.load(moduleOf(run, s.dir))
+	return other == nil || slices.ContainsFunc(l.now.Entries(), func(e *restate.Entry) bool { return other.Variables[e.Name] != nil })
+}
+
+func (s *suite) layers(body, old *hclsyntax.Body) []*layer {
+	var layers []*layer
+	for _, block := range blocksOf(body, "variables") {
+		l := &layer{now: restate.InBlock(s.file, block)}
+		if old != nil && len(blocksOf(old, "variables")) > 0 {
+			l.was = restate.InBlock(s.old, blocksOf(old, "variables")[0])
+		}
+		layers = append(layers, l)
+	}
+	return layers
+}
