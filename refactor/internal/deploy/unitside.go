@@ -150,7 +150,9 @@ func (d *discovery) halfOfUnit(r *run) (*half, hcl.Diagnostics) {
 	tree := d.working(r, w, r.Unit, r.view.tree)
 	l := d.load(r.view, tree, w.dir, r.dir, kindOfBinary(r.Binary))
 	h := &half{Side: d.sideOfUnit(r, w, tree), dir: r.dir, environment: environment{workspace: defaultWorkspace}, closure: l.closure, unmodelled: r.Unmodelled}
-	if config.IsMissing(l.closure.diags) && r.Source != nil {
+	// The unit's own and generated files would make any folder look like a module.
+	_, err := r.view.tree.ReadDir(w.dir)
+	if r.Source != nil && (config.IsMissing(l.closure.diags) || err != nil && h.Module == w.dir) {
 		return h, problem(r.SourceAt, "Module not found", "The folder %q does not exist, or holds no configuration.", w.dir)
 	}
 	if l.closure.diags.HasErrors() {
