@@ -43,10 +43,9 @@ func (w *Workspace) CarryInputs(r *Rewrite, s *scenario.Scenario) bool {
 
 // Intends reports whether a finding only tells of what the rewrite is meant to do.
 func (r *Rewrite) Intends(finding report.Finding) bool {
-	if finding.Rule == report.OutputChange {
-		name, err := ParseName(finding.Address)
-		_, renamed := r.Renamed[name]
-		return err == nil && renamed
+	if name, err := ParseName(finding.Address); err == nil && r.Renamed[name].Kind != refs.Invalid {
+		// The rewrite's own note on a renamed name says all that others infer.
+		return finding.Rule.Severity == report.Note && finding.Rule != report.RenamedInterface
 	}
 	// Earlier blocks are changed only by [Workspace.Undo], which keeps every chain whole.
 	return finding.Rule == report.MoveDeleted || finding.Rule == report.MoveFromNowhere
