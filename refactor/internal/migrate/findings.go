@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -31,7 +32,7 @@ func (u *Upgrader) Judge(ctx context.Context) (findings []report.Finding, err er
 			return nil
 		}
 		done[s.New.Home] = true
-		outside, err := u.outsideFindings(s)
+		outside, err := u.outsideFindings(ctx, s)
 		findings = append(findings, outside...)
 		return err
 	})
@@ -70,12 +71,13 @@ func (c *caller) silentLosses() []report.Finding {
 					}
 				}
 			}
-			if lost != nil && !current.Sensitive && !c.private {
-				add(report.DroppedAttribute, entry, c.address, "sets "+strings.Join(lost, ", ")+", which the variable's type lacks, so the engine drops it without a word",
-					"Move the value to the attribute that has taken its place; tfshift patch does so where it can.")
-			} else if lost != nil {
-				add(report.DroppedAttribute, entry, c.address, "sets attributes of "+entry.Name+" that the variable's type lacks, so the engine drops them without a word",
-					"Move the values to the attributes that have taken their place; tfshift patch does so where it can.")
+			if lost != nil && (current.Sensitive || c.private) {
+				lost = []string{"an attribute of " + entry.Name}
+			}
+			if lost != nil {
+				add(report.DroppedAttribute, entry, cmp.Or(c.address, "var."+entry.Name),
+					"is given "+strings.Join(lost, " and ")+", which the variable's type lacks and the engine drops without a word",
+					"Move each value to the attribute that has taken its place, as tfshift patch does where it can.")
 			}
 		}
 	}
@@ -117,12 +119,12 @@ func dropped(value *term.Term, to cty.Type, path string) []string {
 }
 
 // outsideFindings says what a top module's change asks of those who set its variables from outside the tree.
-func (u *Upgrader) outsideFindings(s *scenario.Scenario) ([]report.Finding, error) {
+func (u *Upgrader) outsideFindings(ctx context.Context, s *scenario.Scenario) ([]report.Finding, error) {
 	m, ok := u.tops(s)
 	if !ok || s.New.UnitFiles != nil || !s.Decides() || !isRedeclared(m) && !(s.Library && outputsDiffer(m)) {
 		return nil, nil
 	}
-	migration, err := u.migration(m)
+	migration, err := u.migration(ctx, m)
 	if migration == nil {
 		return nil, err
 	}

@@ -99,7 +99,7 @@ func moduleAt(g *graph.Graph, s *graph.Source) infer.Module {
 }
 
 // migration returns how a module has changed, or nil. It is inferred once for each pair of versions.
-func (u *Upgrader) migration(m modules) (*infer.Migration, error) {
+func (u *Upgrader) migration(ctx context.Context, m modules) (*infer.Migration, error) {
 	old, current := m.old.Config, m.current.Config
 	if old == current || len(old.Variables)+len(current.Variables)+len(old.Outputs) == 0 {
 		return nil, nil
@@ -115,8 +115,8 @@ func (u *Upgrader) migration(m modules) (*infer.Migration, error) {
 	if err != nil {
 		return nil, err
 	}
-	u.migrations[key] = infer.Infer(u.set.Env, m.old, m.current, declared)
-	return u.migrations[key], nil
+	u.migrations[key] = infer.Infer(ctx, u.set.Env, m.old, m.current, declared)
+	return u.migrations[key], ctx.Err()
 }
 
 func (u *Upgrader) declaredFor(m modules) (infer.Declared, error) {
@@ -160,12 +160,12 @@ func (u *Upgrader) original(copied infer.Module, tree source.Tree, dir string) (
 }
 
 // Translate returns a library's changed variables as terms over its old ones, or nil.
-func (u *Upgrader) Translate(library *scenario.Scenario) map[string]*term.Term {
+func (u *Upgrader) Translate(ctx context.Context, library *scenario.Scenario) map[string]*term.Term {
 	m, ok := u.tops(library)
 	if !ok {
 		return nil
 	}
-	migration, _ := u.migration(m) // Propose has reported what is wrong with a declaration
+	migration, _ := u.migration(ctx, m) // Propose has reported what is wrong with a declaration
 	if migration == nil || len(migration.Groups) == 0 {
 		return nil
 	}

@@ -3,6 +3,7 @@ package migrate
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -14,12 +15,12 @@ import (
 	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/draft"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/readers"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/restate"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
-	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
@@ -41,6 +42,8 @@ type round struct {
 	// touched holds the folders that it edits. A module that calls one is not inferred until that is done.
 	touched  map[string]bool
 	deferred bool
+	// read holds the references to outputs that it has edited.
+	read map[sitePlace]bool
 }
 
 // Propose edits a draft, which must be what the set was evaluated from, and
@@ -48,10 +51,10 @@ type round struct {
 func (u *Upgrader) Propose(ctx context.Context, patch *draft.Draft, pins bool) (proposal *Proposal, err error) {
 	defer ops.CatchLimit(func(limit *ops.LimitError) { proposal, err = nil, limit })
 	proposal = &Proposal{}
-	for {
+	for range maxRounds {
 		r := &round{
 			Upgrader: u, draft: patch, pins: pins, editable: u.set.Editable(),
-			files: map[string]*config.File{}, edits: map[string][]hclwrite.Edit{}, touched: map[string]bool{},
+			files: map[string]*config.File{}, edits: map[string][]hclwrite.Edit{}, touched: map[string]bool{}, read: map[sitePlace]bool{},
 		}
 		if err := r.run(ctx); err != nil {
 			return nil, err
@@ -69,7 +72,11 @@ func (u *Upgrader) Propose(ctx context.Context, patch *draft.Draft, pins bool) (
 			return proposal, err
 		}
 	}
+	return nil, errors.New("internal error, which is a fault in tfshift: the edits to callers do not come to an end")
 }
+
+// maxRounds allows each level of modules a round for readers and one for arguments.
+const maxRounds = 2*graph.MaxModuleDepth + 1
 
 func (r *round) run(ctx context.Context) error {
 	found, tops := &calls{known: map[[2]string]*call{}}, newRoots(r.Upgrader)
@@ -91,7 +98,7 @@ func (r *round) run(ctx context.Context) error {
 		callers = append(callers, s.callers(newLooseScope(r.set.Env.Providers, nil))...)
 	}
 	// Readers go first, since an argument may be one, and its value is needed to rewrite it.
-	if err := r.editReaders(found.list, suites); err != nil || len(r.edits) > 0 {
+	if err := r.editReaders(ctx, found.list, suites); err != nil || len(r.edits) > 0 {
 		r.deferred = true
 		return err
 	}
@@ -117,22 +124,31 @@ func (r *round) refusal(file *config.File, address string, at hcl.Range) *report
 	at.Filename = file.Name
 	return &report.Finding{
 		Rule: report.NotEdited, Address: address, Position: report.PositionOf(at),
-		Message: "has to follow a change to its module's interface, but " + path.Base(file.Name) + " is not edited: " + reason,
+		Message: worded(address, "written for the old module, but "+path.Base(file.Name)+" is not edited: "+reason),
 		Help:    "Make the change where the file comes from.",
 	}
 }
 
 func (r *round) edit(file *config.File, edits ...hclwrite.Edit) {
-	r.files[file.Name], r.edits[file.Name] = file, append(r.edits[file.Name], edits...)
+	name := r.realName(file)
+	r.files[name], r.edits[name] = file, append(r.edits[name], edits...)
 }
 
-func (r *round) editReaders(found []*call, suites []*suite) error {
+// realName returns the name behind any symlinks, since folders may share a file that way.
+func (r *round) realName(file *config.File) string {
+	if name, err := r.set.New.Resolve(file.Name); err == nil {
+		return name
+	}
+	return file.Name
+}
+
+func (r *round) editReaders(ctx context.Context, found []*call, suites []*suite) error {
 	indexes := map[*config.File]*readers.Index{}
 	for _, c := range found {
 		if r.isWaiting(c.modules) {
 			continue
 		}
-		migration, err := r.migration(c.modules)
+		migration, err := r.migration(ctx, c.modules)
 		if err != nil {
 			return err
 		}
@@ -153,14 +169,14 @@ func (r *round) editReaders(found []*call, suites []*suite) error {
 		if r.isWaiting(s.modules) {
 			continue
 		}
-		migration, err := r.migration(s.modules)
+		migration, err := r.migration(ctx, s.modules)
 		if err != nil {
 			return err
 		}
 		if migration != nil {
 			old := slices.DeleteFunc([]*config.File{s.old}, func(file *config.File) bool { return file == nil })
 			for _, edit := range readers.NewIndex([]*config.File{s.file}, old).OfTests(s.runs, migration) {
-				r.editReader(s.file, "output", edit)
+				r.editReader(s.file, "", edit)
 			}
 		}
 	}
@@ -172,9 +188,14 @@ func (r *round) editReader(file *config.File, address string, edit readers.Edit)
 		r.Findings = append(r.Findings, *finding)
 		return false
 	}
+	at := sitePlace{r.realName(file), edit.Range.Start.Byte}
+	if r.read[at] {
+		return true
+	}
+	r.read[at] = true
 	r.edit(file, hclwrite.Edit{Start: edit.Range.Start.Byte, End: edit.Range.End.Byte, Text: "." + edit.New})
 	edit.Range.Filename = file.Name
-	r.Edits = append(r.Edits, report.Edit{Position: report.PositionOf(edit.Range), Summary: fmt.Sprintf("%s: the output %s is now %s", address, edit.Old, edit.New)})
+	r.Edits = append(r.Edits, report.Edit{Position: report.PositionOf(edit.Range), Summary: fmt.Sprintf("%s is now %s", strings.TrimPrefix(address+"."+edit.Old, "."), edit.New)})
 	return true
 }
 
@@ -184,7 +205,9 @@ type sitePlace struct {
 	offset int
 }
 
-func placeOf(site *restate.Site) sitePlace { return sitePlace{site.File.Name, site.Range.Start.Byte} }
+func (r *round) placeOf(site *restate.Site) sitePlace {
+	return sitePlace{r.realName(site.File), site.Range.Start.Byte}
+}
 
 // solved is a caller with its edits.
 type solved struct {
@@ -200,7 +223,7 @@ func (r *round) editArguments(ctx context.Context, callers []*caller) error {
 		if r.isWaiting(c.modules) {
 			continue
 		}
-		migration, err := r.migration(c.modules)
+		migration, err := r.migration(ctx, c.modules)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
@@ -213,21 +236,21 @@ func (r *round) editArguments(ctx context.Context, callers []*caller) error {
 		}
 		all = append(all, s)
 		for i, l := range c.layers {
-			if other, seen := wanted[placeOf(l.now)]; seen && !slices.Equal(other, s.attempt[i].Edits) {
-				contested[placeOf(l.now)] = true
+			if other, seen := wanted[r.placeOf(l.now)]; seen && !slices.Equal(other, s.attempt[i].Edits) {
+				contested[r.placeOf(l.now)] = true
 			}
-			wanted[placeOf(l.now)] = s.attempt[i].Edits
+			wanted[r.placeOf(l.now)] = s.attempt[i].Edits
 			r.touched[path.Dir(l.now.File.Name)] = r.touched[path.Dir(l.now.File.Name)] || c.kind == moduleCall && len(s.attempt[i].Edits) > 0
 		}
 	}
 	for _, s := range all {
-		if i := slices.IndexFunc(s.layers, func(l *layer) bool { return contested[placeOf(l.now)] }); i >= 0 {
+		if i := slices.IndexFunc(s.layers, func(l *layer) bool { return contested[r.placeOf(l.now)] }); i >= 0 {
 			r.Findings = append(r.Findings, s.notKept(&infer.Loss{Reason: "those that share " + path.Base(s.layers[i].now.File.Name) + " need different values in it"}))
 			continue
 		}
 		for i, l := range s.layers {
-			if edits := wanted[placeOf(l.now)]; len(edits) > 0 {
-				delete(wanted, placeOf(l.now))
+			if edits := wanted[r.placeOf(l.now)]; len(edits) > 0 {
+				delete(wanted, r.placeOf(l.now))
 				r.edit(l.now.File, edits...)
 				r.Edits = append(r.Edits, s.summaries(l.now, s.attempt[i])...)
 			}
@@ -257,81 +280,4 @@ func (r *round) solve(u *upgrade) (solved, bool) {
 		}
 	}
 	return solved{u, a}, a.changes()
-}
-
-func describe(result *restate.Result) []string {
-	texts := make([]string, len(result.Changes))
-	for i, change := range result.Changes {
-		switch from := strings.Join(change.From, ", "); {
-		case change.To == "":
-			texts[i] = from + " is dropped, as it has no effect"
-		case from == "":
-			texts[i] = change.To + " keeps the value that it had"
-		case from == change.To:
-			texts[i] = from + " is converted"
-		case len(change.From) > 1:
-			texts[i] = from + " become " + change.To
-		default:
-			texts[i] = from + " becomes " + change.To
-		}
-	}
-	return texts
-}
-
-func (u *upgrade) summaries(site *restate.Site, result *restate.Result) []report.Edit {
-	edits := make([]report.Edit, len(result.Changes))
-	for i, text := range describe(result) {
-		at, change := site.Range, result.Changes[i]
-		if len(change.From) > 0 {
-			at = site.Entry(change.From[0]).Key
-		}
-		if at.Filename = site.File.Name; u.kind == moduleCall {
-			text = u.address + ": " + text
-		}
-		edits[i] = report.Edit{Position: report.PositionOf(at), Summary: text, Pin: change.Pin}
-	}
-	return edits
-}
-
-// notKept words the finding for a caller that is left as it is.
-func (u *upgrade) notKept(loss *infer.Loss) report.Finding {
-	at := u.at
-	var named []string
-	for _, group := range u.groups {
-		for _, name := range group.Old {
-			if !slices.Contains(loss.Variables, name) {
-				continue
-			}
-			entry := u.oldEntry(group, name, len(u.layers)-1)
-			if named = append(named, u.describeValue(name, entry)); entry != nil && len(named) == 1 {
-				at, at.Filename = entry.Key, entry.Site.File.Name
-			}
-		}
-	}
-	what := "its values"
-	if named != nil {
-		what = strings.Join(named, " with ")
-	}
-	return report.Finding{
-		Rule: report.ValueNotKept, Address: u.address, Position: report.PositionOf(at),
-		Message: fmt.Sprintf("is left as it is, since no edit keeps %s: %s", what, loss.Reason),
-		Help:    "Choose the new values by hand, or declare the migration in .tfshift.hcl.",
-	}
-}
-
-// describeValue names an old variable with its value, unless that must not be printed. entry may be nil.
-func (u *upgrade) describeValue(name string, entry *restate.Entry) string {
-	variable := u.migration.Old.Variables[name]
-	if entry == nil {
-		if variable.Required || variable.Sensitive || !variable.Default.Type().IsPrimitiveType() {
-			return "the default of " + name
-		}
-		return name + " = " + term.FromValue(variable.Default).String() + " (the default)"
-	}
-	value := u.scopes[0](entry.Expr)
-	isWord := value.Op() == term.OpBool || value.Op() == term.OpNull || value.Op() == term.OpNumber || value.Op() == term.OpString && u.kind == moduleCall
-	if !isWord || len(entry.Expr.Variables()) > 0 || variable.Sensitive || variable.Ephemeral || u.private || u.tree.Private(entry.Site.File.Name) {
-		return "the value of " + name
-	}
-	return name + " = " + value.String()
 }

@@ -48,7 +48,7 @@ func (r *roots) add(s *scenario.Scenario) {
 	if !ok || m.old.Config == m.current.Config {
 		return
 	}
-	c := &caller{modules: m, kind: varFiles, address: s.Name, private: s.After.Private}
+	c := &caller{modules: m, kind: varFiles, private: s.After.Private}
 	locals := hclsyntax.Attributes{}
 	for _, name := range s.New.UnitFiles {
 		c.kind = unit
@@ -124,6 +124,9 @@ func (r *roots) unitLayers(s *scenario.Scenario, name string, locals hclsyntax.A
 		}
 	}
 	if file != nil && path.Dir(name) == s.New.Home {
+		if file.Body.Attributes["inputs"] == nil && !file.JSON {
+			layers = append(layers, &layer{now: restate.NewInputs(file)})
+		}
 		for _, block := range file.Body.Blocks {
 			if block.Type == "locals" {
 				maps.Copy(locals, block.Body.Attributes)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -57,6 +58,7 @@ func (u *upgrade) hides(group *infer.Group) bool {
 // If pins are not wanted, it proves the edits with them and then leaves them out.
 func (u *upgrade) solve(wantPins bool) (attempt, *infer.Loss) {
 	u.dropFailingScopes()
+	u.groups = slices.DeleteFunc(u.groups, u.needsNoEdit)
 	var pins []string
 	write := func() (attempt, *infer.Loss) {
 		return u.write(func(name string) bool { return slices.Contains(pins, name) })
@@ -93,6 +95,30 @@ func (u *upgrade) solve(wantPins bool) (attempt, *infer.Loss) {
 		}
 	}
 	return best, nil
+}
+
+// needsNoEdit reports whether the values that a caller sets under names that have stayed do as they stand.
+func (u *upgrade) needsNoEdit(group *infer.Group) bool {
+	set := map[string]hclsyntax.Expression{}
+	for _, l := range u.layers {
+		for _, entry := range l.now.Entries() {
+			set[entry.Name] = entry.Expr
+		}
+	}
+	isSet := func(name string) bool { return set[name] != nil }
+	if len(u.layers) > 1 || slices.ContainsFunc(group.Retired, isSet) || !slices.ContainsFunc(group.Old, isSet) {
+		return false
+	}
+	for _, name := range group.New {
+		formula, variable := u.migration.Formulas[name], u.migration.New.Variables[name]
+		if isSet(name) && !allFit(variable, values(u.scopes, set[name])) || formula != nil && !isSet(name) && variable.Required {
+			return false
+		}
+	}
+	groups := []*infer.Group{group}
+	return !slices.ContainsFunc(u.scopes, func(evaluate scope) bool {
+		return u.migration.Keeps(groups, u.valuesFor(groups, evaluate, 0, set)) != nil
+	})
 }
 
 func (a attempt) changes() bool {
@@ -152,7 +178,11 @@ func (u *upgrade) home() int {
 	if u.kind == moduleCall || u.kind == testRun {
 		return 0
 	}
-	return len(u.layers) - 1
+	top := len(u.layers) - 1
+	for u.kind == unit && top > 0 && !strings.HasSuffix(u.layers[top].now.File.Name, ".hcl") {
+		top-- // a unit's pins belong in its inputs, not in its var files
+	}
+	return top
 }
 
 // writes reports whether a layer is where a new variable belongs.

@@ -170,7 +170,11 @@ func (d *decoder) formula(src []byte, expr hclsyntax.Expression, earlier map[str
 		name, at := refs.StepName(reference, 1), reference[:2].SourceRange()
 		switch {
 		case earlier[name] != nil:
-			edits = append(edits, hclwrite.Edit{Start: at.Start.Byte - start, End: at.End.Byte - start, Text: "(" + earlier[name].Text + ")"})
+			text := earlier[name].Text
+			if _, plain := earlier[name].Expr.(*hclsyntax.ScopeTraversalExpr); !plain {
+				text = "(" + text + ")"
+			}
+			edits = append(edits, hclwrite.Edit{Start: at.Start.Byte - start, End: at.End.Byte - start, Text: text})
 		case old.Variables[name] == nil:
 			d.errorf(at, "Unknown variable", "The old version of the module has no variable named %q.", name)
 		}

@@ -60,6 +60,11 @@ func (s *side) noteUses(whole *term.Term, validates bool) {
 			case p == nil:
 			case term.Same(t, ops.IsNull(arg)):
 				p.testedNull = p.testedNull || !validates
+			case i == 0 && (t.Op() == term.OpIndex || t.IsCall("lookup")) && args[1].Op() == term.OpString && (p.key != nil || p.Type == cty.DynamicPseudoType):
+				if p.lookups == nil {
+					p.lookups = map[string]*term.Term{}
+				}
+				p.lookups[args[1].Text()] = append(slices.Clip(args), term.Null)[2]
 			case t.Op() == term.OpEqual, t.IsCall("<") && args[1-i].Text() == "0":
 				p.choose(validates, args[1-i])
 			case i == 1 && t.IsCall("contains"):

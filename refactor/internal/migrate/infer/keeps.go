@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -178,6 +179,9 @@ func (m *Migration) follows(groups []*Group, values assignment) bool {
 		if m.compare([]*Group{group}, own) == nil {
 			continue
 		}
+		if group.Exact && m.compare([]*Group{group}, withKnownKeys(machine, own)) == nil {
+			continue
+		}
 		if !group.Exact || term.Object(own.old).Known() && term.Object(values.others).Known() {
 			return false
 		}
@@ -202,4 +206,22 @@ func only(values map[string]*term.Term, names []string) map[string]*term.Term {
 	kept := maps.Clone(values)
 	maps.DeleteFunc(kept, func(name string, _ *term.Term) bool { return !slices.Contains(names, name) })
 	return kept
+}
+
+// withKnownKeys gives each unknown key of an object a name of its own, so that the members can be seen.
+func withKnownKeys(machine *ops.Machine, values assignment) assignment {
+	names := map[term.Digest]*term.Term{}
+	term.Walk(term.Object(values.old), term.Symbolic, func(t *term.Term) bool {
+		for i, arg := range t.Args() {
+			if t.Op() == term.OpSparse && i%3 == 1 && !arg.Known() {
+				names[arg.Digest()] = term.String(fmt.Sprintf("%x", arg.Digest()))
+			}
+		}
+		return true
+	})
+	rewriter := machine.NewRewriter(term.Symbolic, func(t *term.Term) *term.Term { return names[t.Digest()] })
+	rewrite := func(given map[string]*term.Term) map[string]*term.Term {
+		return rewriter.Rewrite(term.Object(given)).Fields()
+	}
+	return assignment{rewrite(values.old), rewrite(values.current), values.others}
 }

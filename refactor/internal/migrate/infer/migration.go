@@ -8,6 +8,7 @@
 package infer
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"sync"
@@ -74,14 +75,14 @@ type Declared struct {
 
 // Infer returns the migration between two versions of a module, or nil if a
 // caller has nothing to change or either cannot be evaluated.
-func Infer(env *graph.Environment, before, after Module, declared Declared) (migration *Migration) {
+func Infer(ctx context.Context, env *graph.Environment, before, after Module, declared Declared) (migration *Migration) {
 	defer ops.CatchLimit(func(*ops.LimitError) { migration = nil })
 	p := newPair(env, before, after)
 	if !p.survey(declared) {
 		return nil
 	}
 	s := newSearch(p, declared)
-	s.run()
+	s.run(ctx)
 	m := &Migration{Old: before.Config, New: after.Config, Formulas: s.formulas(), pair: p, typical: s.samples[0].inputs}
 	m.Groups = s.groups(m.Formulas)
 	m.Outputs = s.outputs(declared.Outputs)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -14,17 +13,14 @@ import (
 // Its keys are paths, joined by dots.
 type exposed map[string][]term.Digest
 
-func (s *search) exposed(v version, graphs []*graph.Graph) exposed {
+func (s *search) exposed(v version, samples []map[string]*term.Term) exposed {
 	values := exposed{}
-	for i, g := range graphs {
-		if g == nil {
-			continue
-		}
+	for i, outputs := range samples {
 		hasher := s.hasher(v, nil)
 		var add func(path string, value *term.Term)
 		add = func(path string, value *term.Term) {
 			if values[path] == nil {
-				values[path] = make([]term.Digest, len(graphs))
+				values[path] = make([]term.Digest, len(samples))
 			}
 			if !value.Has(term.Failed) {
 				values[path][i] = hasher.Digest(value)
@@ -35,7 +31,7 @@ func (s *search) exposed(v version, graphs []*graph.Graph) exposed {
 				}
 			}
 		}
-		for name, value := range g.Outputs {
+		for name, value := range outputs {
 			add(name, value)
 		}
 	}
@@ -58,11 +54,13 @@ func agree(old, current []term.Digest, counts []bool) bool {
 
 // outputs finds where each old output's value now is, among the values that are new or have changed.
 func (s *search) outputs(declared []Output) []Output {
-	oldGraphs, counts := make([]*graph.Graph, len(s.samples)), s.faithful()
+	oldOutputs, counts := make([]map[string]*term.Term, len(s.samples)), s.faithful()
 	for i, sample := range s.samples {
-		oldGraphs[i] = sample.graph
+		if sample.graph != nil {
+			oldOutputs[i] = sample.graph.Outputs
+		}
 	}
-	old, current := s.exposed(before, oldGraphs), s.exposed(after, s.evaluate().graphs)
+	old, current := s.exposed(before, oldOutputs), s.exposed(after, s.evaluate().outputs)
 	fresh := slices.DeleteFunc(sortedKeys(current), func(path string) bool { return agree(old[path], current[path], counts) })
 	outputs := slices.Clone(declared)
 	for _, path := range sortedKeys(old) {

@@ -31,6 +31,8 @@ type pair struct {
 	sides [2]*side
 	// open holds the variables that may have changed. The rest keep their values.
 	open map[string]bool
+	// settled stands for any values of those.
+	settled map[string]*term.Term
 	// renamed gives an old block's new name, and edited the blocks whose constants have changed.
 	renamed map[string]string
 	edited  map[string]bool
@@ -38,6 +40,8 @@ type pair struct {
 	// hints holds, by the id of a new part, the old terms that stand where it does.
 	hints  map[int][]*term.Term
 	tracer tracer
+	// private says that the old module reads a file whose content must not be copied.
+	private bool
 }
 
 func newPair(env *graph.Environment, old, current Module) *pair {
@@ -73,17 +77,6 @@ func (p *pair) inputs(v version, of view) map[string]*term.Term {
 	return inputs
 }
 
-// settled returns the inputs that stand for any value of the variables that have not changed.
-func (p *pair) settled() map[string]*term.Term {
-	inputs := map[string]*term.Term{}
-	for name, variable := range p.sides[before].variables {
-		if !p.open[name] {
-			inputs[name] = variable.symbol(0)
-		}
-	}
-	return inputs
-}
-
 // survey finds the open variables and what each of their parts reaches. It
 // reports whether both modules can be evaluated.
 func (p *pair) survey(declared Declared) bool {
@@ -95,6 +88,7 @@ func (p *pair) survey(declared Declared) bool {
 		}
 		if of == opaque {
 			p.pairBlocks(graphs)
+			p.private = graphs[before].Private
 		}
 		p.trace(graphs)
 		if views = append(views, graphs); of == opaque {
@@ -121,6 +115,9 @@ func (p *pair) anyOpenCollection() bool {
 	return false
 }
 
+// fewParts is how many parts can reach a sink for a difference there to say something of each.
+const fewParts = 6
+
 // findOpen opens the variables that are declared otherwise, and those that are used otherwise.
 func (p *pair) findOpen(graphs [2]*graph.Graph, declared Declared) {
 	for _, s := range p.sides {
@@ -137,8 +134,16 @@ func (p *pair) findOpen(graphs [2]*graph.Graph, declared Declared) {
 	for at := range differences(old, current) {
 		for _, v := range versions {
 			for _, id := range at.reach[v] {
-				p.open[p.sides[v].byID[id].variable.Name] = true
+				if at.shared() && (len(at.reach[v]) <= fewParts || !slices.Contains(at.reach[1-v], id)) {
+					p.open[p.sides[v].byID[id].variable.Name] = true
+				}
 			}
+		}
+	}
+	p.settled = map[string]*term.Term{}
+	for name, variable := range p.sides[before].variables {
+		if !p.open[name] {
+			p.settled[name] = variable.symbol(0)
 		}
 	}
 }

@@ -38,6 +38,8 @@ type part struct {
 	choices    []cty.Value
 	closed     bool
 	testedNull bool
+	// lookups holds the constant keys by which a map is read, each with the default that is given, or null.
+	lookups map[string]*term.Term
 	// factors are what it is multiplied by, and unit is what its samples are a multiple of.
 	factors []*big.Rat
 	unit    int64

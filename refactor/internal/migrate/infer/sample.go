@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"maps"
 	"math/rand/v2"
 
 	"github.com/zclconf/go-cty/cty"
@@ -23,6 +24,9 @@ type sample struct {
 	cases   map[*part]*situation
 	graph   *graph.Graph
 	reading reading
+	// applied and responses remember what formulas, and then the new module, make of it.
+	applied   map[*Formula]*term.Term
+	responses map[term.Digest]*response
 }
 
 func (s *sample) known() bool { return s.index < knownSamples }
@@ -105,6 +109,8 @@ func (s *sample) value(p *part, cases map[*part][]*situation, n int) *term.Term 
 			fields[attribute.name] = s.value(attribute, cases, n)
 		}
 		return term.Object(fields)
+	case p.lookups != nil && !in.empty && (p.element == nil || p.element.isLeaf()):
+		return s.record(p)
 	case p.element != nil:
 		return s.collection(p, cases, n)
 	case !s.known():
@@ -116,6 +122,22 @@ func (s *sample) value(p *part, cases map[*part][]*situation, n int) *term.Term 
 		return p.word(n)
 	}
 	return term.Symbol(p.symbol(n).Text(), term.Result{Type: p.Type.WithoutOptionalAttributesDeep(), NonNull: true})
+}
+
+// record returns a value for a map that is read by constant keys: one that differs from each key's default.
+func (s *sample) record(p *part) *term.Term {
+	fields := map[string]*term.Term{}
+	for i, key := range sortedKeys(p.lookups) {
+		switch fallback := p.lookups[key]; {
+		case fallback.Text() == "true", fallback.Text() == "false":
+			fields[key] = term.Bool((s.index>>(i%3))%2 == 0)
+		case fallback.Op() == term.OpString:
+			fields[key] = term.String(p.word(0).Text() + key)
+		default: // digits serve as a number and as a string
+			fields[key] = term.Int(2 + i)
+		}
+	}
+	return term.Object(fields)
 }
 
 func (s *sample) collection(p *part, cases map[*part][]*situation, n int) *term.Term {
@@ -148,7 +170,8 @@ func (p *pair) sample() []*sample {
 	}
 	var samples []*sample
 	for index := range count {
-		s := &sample{index: index, inputs: p.settled(), cases: map[*part]*situation{}}
+		s := &sample{index: index, inputs: maps.Clone(p.settled), cases: map[*part]*situation{}}
+		s.applied, s.responses = map[*Formula]*term.Term{}, map[term.Digest]*response{}
 		for name, variable := range p.sides[before].variables {
 			if p.open[name] {
 				s.inputs[name] = s.value(variable, cases, 0)

@@ -5,9 +5,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
+	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
 // search improves the guesses slot by slot. Slots that reach no sink in common
@@ -23,12 +25,13 @@ type search struct {
 	retired map[string]bool
 	parsed  map[string]*Formula
 	// last is the outcome of the guesses as they stand, or nil.
-	last *outcome
+	last        *outcome
+	evaluations int
 }
 
 // outcome is what the new module makes of each sample.
 type outcome struct {
-	graphs      []*graph.Graph
+	outputs     []map[string]*term.Term
 	differences []map[*sink]int
 }
 
@@ -76,6 +79,8 @@ func (s *search) firstGuesses() {
 		i := slices.IndexFunc(sl.candidates, func(g *guess) bool { return g.copied() != nil && !taken[g.copied()] })
 		switch {
 		case sl.part.element != nil && (i < 0 || sl.sameAs != nil):
+		case sl.part.isKey() && (i < 0 || sl.candidates[i].copied().collections() == nil) && sl.candidates[len(sl.candidates)-1].reads == nil:
+			sl.guess = sl.candidates[len(sl.candidates)-1] // one entry, under a key that the module knows
 		case i >= 0:
 			sl.guess, taken[sl.candidates[i].copied()] = sl.candidates[i], true
 		case !sl.part.optional || sl.candidates[0].reads != nil:
@@ -121,18 +126,20 @@ func (s *search) evaluate() *outcome {
 	if s.last != nil {
 		return s.last
 	}
-	formulas, settled := s.formulas(), s.settled()
-	o := &outcome{make([]*graph.Graph, len(s.samples)), make([]map[*sink]int, len(s.samples))}
+	formulas := s.formulas()
+	o := &outcome{make([]map[string]*term.Term, len(s.samples)), make([]map[*sink]int, len(s.samples))}
 	inParallel(s.samples, func(sample *sample) {
-		inputs := maps.Clone(settled)
+		translated := make(map[string]*term.Term, len(formulas))
 		for name, formula := range formulas {
-			inputs[name] = s.apply(formula, sample.old)
+			if sample.applied[formula] == nil {
+				sample.applied[formula] = s.apply(formula, sample.old)
+			}
+			translated[name] = sample.applied[formula]
 		}
-		o.graphs[sample.index] = s.build(after, inputs)
-		differing := differences(sample.reading, s.read(after, o.graphs[sample.index], nil))
-		maps.DeleteFunc(differing, func(at *sink, _ int) bool { return sample.reading.failed[at] })
-		o.differences[sample.index] = differing
+		r := s.respond(sample, translated)
+		o.outputs[sample.index], o.differences[sample.index] = r.outputs, r.differences
 	})
+	s.evaluations++
 	for i, sample := range s.samples {
 		for at := range sample.reading.digests {
 			at.agreed = at.agreed || o.differences[i][at] == 0 && !sample.reading.failed[at]
@@ -140,6 +147,28 @@ func (s *search) evaluate() *outcome {
 	}
 	s.last = o
 	return o
+}
+
+// response is what the new module makes of one sample.
+type response struct {
+	outputs     map[string]*term.Term
+	differences map[*sink]int
+}
+
+// respond evaluates the new module, unless other guesses have given it the same values before.
+func (s *search) respond(sample *sample, translated map[string]*term.Term) *response {
+	key := term.Object(translated).Digest()
+	if sample.responses[key] == nil {
+		inputs := maps.Clone(s.settled)
+		maps.Copy(inputs, translated)
+		g := s.build(after, inputs)
+		r := &response{differences: differences(sample.reading, s.read(after, g, nil))}
+		maps.DeleteFunc(r.differences, func(at *sink, _ int) bool { return sample.reading.failed[at] })
+		if sample.responses[key] = r; g != nil {
+			r.outputs = g.Outputs
+		}
+	}
+	return sample.responses[key]
 }
 
 // costs holds, for each sample, how far the modules are apart at a slot's sinks.
@@ -157,9 +186,13 @@ func (o *outcome) costsOf(sl *slot) costs {
 	c := make(costs, len(o.differences))
 	for i, differing := range o.differences {
 		for _, at := range sl.sinks {
-			if at.soft() {
+			switch {
+			case at.name == existence:
+				c[i] += hardWeight * hardWeight * differing[at]
+			case differing[at.block().children[existence]] > 0 && at.block().children[existence].agreed: // or leaving a value out would pass for progress
+			case at.soft():
 				c[i] += differing[at]
-			} else {
+			default:
 				c[i] += hardWeight * differing[at]
 			}
 		}
@@ -174,13 +207,14 @@ func (s *search) set(sl *slot, g *guess) {
 }
 
 // run goes over the slots until none improves, first those that decide which instances exist.
-func (s *search) run() {
+func (s *search) run(ctx context.Context) {
 	const maxPasses = 3
+	budget := 150 + len(s.slots)/2 // of evaluations, so that a module that was rewritten costs little
 	order := slices.Clone(s.slots)
 	slices.SortStableFunc(order, func(a, b *slot) int { return a.rank() - b.rank() })
 	for pass, improved := 0, true; pass < maxPasses && improved; pass++ {
 		improved = false
-		for waiting := order; ; {
+		for waiting := order; s.evaluations < budget && ctx.Err() == nil; {
 			var batch []*slot
 			if batch, waiting = s.nextBatch(waiting); batch == nil {
 				break
@@ -188,7 +222,6 @@ func (s *search) run() {
 			improved = s.improve(batch) || improved
 		}
 	}
-	s.dropUnproved()
 }
 
 func (sl *slot) gates() bool {
@@ -197,12 +230,12 @@ func (sl *slot) gates() bool {
 
 func (sl *slot) rank() int {
 	switch {
-	case sl.gates() && !sl.presence:
-		return 0
-	case sl.gates():
-		return 1
+	case sl.isAnchored():
+		return 4
 	case sl.presence:
 		return 3
+	case sl.gates(), sl.part.isKey():
+		return 1
 	}
 	return 2
 }
@@ -211,7 +244,7 @@ func (sl *slot) rank() int {
 func (s *search) nextBatch(waiting []*slot) (batch, rest []*slot) {
 	sinks, gated, touched, variables := map[*sink]bool{}, map[*sink]bool{}, map[*sink]bool{}, map[string]bool{}
 	for _, sl := range waiting {
-		if len(sl.candidates) == 0 || len(sl.sinks) == 0 || s.isInert(sl) || s.evaluate().costsOf(sl).total() == 0 && !s.isNeedless(sl) {
+		if len(sl.candidates) == 0 || len(sl.sinks) == 0 || s.isInert(sl) || s.isSettled(sl) {
 			continue
 		}
 		if variables[sl.part.variable.Name] || slices.ContainsFunc(sl.sinks, func(at *sink) bool {
@@ -227,6 +260,30 @@ func (s *search) nextBatch(waiting []*slot) (batch, rest []*slot) {
 		}
 	}
 	return batch, rest
+}
+
+// isSettled reports whether there is nothing to gain from other guesses: the
+// slot's is right, or what is wrong is for another slot to mend.
+func (s *search) isSettled(sl *slot) bool {
+	o := s.evaluate()
+	switch cost := o.costsOf(sl).total(); {
+	case sl.tried && cost == sl.cost:
+		return true
+	case cost == 0:
+		return !s.isNeedless(sl)
+	case sl.isAnchored() && !s.differsSomewhere(o, sl):
+		return true
+	}
+	if sl.sameAs == nil || !sl.isKept() && (sl.guess != nil || sl.part.isLeaf()) {
+		return false
+	}
+	if !sl.part.isLeaf() { // one that was there before is mended part by part, unless it now takes null for another value
+		return sl.part.Type.IsObjectType() == sl.sameAs.Type.IsObjectType() && !sl.sameAs.isLeaf() && sl.part.nullDefault() == sl.sameAs.nullDefault() &&
+			(sl.presence || sl.part.Type.IsObjectType() || !fits(sl.sameAs, sl.part))
+	}
+	return sl.part.Type.Equals(sl.sameAs.Type) && slices.ContainsFunc(sl.sinks, func(at *sink) bool {
+		return !at.soft() && at.agreed && len(at.reach[after]) <= fewParts && at.name != existence && !s.differsAt(o, at)
+	})
 }
 
 // isInert reports whether a value that holds the slot's part is given whole.
@@ -256,6 +313,19 @@ func (s *search) isNeedless(sl *slot) bool {
 // isKept reports whether the slot takes the value of the old part with its path.
 func (sl *slot) isKept() bool { return sl.sameAs != nil && sl.guess.copied() == sl.sameAs }
 
+// isAnchored reports whether the old module had the slot's part, with the same type and choices.
+func (sl *slot) isAnchored() bool {
+	same, p := sl.sameAs, sl.part
+	return same != nil && same.Type.Equals(p.Type) && same.nullDefault() == p.nullDefault() && slices.EqualFunc(same.choices, p.choices, cty.Value.RawEquals)
+}
+
+// differsSomewhere reports whether a resource differs at a slot's sinks for any inputs that are known.
+func (s *search) differsSomewhere(o *outcome, sl *slot) bool {
+	return slices.ContainsFunc(sl.sinks, func(at *sink) bool {
+		return (!at.soft() || !slices.ContainsFunc(sl.sinks, func(other *sink) bool { return !other.soft() })) && s.differsAt(o, at)
+	})
+}
+
 // trial is a guess and what came of it.
 type trial struct {
 	guess *guess
@@ -269,7 +339,7 @@ func (s *search) improve(batch []*slot) (improved bool) {
 	for _, sl := range batch {
 		first[sl] = trial{sl.guess, s.evaluate().costsOf(sl)}
 		best[sl], queues[sl] = first[sl], sl.candidates
-		if sl.guess != nil && !sl.isKept() {
+		if sl.guess != nil && !sl.isKept() && !sl.part.isKey() {
 			queues[sl] = append([]*guess{nil}, sl.candidates...)
 		}
 	}
@@ -281,17 +351,21 @@ func (s *search) improve(batch []*slot) (improved bool) {
 		o := s.evaluate()
 		active = slices.DeleteFunc(active, func(sl *slot) bool {
 			t := trial{sl.guess, o.costsOf(sl)}
-			if queues[sl], trials[sl] = queues[sl][1:], append(trials[sl], t); s.isBetter(sl, t, best[sl]) {
+			if queues[sl], trials[sl] = queues[sl][1:], append(trials[sl], t); s.isBetter(sl, t, best[sl]) && !(sl.isAnchored() && s.differsSomewhere(o, sl)) {
 				best[sl] = t
 			}
-			if len(queues[sl]) == 0 && !tabled[sl] && s.redeclared(sl.part.variable.Name) {
+			if len(queues[sl]) == 0 && !tabled[sl] && !sl.isAnchored() && s.redeclared(sl.part.variable.Name) {
 				queues[sl], tabled[sl] = s.tables(sl, trials[sl]), true
 			}
 			s.set(sl, best[sl].guess)
 			return len(queues[sl]) == 0 || best[sl].costs.total() == 0
 		})
 	}
-	return slices.ContainsFunc(batch, func(sl *slot) bool { return best[sl].costs.total() < first[sl].costs.total() })
+	for _, sl := range batch {
+		sl.tried, sl.cost = true, best[sl].costs.total()
+		improved = improved || sl.cost < first[sl].costs.total()
+	}
+	return improved
 }
 
 // isBetter reports whether a trial should replace the best so far. Leaving a part
@@ -308,20 +382,6 @@ func (s *search) isBetter(sl *slot, t, best trial) bool {
 }
 
 func (s *search) isGone(old *part) bool { return s.sides[after].byID[old.id] == nil }
-
-// dropUnproved takes back what the evidence does not bear out: a trade of places
-// between variables that are declared as they were, unless it is exact.
-func (s *search) dropUnproved() {
-	o := s.evaluate()
-	for _, sl := range s.slots {
-		if s.redeclared(sl.part.variable.Name) || sl.guess == nil || sl.isKept() {
-			continue
-		}
-		if slices.ContainsFunc(sl.sinks, func(at *sink) bool { return !at.soft() && s.differsAt(o, at) }) {
-			s.set(sl, copyOf(sl.sameAs))
-		}
-	}
-}
 
 // differsAt reports whether the modules differ at a sink for any inputs that are known.
 func (s *search) differsAt(o *outcome, at *sink) bool {

@@ -24,6 +24,9 @@ type slot struct {
 	candidates []*guess
 	// sameAs is the old part with the same path, or nil.
 	sameAs *part
+	// tried says that its candidates have been tried, and cost is what the best left.
+	tried bool
+	cost  int
 }
 
 // maxSources bounds the old parts that one slot tries.
@@ -36,20 +39,33 @@ func (s *search) newSlot(p *part, presence bool) *slot {
 		reach = slices.Clone(p.sinks)
 	}
 	sl.sinks = slices.DeleteFunc(reach, func(at *sink) bool { return !at.shared() })
+	broad := func(at *sink) bool { return len(at.reach[after]) > 2*fewParts && at.name != existence }
+	if slices.ContainsFunc(sl.sinks, func(at *sink) bool { return !broad(at) && !at.soft() }) {
+		sl.sinks = slices.DeleteFunc(sl.sinks, broad)
+	}
 	sl.sources = s.sourcesOf(sl)
 	switch {
 	case presence:
 		sl.candidates = []*guess{constant(cty.True), constant(cty.False)}
 	case s.redeclared(p.variable.Name):
-		sl.candidates = s.candidatesFor(sl)
+		if sl.candidates = s.candidatesFor(sl); sl.isAnchored() {
+			sl.candidates = slices.DeleteFunc(sl.candidates, func(g *guess) bool { return g.reads == nil })
+		}
 	default: // a variable that is declared as it was can only have traded places
 		for _, source := range sl.sources {
-			if sameConstraint(source.Constraint, p.Constraint) && !slices.ContainsFunc(sl.sinks, func(at *sink) bool { return s.edited[at.block().name] }) {
+			if sameConstraint(source.Constraint, p.Constraint) && !reachAlike(source, sl.sameAs) && !slices.ContainsFunc(sl.sinks, func(at *sink) bool { return s.edited[at.block().name] }) {
 				sl.candidates = append(sl.candidates, copyOf(source))
 			}
 		}
 	}
 	return sl
+}
+
+// reachAlike reports whether two parts reach the same sinks. Where such trade
+// places, as in coalesce(a, b), the author has more likely changed which one wins.
+func reachAlike(a, b *part) bool {
+	first, second := a.reach(), b.reach()
+	return a != b && len(first) == len(second) && !slices.ContainsFunc(first, func(at *sink) bool { return !slices.Contains(second, at) })
 }
 
 // sourcesOf ranks the open old parts by the sinks that they share with a slot.
@@ -119,7 +135,7 @@ func (s *search) candidatesFor(sl *slot) []*guess {
 	p := sl.part
 	var copies, changed, constants []*guess
 	for _, source := range sl.sources {
-		if fits(source, p) && len(copies) < maxSources {
+		if fits(source, p) && len(copies) < maxSources && (source.parent == nil || source.parent.lookups == nil) {
 			copies = append(copies, copyOf(source))
 			changed = append(changed, transforms(source, p)...)
 		}
@@ -134,7 +150,17 @@ func (s *search) candidatesFor(sl *slot) []*guess {
 			changed = append(changed, g, g.orNull())
 		}
 	}
+	for _, source := range sl.sources {
+		for _, key := range sortedKeys(source.lookups) {
+			if fallback := source.lookups[key]; fallback.Known() && p.isLeaf() && (key == p.name || source.lookups[p.name] == nil) {
+				changed = append(changed, compose("lookup(%s, %s, %s)", copyOf(source), constant(cty.StringVal(key)), constant(fallback.Value())))
+			}
+		}
+	}
 	all := slices.Concat(copies, changed, constants, s.constantsFor(sl))
+	if p.Type != cty.Bool && !p.closed && (p.variable.Sensitive || s.private) { // a constant would end up in the callers
+		all = slices.Concat(copies, changed)
+	}
 	if !p.nonNull && len(copies)+len(changed) > 0 && p.name != "" {
 		all = append(all, constant(cty.NullVal(cty.DynamicPseudoType)))
 	}

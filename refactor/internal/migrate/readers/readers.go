@@ -6,6 +6,7 @@
 package readers
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -46,21 +47,21 @@ type step struct {
 // NewIndex indexes files, given what they were in the old tree.
 func NewIndex(files, old []*config.File) *Index {
 	index := &Index{steps: map[place]step{}}
-	was := map[string]bool{}
-	eachArgument(old, func(text string, _ *hclsyntax.Attribute) { was[text] = true })
-	eachArgument(files, func(text string, argument *hclsyntax.Attribute) {
+	isUnchanged := unchangedIn(argumentsOf(old), argumentsOf(files))
+	for _, argument := range argumentsOf(files) {
+		unchanged := isUnchanged(argument)
 		_ = hclsyntax.VisitAll(argument.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
 			if expr, ok := node.(hclsyntax.Expression); ok {
 				chain := refs.Chain(expr)
 				for i, each := range chain {
 					if at := placeOf(each); len(chain[i:]) > len(index.steps[at].rest) {
-						index.steps[at] = step{chain[i:], was[text]}
+						index.steps[at] = step{chain[i:], unchanged}
 					}
 				}
 			}
 			return nil
 		})
-	})
+	}
 	for _, file := range files {
 		index.uses = append(index.uses, refs.Uses(file.Body)...)
 	}
@@ -69,18 +70,47 @@ func NewIndex(files, old []*config.File) *Index {
 
 func placeOf(s refs.Step) place { return place{s.Range.Filename, s.Range.Start.Byte} }
 
-// eachArgument visits each argument with a text that stands for it and its block.
-func eachArgument(files []*config.File, visit func(text string, argument *hclsyntax.Attribute)) {
+// argument is an argument with the top-level block that holds it.
+type argument struct {
+	*hclsyntax.Attribute
+	// kind is the block's type, less its own name, and the argument's name. block is all of the block's header.
+	kind, block string
+	text        string // without white space
+}
+
+func argumentsOf(files []*config.File) []argument {
+	var arguments []argument
 	for _, file := range files {
 		for _, block := range file.Body.Blocks {
+			header := append([]string{block.Type}, block.Labels...)
 			_ = hclsyntax.VisitAll(block, func(node hclsyntax.Node) hcl.Diagnostics {
-				if argument, ok := node.(*hclsyntax.Attribute); ok {
-					value := strings.Join(strings.Fields(string(argument.Expr.Range().SliceBytes(file.Bytes))), "")
-					visit(strings.Join(slices.Concat([]string{block.Type}, block.Labels, []string{argument.Name, value}), " "), argument)
+				if attribute, ok := node.(*hclsyntax.Attribute); ok {
+					text := strings.Join(strings.Fields(string(attribute.Expr.Range().SliceBytes(file.Bytes))), "")
+					kind := strings.Join(header[:max(1, len(header)-1)], " ") + " " + attribute.Name
+					arguments = append(arguments, argument{attribute, kind, strings.Join(header, " "), text})
 				}
 				return nil
 			})
 		}
+	}
+	return arguments
+}
+
+// unchangedIn returns a test for whether an argument reads as it did: in the
+// same block or, if its own block is new, in the only one of its kind that is gone.
+func unchangedIn(old, current []argument) func(argument) bool {
+	was, oldBlocks, blocks, gone := map[[3]string]bool{}, map[string]bool{}, map[string]bool{}, map[string][]string{}
+	for _, each := range current {
+		blocks[each.block] = true
+	}
+	for _, each := range old {
+		was[[3]string{each.block, each.kind, each.text}], oldBlocks[each.block] = true, true
+		if !blocks[each.block] && strings.Contains(each.text, ".") {
+			gone[each.kind] = append(gone[each.kind], each.text)
+		}
+	}
+	return func(each argument) bool {
+		return was[[3]string{each.block, each.kind, each.text}] || !oldBlocks[each.block] && slices.Equal(gone[each.kind], []string{each.text})
 	}
 }
 
@@ -91,15 +121,27 @@ func (x *Index) OfCall(call *config.Call, migration *infer.Migration) []Edit {
 	return x.edits(selections, migration)
 }
 
-// OfTests returns the edits for the references to output.NAME in the blocks of a test file that run the module.
+// OfTests returns the edits for the blocks of a test file that run the module:
+// for their references to its outputs, and to its variables that are only renamed.
 func (x *Index) OfTests(runs func(*hclsyntax.Block) bool, migration *infer.Migration) []Edit {
 	var selections []refs.Step
+	var edits []Edit
 	for _, use := range x.uses {
-		if _, blocks := use.Argument(); len(blocks) > 0 && runs(blocks[0]) && use.Head[0].Name == "output" && len(use.Head) == 2 {
+		_, blocks := use.Argument()
+		switch {
+		case len(blocks) == 0 || !runs(blocks[0]) || len(use.Head) != 2:
+		case use.Head[0].Name == "output":
 			selections = append(selections, use.Head[1])
+		case use.Name.Kind == refs.Variable && migration.New.Variables[use.Name.Name] == nil && blocks[len(blocks)-1].Type != "variables":
+			for _, name := range slices.Sorted(maps.Keys(migration.Formulas)) {
+				if migration.Formulas[name].Text == use.Name.String() {
+					edits = append(edits, Edit{use.Head[1].Range, use.Name.Name, name})
+					break
+				}
+			}
 		}
 	}
-	return x.edits(selections, migration)
+	return append(edits, x.edits(selections, migration)...)
 }
 
 func (x *Index) edits(selections []refs.Step, migration *infer.Migration) []Edit {

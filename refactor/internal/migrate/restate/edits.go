@@ -158,6 +158,9 @@ func (w *writer) add(kept []*Entry, arguments []argument) []hclwrite.Edit {
 	outer, _ := w.indentAt(w.Range.Start.Byte)
 	oneLine := w.kind != varFile && !bytes.Contains(w.Range.SliceBytes(src), []byte("\n"))
 	switch inner := "\n" + outer + "  "; {
+	case w.kind == noInputs:
+		inputs := indented("{\n"+texts(nil, "\n")+"\n}", "")
+		return []hclwrite.Edit{insert(len(src), string(hclwrite.Append(src, inputsPrefix+inputs)[len(src):]))}
 	case len(kept) == 0 && w.File.JSON:
 		return []hclwrite.Edit{insert(open, texts(nil, ", "))}
 	case len(kept) == 0 && w.kind == varFile:

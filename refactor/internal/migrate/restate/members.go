@@ -132,7 +132,7 @@ func (r reducer) attribute(n *node, name string) *node {
 		return s.omitted()
 	}
 	values, lacking := attributesOf(n.values, name)
-	text := n.within(primary) + "." + name
+	text, attempt := n.within(primary)+"."+name, ""
 	if !hclsyntax.ValidIdentifier(name) {
 		text = n.within(primary) + "[" + spell(cty.StringVal(name)) + "]"
 	}
@@ -140,10 +140,13 @@ func (r reducer) attribute(n *node, name string) *node {
 		if lacking > 0 && lacking == len(values) {
 			return s.omitted()
 		}
+		if nulls := slices.DeleteFunc(slices.Clone(values), (*term.Term).NonNull); values != nil && len(nulls) == lacking {
+			attempt = text
+		}
 		text = "try(" + text + ", null)"
 	}
 	member := s.holding(derived(text, primary, n))
-	member.values = values
+	member.values, member.attempt = values, attempt
 	return member
 }
 

@@ -58,6 +58,8 @@ type node struct {
 	// written says that it holds something that the caller wrote, and from is where that stood.
 	written bool
 	from    *origin
+	// attempt is the text of an attribute that may be absent but is never null, or "".
+	attempt string
 	// failed says that evaluating it would fail.
 	failed bool
 }
@@ -235,6 +237,8 @@ func (n *node) settled() *node {
 		result = fallback.madeOf(n)
 	case n.neverNull():
 		return &plain
+	case n.attempt != "":
+		result = derived("try("+n.attempt+", "+fallback.text+")", primary, n)
 	case n.fallback.Type() == cty.Number || n.fallback.Type() == cty.Bool:
 		result = derived("coalesce("+n.text+", "+fallback.text+")", primary, n)
 	default: // coalesce would skip an empty string too

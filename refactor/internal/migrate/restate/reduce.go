@@ -71,6 +71,11 @@ func (r reducer) reduce(expr hclsyntax.Expression, to term.Constraint) *node {
 		if expr.Op == hclsyntax.OpLogicalNot {
 			return negate(r.operand(expr.Val))
 		}
+	case *hclsyntax.TemplateExpr:
+		if joined := r.substitute(expr); joined.isLiteral() || strings.Contains(joined.text, "%{") {
+			return joined
+		}
+		return r.template(expr)
 	case *hclsyntax.BinaryOpExpr:
 		return r.binary(expr)
 	case *hclsyntax.FunctionCallExpr:
@@ -180,6 +185,8 @@ func (r reducer) call(expr *hclsyntax.FunctionCallExpr, to term.Constraint) *nod
 	switch {
 	case expr.Name == "try" && len(expr.Args) == 2 && !expr.ExpandFinal:
 		return r.try(expr.Args[0], expr.Args[1], to)
+	case expr.Name == "lookup" && len(expr.Args) == 3 && !expr.ExpandFinal:
+		return r.lookup(expr, to)
 	case expr.Name != "one" && expr.Name != "length" || len(expr.Args) != 1 || expr.ExpandFinal:
 		return r.substitute(expr)
 	}
@@ -195,6 +202,36 @@ func (r reducer) call(expr *hclsyntax.FunctionCallExpr, to term.Constraint) *nod
 		result.declared, result.values = elementOf(list.declared), elementsOf(list.values)
 	}
 	return result
+}
+
+// lookup takes a member from where the caller wrote it out.
+func (r reducer) lookup(expr *hclsyntax.FunctionCallExpr, to term.Constraint) *node {
+	from, key := r.operand(expr.Args[0]), r.operand(expr.Args[1])
+	if c := r.containerOf(from); key.isLiteral() && (c != nil && c.keys() != nil || from.isLiteral() && !from.isNull()) {
+		if member := r.attribute(from, asText(key.value)); !member.failed {
+			return member
+		}
+		return r.reduce(expr.Args[2], to)
+	}
+	return r.substitute(expr)
+}
+
+// template joins the caller's strings into the formula's, so that no quotes nest.
+func (r reducer) template(expr *hclsyntax.TemplateExpr) *node {
+	var text strings.Builder
+	parts := make([]*node, len(expr.Parts))
+	for i, part := range expr.Parts {
+		parts[i] = r.operand(part)
+		switch _, isTemplate := parts[i].bare().(*hclsyntax.TemplateExpr); {
+		case parts[i].isLiteral() && parts[i].value.Type().IsPrimitiveType() && !parts[i].isNull():
+			text.WriteString(quotedContent(parts[i].converted()))
+		case isTemplate && parts[i].text[0] == '"':
+			text.WriteString(parts[i].text[1 : len(parts[i].text)-1])
+		default:
+			text.WriteString("${" + parts[i].text + "}")
+		}
+	}
+	return derived(`"`+text.String()+`"`, primary, parts...)
 }
 
 // try leaves the call out where the caller's text shows whether its first argument fails.

@@ -7,6 +7,7 @@
 package restate
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 
@@ -23,6 +24,8 @@ const (
 	block siteKind = iota
 	varFile
 	object
+	// noInputs is the inputs that a Terragrunt file does not have yet.
+	noInputs
 )
 
 // Site is one list of NAME = VALUE: a block's body, a var file or an object.
@@ -64,6 +67,14 @@ func InObject(file *config.File, expr *hclsyntax.ObjectConsExpr) *Site {
 		}
 	}
 	return s.with(nil)
+}
+
+const inputsPrefix = "inputs = "
+
+// NewInputs returns the inputs that a Terragrunt file gets if anything is written to them.
+func NewInputs(file *config.File) *Site {
+	end := hcl.Pos{Line: 1, Column: 1, Byte: len(file.Bytes)}
+	return &Site{File: file, Range: hcl.Range{Filename: file.Name, Start: end, End: end}, kind: noInputs}
 }
 
 func (s *Site) with(attributes hclsyntax.Attributes) *Site {
@@ -114,7 +125,12 @@ func (s *Site) Reread(edits []hclwrite.Edit) (map[string]hclsyntax.Expression, e
 		}
 	}
 	values := map[string]hclsyntax.Expression{}
-	if s.File.JSON || s.kind == object {
+	if s.kind == noInputs {
+		if _, src, _ = bytes.Cut(src, []byte(inputsPrefix)); src == nil {
+			return values, nil
+		}
+	}
+	if s.File.JSON || s.kind == object || s.kind == noInputs {
 		expr, diags := config.ParseExpression(src, s.File.Name)
 		items, ok := expr.(*hclsyntax.ObjectConsExpr)
 		if diags.HasErrors() || !ok {
