@@ -26,6 +26,10 @@ func without(body *hclsyntax.Body, arguments, blocks []string) *hclsyntax.Body {
 // ownBody returns what a block holds besides the language's meta-arguments and
 // meta-blocks. A "_" block adds to it, which is how those names are escaped.
 func (d *decoder) ownBody(block *hclsyntax.Block, arguments []string, blocks ...string) *hclsyntax.Body {
+	isMeta := func(name string) bool { return block.Body.Attributes[name] != nil }
+	if len(block.Body.Blocks) == 0 && !slices.ContainsFunc(arguments, isMeta) {
+		return block.Body
+	}
 	body := without(block.Body, arguments, append(blocks, "_"))
 	escape := d.single(block, "_")
 	if escape == nil {

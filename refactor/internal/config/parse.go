@@ -29,6 +29,9 @@ func parseFile(src []byte, name string, format format) (*File, hcl.Diagnostics) 
 	if diags.HasErrors() {
 		return nil, diags
 	}
+	if !file.JSON {
+		foldConstants(file.Body, src)
+	}
 	if format == values && len(file.Body.Blocks) > 0 {
 		return nil, refusal(file.Body.Blocks[0].TypeRange, "Unexpected block", "A var file holds only NAME = VALUE lines.")
 	}

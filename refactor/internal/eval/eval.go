@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -112,7 +113,9 @@ func (e *Evaluator) attempt(expr hclsyntax.Expression) ops.Outcome {
 
 func (e *Evaluator) value(expr hclsyntax.Expression) *term.Term {
 	e.Machine.Step(1)
-	switch expr.(type) {
+	switch expr := expr.(type) {
+	case *config.Constant:
+		return e.Machine.Constant(expr.Shared)
 	case *hclsyntax.FunctionCallExpr, *hclsyntax.ForExpr, *hclsyntax.SplatExpr, *hclsyntax.TupleConsExpr,
 		*hclsyntax.ObjectConsExpr, *hclsyntax.ConditionalExpr, *hclsyntax.TemplateExpr,
 		*hclsyntax.ObjectConsKeyExpr, *hclsyntax.LiteralValueExpr:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
@@ -47,7 +48,7 @@ func (i *Instance) Locate(path differ.Path) Site {
 func locateWithin(expr hclsyntax.Expression, path differ.Path) hclsyntax.Expression {
 	if object, ok := expr.(*hclsyntax.ObjectConsExpr); ok && len(path) > 0 {
 		for _, item := range object.Items {
-			if hcl.ExprAsKeyword(item.KeyExpr) == path[0].Name() {
+			if key, _ := item.KeyExpr.Value(nil); key.RawEquals(cty.StringVal(path[0].Name())) {
 				return locateWithin(item.ValueExpr, path[1:])
 			}
 		}

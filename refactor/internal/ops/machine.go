@@ -30,6 +30,7 @@ type Machine struct {
 	needs     []*term.Term
 	failure   *Failure
 	steps     int
+	constants map[*cty.Value]*term.Term
 	calls     map[term.Digest]*term.Term          // results on large constants
 	positions map[term.Digest]map[term.Digest]int // of the members of large constants
 	unified   map[[2]*term.Term]Outcome           // large results of conditionals
@@ -77,9 +78,19 @@ func Exceed(format string, limit int) {
 // NewMachine returns a machine that takes the types of attributes from providers.
 func NewMachine(providers *provider.Table) *Machine {
 	return &Machine{
-		providers: providers, calls: map[term.Digest]*term.Term{},
+		providers: providers, constants: map[*cty.Value]*term.Term{}, calls: map[term.Digest]*term.Term{},
 		positions: map[term.Digest]map[term.Digest]int{}, unified: map[[2]*term.Term]Outcome{},
 	}
+}
+
+// Constant returns the one term for a value that many expressions share.
+func (m *Machine) Constant(value *cty.Value) *term.Term {
+	constant := m.constants[value]
+	if constant == nil {
+		constant = term.FromValue(*value)
+		m.constants[value] = constant
+	}
+	return constant
 }
 
 // Step counts work against [MaxSteps].
