@@ -78,8 +78,10 @@ func (e examiner) findID(h *handover) {
 		return
 	}
 	old := e.oldForm(h)
-	if h.identity, h.id = old.ResourceIdentity(), old.StateID(); h.id != nil {
-		h.recorded = true
+	if h.id = old.StateID(); h.id != nil {
+		if h.recorded = true; !old.Entry().Import.OnlyID {
+			h.identity = old.ResourceIdentity()
+		}
 		return
 	}
 	// The ID is written over the new configuration, and must be the old object's.
@@ -150,7 +152,9 @@ func (e examiner) checkImport(h *handover) {
 	case object.Entry().NotImportable:
 		h.refuse("its type cannot be imported", byHand)
 	case how == nil:
-		h.suggest("the provider table does not say how its type is imported")
+		h.suggest("neither the provider table nor .tfshift.hcl says how its type is imported")
+	case h.argument != "" && how.ID == nil:
+		h.suggest("only the provider knows its import ID, and creating it again would fail")
 	case how.Secret, h.id != nil && h.id.Has(term.Sensitive), identity != nil && identity.Has(term.Sensitive) && how.ID != nil:
 		h.refuse("its import ID is a secret", byHand)
 	case len(lost) > 0:

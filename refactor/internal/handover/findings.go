@@ -19,7 +19,7 @@ func (h *handover) needState() {
 }
 
 func (h *handover) suggest(reason string) {
-	h.decline(report.PossibleHandover, reason, "Fill in the ID and add the blocks, or describe the type in .tfshift.hcl.")
+	h.decline(report.PossibleHandover, reason, "Fill in the ID, and add the blocks.")
 	h.refusal.Snippet = h.snippet()
 }
 

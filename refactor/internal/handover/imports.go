@@ -151,7 +151,7 @@ func (w *importer) block(handovers []*handover) string {
 // out its bus, and an import by it fails.
 func (h *handover) byIdentity() bool {
 	target := h.to.After.Root.Target
-	if h.identity == nil || !h.recorded || target.Kind == engine.OpenTofu || !target.Supports(engine.ImportIdentity) {
+	if h.identity == nil || target.Kind == engine.OpenTofu || !target.Supports(engine.ImportIdentity) {
 		return false
 	}
 	if slices.ContainsFunc(h.identity.Args(), isZero) { // the AWS provider takes egress = false for a missing attribute

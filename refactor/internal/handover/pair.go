@@ -183,7 +183,7 @@ func (r *round) match(from, to *root) {
 	}
 	result, paired := match.AcrossTypes(r.providers, before.side, after.side, func(i int) (successors []match.Object) {
 		for _, successor := range before.objects[i].Successors() {
-			if from != to || !successor.Movable() || successor.Entry().Import != nil { // or else relocate has said why not
+			if from != to || !successor.Movable(to.After.Root.Target) { // or else it is a move, or was found not to be one
 				successors = append(successors, narrow(r.matchable(before.instances[i], successor)))
 			}
 		}

@@ -1,7 +1,6 @@
 package prove
 
 import (
-	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/internal/transfer"
@@ -14,10 +13,6 @@ func (o *Outcome) carriedOver(before, after *graph.Instance) (*term.Term, bool) 
 	if from == to {
 		return before.Args, true
 	}
-	needs := engine.MovedAcrossTypes
-	if to == "terraform_data" {
-		needs = engine.NullToTerraformData
-	}
 	args := transfer.Retyped(o.env.Providers, from, before.Args)[to]
-	return args, args != nil && o.New.Root.Target.Supports(needs)
+	return args, args != nil && transfer.MovesTo(o.New.Root.Target, to)
 }

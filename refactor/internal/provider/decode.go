@@ -43,6 +43,7 @@ type (
 		ID      *hcl.Attribute `hcl:"id"`
 		StateID *hcl.Attribute `hcl:"state_id"`
 		Secret  bool           `hcl:"secret,optional"`
+		OnlyID  bool           `hcl:"only_id,optional"`
 		Kept    []string       `hcl:"kept,optional"`
 		Lost    []lostSyntax   `hcl:"lost,block"`
 		Range   hcl.Range      `hcl:",def_range"`
@@ -137,7 +138,7 @@ func (d *decoder) resource(s *resourceSyntax) *Type {
 func (d *decoder) importing(s *importSyntax) *Import {
 	how := &Import{
 		ID: d.expression(s.ID), StateID: d.expression(s.StateID),
-		Secret: s.Secret, Verified: s.Kept != nil, Kept: s.Kept,
+		Secret: s.Secret, OnlyID: s.OnlyID, Verified: s.Kept != nil, Kept: s.Kept,
 	}
 	if how.StateID == nil {
 		how.StateID = how.ID

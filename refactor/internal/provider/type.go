@@ -54,6 +54,8 @@ type Import struct {
 	Suffix hclsyntax.Expression
 	// Secret means that the ID is the secret itself, and must not be written.
 	Secret bool
+	// OnlyID means that an import by resource identity goes wrong where one by ID does not.
+	OnlyID bool
 	// Lost lists the arguments that the provider does not read back.
 	Lost []Lost
 	// Verified means that the import was run, and planned clean with every

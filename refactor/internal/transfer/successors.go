@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/provider"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -34,8 +35,18 @@ func (o Object) Successors() []Object {
 	return objects
 }
 
-// Movable reports whether a moved block can give the object its type.
-func (o Object) Movable() bool { return o.successor == nil || o.successor.Moved }
+// Movable reports whether a moved block can give a successor its type on an engine.
+func (o Object) Movable(target engine.Target) bool {
+	return o.successor.Moved && MovesTo(target, o.Type)
+}
+
+// MovesTo reports whether an engine can move an object to a type from another, given a provider that accepts it.
+func MovesTo(target engine.Target, resourceType string) bool {
+	if resourceType == "terraform_data" {
+		return target.Supports(engine.NullToTerraformData)
+	}
+	return target.Supports(engine.MovedAcrossTypes)
+}
 
 // Retyped returns the arguments of an object after a moved block has changed
 // its type, by the new type. It holds only the moves that the provider accepts.
@@ -44,7 +55,7 @@ func Retyped(providers *provider.Table, resourceType string, args *term.Term) ma
 	object.Args = args
 	var retyped map[string]*term.Term
 	for _, successor := range object.Successors() {
-		if successor.Movable() {
+		if successor.successor.Moved {
 			if retyped == nil {
 				retyped = map[string]*term.Term{}
 			}

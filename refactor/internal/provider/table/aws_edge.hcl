@@ -191,6 +191,9 @@ resource_type "aws_route53_record" {
   import {
     id   = "${self.zone_id}_${self.name}_${self.type}${self.set_identifier == null || self.set_identifier == "" ? "" : "_${self.set_identifier}"}"
     kept = ["name", "records", "set_identifier", "ttl", "type", "weighted_routing_policy", "zone_id"]
+
+    # By identity, a name with capitals and a final dot plans a replacement.
+    only_id = true
     lost "allow_overwrite" { default = false }
   }
 }

@@ -147,6 +147,31 @@ resource_type "aws_security_group" {
     lost "revoke_rules_on_delete" { default = false }
   }
 
+  # No state holds the IDs of these two, so they only lead to a suggestion.
+  inline "ingress" "aws_vpc_security_group_ingress_rule" {
+    each = true
+    when = try(length(item.cidr_blocks), 0) == 1
+    arguments = {
+      security_group_id = self.id
+      ip_protocol       = item.protocol
+      from_port         = item.from_port
+      to_port           = item.to_port
+      cidr_ipv4         = item.cidr_blocks[0]
+    }
+  }
+
+  inline "egress" "aws_vpc_security_group_egress_rule" {
+    each = true
+    when = try(length(item.cidr_blocks), 0) == 1
+    arguments = {
+      security_group_id = self.id
+      ip_protocol       = item.protocol
+      from_port         = item.from_port
+      to_port           = item.to_port
+      cidr_ipv4         = item.cidr_blocks[0]
+    }
+  }
+
   inline "ingress" "aws_security_group_rule" {
     each = true
     when = try(length(item.security_groups), 0) == 0
