@@ -72,6 +72,7 @@ func (c *comparison) progress(format string, args ...any) {
 // evaluate finds the deployments that the change can affect, and builds their graphs.
 func (c *comparison) evaluate(ctx context.Context, command report.Command) error {
 	c.progress("finding deployments")
+	c.env.Stop = ctx.Done()
 	discovery, err := c.discovery()
 	if err != nil {
 		return err

@@ -44,6 +44,7 @@ func Build(env *Environment, root Root) (g *Graph, diags hcl.Diagnostics) {
 		},
 		env: env, sources: map[addr.Module]*location{}, problems: map[Problem]struct{}{}, assuming: map[term.Digest]*ops.Rewriter{},
 	}
+	b.Machine.Stop = env.Stop
 	b.files, b.folding = &files{builder: b}, b.Machine.Folding()
 	defer ops.CatchLimit(func(limit *ops.LimitError) {
 		subject := cmp.Or(limit.Range, b.at)

@@ -34,6 +34,8 @@ type Environment struct {
 	Providers *provider.Table
 	// Changed names the files that differ between the two trees, sorted.
 	Changed []string
+	// Stop, once closed, ends every evaluation.
+	Stop <-chan struct{}
 }
 
 // Root is a module together with all that it is given.

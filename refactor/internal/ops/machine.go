@@ -26,6 +26,9 @@ const (
 // Machine carries out operations and records whether they may fail.
 // It belongs to one goroutine.
 type Machine struct {
+	// Stop, once closed, ends an evaluation as a limit does.
+	Stop <-chan struct{}
+
 	providers *provider.Table
 	needs     []*term.Term
 	failure   *Failure
@@ -95,8 +98,17 @@ func (m *Machine) Constant(value *cty.Value) *term.Term {
 
 // Step counts work against [MaxSteps].
 func (m *Machine) Step(n int) {
+	const between = 1 << 14 // looks at Stop
+	before := m.steps
 	if m.steps += n; m.steps > MaxSteps {
 		Exceed("evaluation takes more than %d steps", MaxSteps)
+	}
+	if before/between != m.steps/between {
+		select {
+		case <-m.Stop:
+			panic(&LimitError{Message: "evaluation was interrupted"})
+		default:
+		}
 	}
 }
 

@@ -17,6 +17,8 @@ type Rewriter struct {
 	// keys holds the symbols that the replacements speak of. Within a loop or
 	// family that binds one of them anew, they do not apply.
 	keys map[term.Digest]bool
+	// optional says that the rewriting only simplifies, and may pass over what is tangled.
+	optional bool
 }
 
 // NewRewriter returns a rewriter that offers replace each term that has one of
@@ -28,7 +30,8 @@ func (m *Machine) NewRewriter(facts term.Fact, replace func(*term.Term) *term.Te
 // Assuming returns a rewriter that settles every choice that guard decides.
 func (m *Machine) Assuming(guard *term.Term) *Rewriter {
 	truths := map[term.Digest]*term.Term{}
-	for _, fact := range term.Conjuncts(guard) {
+	facts := slices.DeleteFunc(slices.Clone(term.Conjuncts(guard)), (*term.Term).Tangled)
+	for _, fact := range facts {
 		truths[fact.Digest()], truths[term.Not(fact).Digest()] = term.True, term.False
 	}
 	var settle func(*term.Term) *term.Term
@@ -53,7 +56,7 @@ func (m *Machine) Assuming(guard *term.Term) *Rewriter {
 		}
 		return term.If(settle(t.Args()[0]), t.Args()[1], t.Args()[2])
 	})
-	r.keys = freeSymbols(guard)
+	r.keys, r.optional = freeSymbols(term.Tuple(facts...)), true
 	return r
 }
 
@@ -91,6 +94,9 @@ func (m *Machine) instantiate(bound, key, value *term.Term) *term.Term {
 	if term.Same(bound, key) {
 		return value
 	}
+	if key.Tangled() || value.Tangled() {
+		return nil
+	}
 	plain := key.Type() == cty.String || isCounter(key) || key.Known() && key.Text() != "-0"
 	free, refused := freeSymbols(key), !plain && term.Same(value, bound)
 	term.Walk(value, term.Symbolic, func(t *term.Term) bool {
@@ -122,12 +128,13 @@ func (m *Machine) Folding() *Rewriter {
 		}
 		return nil
 	})
+	r.optional = true
 	return r
 }
 
 // Rewrite returns t with the replacements made.
 func (r *Rewriter) Rewrite(t *term.Term) *term.Term {
-	if !t.Has(r.facts) {
+	if !t.Has(r.facts) || r.optional && t.Tangled() && !isWide(t) {
 		return t
 	}
 	if done := r.memo[t]; done != nil {
@@ -140,6 +147,14 @@ func (r *Rewriter) Rewrite(t *term.Term) *term.Term {
 	}
 	r.memo[t] = result
 	return result
+}
+
+// isWide reports whether a term is large only for having many small operands, as a splat over many instances is.
+func isWide(t *term.Term) bool {
+	for t.Members() == nil && len(t.Args()) == 1 {
+		t = t.Args()[0]
+	}
+	return t.Members() != nil || !slices.ContainsFunc(t.Args(), (*term.Term).Tangled)
 }
 
 func (r *Rewriter) derive(t *term.Term) *term.Term {

@@ -63,6 +63,9 @@ func Each[T any](ctx context.Context, items []T, visit func(i int, item T) error
 		})
 	}
 	_ = group.Wait() // errors are kept in order, so that the one reported does not depend on timing
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
 	if i := slices.IndexFunc(errs, func(err error) bool { return err != nil }); i >= 0 {
 		return errs[i]
 	}

@@ -37,6 +37,7 @@ func seal(t *Term) *Term {
 	spelledOut := t.IsSequence() || t.IsMapping() || t.op == OpSensitive || t.op == OpTemplate
 	for _, arg := range t.args {
 		t.facts |= arg.facts
+		t.weight = min(t.weight+arg.weight, maxWeight)
 		if spelledOut {
 			size += int64(arg.size)
 		}
@@ -47,6 +48,9 @@ func seal(t *Term) *Term {
 	case OpIf:
 		size = int64(max(t.args[1].size, t.args[2].size))
 		t.facts |= Branches
+	}
+	if t.Has(Symbolic) {
+		t.weight++
 	}
 	t.size = int32(min(size, math.MaxInt32))
 	t.digest = t.hash((*Term).Digest)

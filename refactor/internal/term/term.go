@@ -77,6 +77,7 @@ type Term struct {
 	exact   bool
 	nonNull bool
 	size    int32
+	weight  int32 // symbols and waiting operations, with shared ones counted each time
 	digest  Digest
 	text    string
 	ty      cty.Type // NilType for tuples and objects, whose type is derived
@@ -142,6 +143,12 @@ func (t *Term) NonNull() bool { return t.nonNull }
 // Size counts the members, at any depth, and the kilobytes of text that
 // writing the value out would take. Shared parts count each time.
 func (t *Term) Size() int { return int(t.size) }
+
+// Tangled reports whether so much of the term is waiting that simplifying it
+// is not worth the work. It depends on the term alone, so equal terms agree.
+func (t *Term) Tangled() bool { return t.weight > maxWeight }
+
+const maxWeight = 2000
 
 // Digest returns the term's identity, in which a reference counts by address.
 func (t *Term) Digest() Digest { return t.digest }
