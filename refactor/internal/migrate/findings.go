@@ -11,6 +11,7 @@ import (
 	layout "github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/restate"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
@@ -63,14 +64,7 @@ func (c *caller) silentLosses() []report.Finding {
 			if current == nil || current.Type.IsPrimitiveType() || old != nil && old.Type.Equals(current.Type) {
 				continue
 			}
-			var lost []string
-			for _, value := range values(c.scopes, entry.Expr) {
-				for _, name := range dropped(value, current.Type, entry.Name) {
-					if !slices.Contains(lost, name) && (old == nil || !slices.Contains(dropped(value, old.Type, entry.Name), name)) {
-						lost = append(lost, name)
-					}
-				}
-			}
+			lost := newlyDropped(old, current, values(c.scopes, entry.Expr))
 			if lost != nil && (current.Sensitive || c.private) {
 				lost = []string{"an attribute of " + entry.Name}
 			}
@@ -82,6 +76,19 @@ func (c *caller) silentLosses() []report.Finding {
 		}
 	}
 	return findings
+}
+
+// newlyDropped returns the attributes of some values that a variable drops and its old version, which may be nil, did not.
+func newlyDropped(old, current *config.Variable, given []*term.Term) []string {
+	var lost []string
+	for _, value := range given {
+		for _, name := range dropped(value, current.Type, current.Name) {
+			if !slices.Contains(lost, name) && (old == nil || !slices.Contains(dropped(value, old.Type, current.Name), name)) {
+				lost = append(lost, name)
+			}
+		}
+	}
+	return lost
 }
 
 // dropped returns the paths of the attributes that converting a value to a type would drop.
@@ -135,8 +142,9 @@ func (u *Upgrader) outsideFindings(ctx context.Context, s *scenario.Scenario) ([
 		}
 		return []report.Finding{{
 			Rule: report.InterfaceChange, Deployments: []string{s.Name}, Snippet: snippet,
-			Message: fmt.Sprintf("The interface of the module in %s has changed, and its callers are not in the tree.", s.New.Home),
-			Help:    "They get these edits from tfshift patch when they take the new version. For an upgrade guide:",
+			Message:  "The module's interface has changed, and its callers are not in the tree.",
+			Position: report.Position{File: migration.New.Files[0].Name, Line: 1, Column: 1},
+			Help:     "They get these edits from tfshift patch when they take the new version. For an upgrade guide:",
 		}}, nil
 	}
 	var findings []report.Finding

@@ -111,7 +111,7 @@ func (u *upgrade) needsNoEdit(group *infer.Group) bool {
 	}
 	for _, name := range group.New {
 		formula, variable := u.migration.Formulas[name], u.migration.New.Variables[name]
-		if isSet(name) && !allFit(variable, values(u.scopes, set[name])) || formula != nil && !isSet(name) && variable.Required {
+		if isSet(name) && newlyDropped(u.migration.Old.Variables[name], variable, values(u.scopes, set[name])) != nil || formula != nil && !isSet(name) && variable.Required {
 			return false
 		}
 	}

@@ -107,6 +107,9 @@ func (s *speller) term(t *term.Term) (g *guess, tight bool) {
 	case term.OpTemplate:
 		return s.template(args), true
 	case term.OpCall:
+		if t.IsCall("<") && args[0].Known() {
+			return s.operands("%s > %s", args[1], args[0]), false
+		}
 		if len(t.Text()) == 1 {
 			return s.operands("%s "+strings.ReplaceAll(t.Text(), "%", "%%")+" %s", args...), false
 		}

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"math/big"
 	"regexp"
 	"slices"
@@ -52,8 +53,12 @@ func (s *side) partOf(t *term.Term) *part {
 
 // noteUses records what the parts within a term are compared with and multiplied by.
 func (s *side) noteUses(whole *term.Term, validates bool) {
+	defaults := map[*term.Term]*term.Term{} // what stands in for a member that is absent
 	term.Walk(whole, term.Symbolic, func(t *term.Term) bool {
 		args := t.Args()
+		if t.Op() == term.OpIf {
+			defaults[args[1].Bare()] = args[2]
+		}
 		for i, arg := range args {
 			p := s.partOf(arg)
 			switch {
@@ -64,7 +69,9 @@ func (s *side) noteUses(whole *term.Term, validates bool) {
 				if p.lookups == nil {
 					p.lookups = map[string]*term.Term{}
 				}
-				p.lookups[args[1].Text()] = append(slices.Clip(args), term.Null)[2]
+				if key := args[1].Text(); p.lookups[key] == nil {
+					p.lookups[key] = cmp.Or(defaults[t], append(slices.Clip(args), term.Null)[2]).Bare()
+				}
 			case t.Op() == term.OpEqual, t.IsCall("<") && args[1-i].Text() == "0":
 				p.choose(validates, args[1-i])
 			case i == 1 && t.IsCall("contains"):
@@ -149,9 +156,13 @@ func (u *unifier) unify(old, current *term.Term) {
 	u.done[[2]*term.Term{old, current}] = true
 	old, current = old.Bare(), current.Bare()
 	args := current.Args()
+	if collection := u.collectionOf(current); collection != nil && old.Known() && old.Members() != nil {
+		u.hints[collection.id] = append(u.hints[collection.id], old)
+	}
 	switch id := idOf(current); {
 	case id != 0:
 		u.hints[id] = append(u.hints[id], old)
+	case current.Op() == term.OpAnd: // its operands are in no order
 	case current.Op() == term.OpNot && old.Type() == cty.Bool:
 		u.unify(term.Not(old), args[0])
 	case current.IsMapping() && old.IsMapping():
@@ -170,6 +181,17 @@ func (u *unifier) unify(old, current *term.Term) {
 		u.unify(old.Args()[1], current)
 		u.unify(old.Args()[2], current)
 	}
+}
+
+// collectionOf returns the new collection that a term has just the traced element of, or nil.
+func (u *unifier) collectionOf(t *term.Term) *part {
+	if t.Members() == nil || len(t.Args()) != 1 {
+		return nil
+	}
+	if element := u.sides[after].partOf(t.Args()[0]); element != nil && element.parent != nil && element.parent.element == element {
+		return element.parent
+	}
+	return nil
 }
 
 func (u *unifier) choice(old, condition, then, otherwise *term.Term) {

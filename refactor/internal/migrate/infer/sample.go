@@ -4,6 +4,8 @@ import (
 	"maps"
 	"math/rand/v2"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/internal/graph"
@@ -182,8 +184,41 @@ func (p *pair) sample() []*sample {
 	inParallel(samples, func(s *sample) {
 		s.graph = p.build(before, s.inputs)
 		s.reading = p.read(before, s.graph, nil)
+		s.discountInvalid(p.sides[before])
 	})
 	return samples
+}
+
+// discountInvalid sets aside what follows from a mix of cases that the old module refuses,
+// such as both of two attributes that exclude each other. A validation of
+// anything else, such as a pattern, would refuse every made-up value.
+func (s *sample) discountInvalid(old *side) {
+	if s.graph == nil {
+		return
+	}
+	for _, variable := range old.variables {
+		for _, condition := range variable.variable.Validations {
+			if s.cases[variable] != nil && comparesOnly(condition) && s.graph.Top.Evaluate(condition).Value == term.False {
+				for _, at := range variable.reach() {
+					s.reading.failed[at] = true
+				}
+			}
+		}
+	}
+}
+
+func comparesOnly(condition hclsyntax.Expression) bool {
+	only := true
+	_ = hclsyntax.VisitAll(condition, func(node hclsyntax.Node) hcl.Diagnostics {
+		switch node := node.(type) {
+		case *hclsyntax.FunctionCallExpr:
+			only = false
+		case *hclsyntax.LiteralValueExpr:
+			only = only && node.Val.IsNull()
+		}
+		return nil
+	})
+	return only
 }
 
 // old returns the value that the old module saw for a variable.

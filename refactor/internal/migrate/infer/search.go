@@ -6,10 +6,6 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
-
-	"github.com/tfshift/tfshift/refactor/internal/ops"
-	"github.com/tfshift/tfshift/refactor/internal/scenario"
-	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
 // search improves the guesses slot by slot. Slots that reach no sink in common
@@ -27,12 +23,8 @@ type search struct {
 	// last is the outcome of the guesses as they stand, or nil.
 	last        *outcome
 	evaluations int
-}
-
-// outcome is what the new module makes of each sample.
-type outcome struct {
-	outputs     []map[string]*term.Term
-	differences []map[*sink]int
+	// cautious says that a guess gives way only to an exact one, since what is wrong may be another's.
+	cautious bool
 }
 
 func newSearch(p *pair, declared Declared) *search {
@@ -73,14 +65,12 @@ func (s *search) firstGuesses() {
 		}
 	}
 	for _, sl := range s.slots {
-		if sl.presence || sl.guess != nil || len(sl.candidates) == 0 || sl.part.Type.IsObjectType() {
+		if sl.presence || sl.guess != nil || len(sl.candidates) == 0 {
 			continue
 		}
 		i := slices.IndexFunc(sl.candidates, func(g *guess) bool { return g.copied() != nil && !taken[g.copied()] })
 		switch {
-		case sl.part.element != nil && (i < 0 || sl.sameAs != nil):
-		case sl.part.isKey() && (i < 0 || sl.candidates[i].copied().collections() == nil) && sl.candidates[len(sl.candidates)-1].reads == nil:
-			sl.guess = sl.candidates[len(sl.candidates)-1] // one entry, under a key that the module knows
+		case !sl.part.isLeaf() && (i < 0 || sl.sameAs != nil):
 		case i >= 0:
 			sl.guess, taken[sl.candidates[i].copied()] = sl.candidates[i], true
 		case !sl.part.optional || sl.candidates[0].reads != nil:
@@ -110,96 +100,6 @@ func (s *search) guessUnobserved(old, current map[string]string) {
 	}
 }
 
-func inParallel(samples []*sample, visit func(*sample)) {
-	err := scenario.Each(context.Background(), samples, func(_ int, s *sample) error {
-		defer ops.CatchLimit(func(*ops.LimitError) {}) // such a sample has no reading
-		visit(s)
-		return nil
-	})
-	if err != nil {
-		panic(err)
-	}
-}
-
-// evaluate runs the new module on each sample, as the guesses translate it.
-func (s *search) evaluate() *outcome {
-	if s.last != nil {
-		return s.last
-	}
-	formulas := s.formulas()
-	o := &outcome{make([]map[string]*term.Term, len(s.samples)), make([]map[*sink]int, len(s.samples))}
-	inParallel(s.samples, func(sample *sample) {
-		translated := make(map[string]*term.Term, len(formulas))
-		for name, formula := range formulas {
-			if sample.applied[formula] == nil {
-				sample.applied[formula] = s.apply(formula, sample.old)
-			}
-			translated[name] = sample.applied[formula]
-		}
-		r := s.respond(sample, translated)
-		o.outputs[sample.index], o.differences[sample.index] = r.outputs, r.differences
-	})
-	s.evaluations++
-	for i, sample := range s.samples {
-		for at := range sample.reading.digests {
-			at.agreed = at.agreed || o.differences[i][at] == 0 && !sample.reading.failed[at]
-		}
-	}
-	s.last = o
-	return o
-}
-
-// response is what the new module makes of one sample.
-type response struct {
-	outputs     map[string]*term.Term
-	differences map[*sink]int
-}
-
-// respond evaluates the new module, unless other guesses have given it the same values before.
-func (s *search) respond(sample *sample, translated map[string]*term.Term) *response {
-	key := term.Object(translated).Digest()
-	if sample.responses[key] == nil {
-		inputs := maps.Clone(s.settled)
-		maps.Copy(inputs, translated)
-		g := s.build(after, inputs)
-		r := &response{differences: differences(sample.reading, s.read(after, g, nil))}
-		maps.DeleteFunc(r.differences, func(at *sink, _ int) bool { return sample.reading.failed[at] })
-		if sample.responses[key] = r; g != nil {
-			r.outputs = g.Outputs
-		}
-	}
-	return sample.responses[key]
-}
-
-// costs holds, for each sample, how far the modules are apart at a slot's sinks.
-type costs []int
-
-func (c costs) total() (sum int) {
-	for _, cost := range c {
-		sum += cost
-	}
-	return sum
-}
-
-func (o *outcome) costsOf(sl *slot) costs {
-	const hardWeight = 8
-	c := make(costs, len(o.differences))
-	for i, differing := range o.differences {
-		for _, at := range sl.sinks {
-			switch {
-			case at.name == existence:
-				c[i] += hardWeight * hardWeight * differing[at]
-			case differing[at.block().children[existence]] > 0 && at.block().children[existence].agreed: // or leaving a value out would pass for progress
-			case at.soft():
-				c[i] += differing[at]
-			default:
-				c[i] += hardWeight * differing[at]
-			}
-		}
-	}
-	return c
-}
-
 func (s *search) set(sl *slot, g *guess) {
 	if sl.guess != g {
 		sl.guess, s.last = g, nil
@@ -213,7 +113,7 @@ func (s *search) run(ctx context.Context) {
 	order := slices.Clone(s.slots)
 	slices.SortStableFunc(order, func(a, b *slot) int { return a.rank() - b.rank() })
 	for pass, improved := 0, true; pass < maxPasses && improved; pass++ {
-		improved = false
+		improved, s.cautious = false, pass == 0
 		for waiting := order; s.evaluations < budget && ctx.Err() == nil; {
 			var batch []*slot
 			if batch, waiting = s.nextBatch(waiting); batch == nil {
@@ -222,6 +122,7 @@ func (s *search) run(ctx context.Context) {
 			improved = s.improve(batch) || improved
 		}
 	}
+	s.dropWrongConstants()
 }
 
 func (sl *slot) gates() bool {
@@ -354,7 +255,7 @@ func (s *search) improve(batch []*slot) (improved bool) {
 			if queues[sl], trials[sl] = queues[sl][1:], append(trials[sl], t); s.isBetter(sl, t, best[sl]) && !(sl.isAnchored() && s.differsSomewhere(o, sl)) {
 				best[sl] = t
 			}
-			if len(queues[sl]) == 0 && !tabled[sl] && !sl.isAnchored() && s.redeclared(sl.part.variable.Name) {
+			if len(queues[sl]) == 0 && !tabled[sl] && !sl.isAnchored() && !sl.part.isKey() && s.redeclared(sl.part.variable.Name) {
 				queues[sl], tabled[sl] = s.tables(sl, trials[sl]), true
 			}
 			s.set(sl, best[sl].guess)
@@ -362,8 +263,8 @@ func (s *search) improve(batch []*slot) (improved bool) {
 		})
 	}
 	for _, sl := range batch {
-		sl.tried, sl.cost = true, best[sl].costs.total()
-		improved = improved || sl.cost < first[sl].costs.total()
+		improved = improved || sl.heldBack || best[sl].costs.total() < first[sl].costs.total()
+		sl.tried, sl.cost, sl.heldBack = !sl.heldBack, best[sl].costs.total(), false
 	}
 	return improved
 }
@@ -374,6 +275,11 @@ func (s *search) isBetter(sl *slot, t, best trial) bool {
 	switch cost := t.costs.total(); {
 	case t.guess == nil:
 		return cost <= best.costs.total()
+	case cost > 0 && s.cautious && best.guess != nil && best.guess.reads != nil:
+		sl.heldBack = sl.heldBack || cost < best.costs.total()
+		return false
+	case cost > 0 && best.costs.exact() > 0 && t.costs.exact() <= best.costs.exact():
+		return false // less wrong, but right no more often
 	case cost > 0 && t.guess.reads == nil && !sl.presence && !sl.part.isKey() && slices.ContainsFunc(sl.sources, s.isGone):
 		return false
 	default:
@@ -382,6 +288,17 @@ func (s *search) isBetter(sl *slot, t, best trial) bool {
 }
 
 func (s *search) isGone(old *part) bool { return s.sides[after].byID[old.id] == nil }
+
+// dropWrongConstants takes back each constant that agrees with the old module for no input.
+func (s *search) dropWrongConstants() {
+	o := s.evaluate()
+	for _, sl := range s.slots {
+		if sl.guess != nil && sl.guess.reads == nil && !sl.presence && !sl.part.isKey() && len(sl.sinks) > 0 &&
+			!slices.ContainsFunc(sl.sinks, func(at *sink) bool { return at.agreed }) && s.differsSomewhere(o, sl) {
+			s.set(sl, nil)
+		}
+	}
+}
 
 // differsAt reports whether the modules differ at a sink for any inputs that are known.
 func (s *search) differsAt(o *outcome, at *sink) bool {

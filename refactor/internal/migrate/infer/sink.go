@@ -273,7 +273,11 @@ func (p *pair) read(v version, g *graph.Graph, foreign map[*term.Target]bool) re
 	p.walk(v, g, &walker{visit: func(at *sink, a arrival) {
 		parts := []term.Digest{hasher.Digest(a.value)}
 		if a.conditions != nil {
-			parts = append(parts, hasher.Digest(term.And(a.conditions...)))
+			present := term.Not(ops.IsNull(a.value)) // which goes without saying, since null is as good as absent
+			conditions := slices.DeleteFunc(slices.Clone(term.Conjuncts(term.And(a.conditions...))), func(c *term.Term) bool { return term.Same(c, present) })
+			if len(conditions) > 0 {
+				parts = append(parts, hasher.Digest(term.And(conditions...)))
+			}
 		}
 		digest := term.DigestOf(a.place, parts...)
 		r.digests[at] = append(r.digests[at], string(digest[:]))

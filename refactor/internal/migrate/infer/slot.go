@@ -25,8 +25,9 @@ type slot struct {
 	// sameAs is the old part with the same path, or nil.
 	sameAs *part
 	// tried says that its candidates have been tried, and cost is what the best left.
-	tried bool
-	cost  int
+	// heldBack says that a cautious pass refused one that did better.
+	tried, heldBack bool
+	cost            int
 }
 
 // maxSources bounds the old parts that one slot tries.
@@ -152,12 +153,15 @@ func (s *search) candidatesFor(sl *slot) []*guess {
 	}
 	for _, source := range sl.sources {
 		for _, key := range sortedKeys(source.lookups) {
-			if fallback := source.lookups[key]; fallback.Known() && p.isLeaf() && (key == p.name || source.lookups[p.name] == nil) {
-				changed = append(changed, compose("lookup(%s, %s, %s)", copyOf(source), constant(cty.StringVal(key)), constant(fallback.Value())))
+			if fallback := s.sides[before].spell(source.lookups[key]); fallback != nil && p.isLeaf() && (key == p.name || source.lookups[p.name] == nil) {
+				changed = append(changed, compose("lookup(%s, %s, %s)", copyOf(source), constant(cty.StringVal(key)), fallback))
 			}
 		}
 	}
 	all := slices.Concat(copies, changed, constants, s.constantsFor(sl))
+	if p.isKey() && len(s.knownKeys(p.parent)) > 0 && !slices.ContainsFunc(copies, s.readsElement) {
+		all = s.constantsFor(sl) // one entry, under a key that the module knows
+	}
 	if p.Type != cty.Bool && !p.closed && (p.variable.Sensitive || s.private) { // a constant would end up in the callers
 		all = slices.Concat(copies, changed)
 	}
@@ -170,6 +174,12 @@ func (s *search) candidatesFor(sl *slot) []*guess {
 		seen[g.text] = true
 		return repeated
 	})
+}
+
+// readsElement reports whether a guess copies a part of an old collection's elements that is gone.
+func (s *search) readsElement(g *guess) bool {
+	source := g.copied()
+	return source.collections() != nil && (s.isGone(source) || source.isKey())
 }
 
 // transforms lists the changes of sense and of unit that may lead from one part to another.
@@ -231,7 +241,7 @@ func (s *search) constantsFor(sl *slot) []*guess {
 func spellings(old *term.Term, p *part) []cty.Value {
 	switch {
 	case old.Op() == term.OpString && p.Type != cty.Number:
-		return []cty.Value{old.Value(), cty.StringVal(strings.ToLower(old.Text()))}
+		return []cty.Value{cty.StringVal(strings.ToLower(old.Text())), old.Value()}
 	case old.Op() != term.OpNumber:
 		return nil
 	}

@@ -64,6 +64,9 @@ func (s *search) rows(trials []trial, deciders []*part) []*row {
 
 // table returns nil where one guess does as well as any choice.
 func (s *search) table(sl *slot, trials []trial, deciders ...*part) *guess {
+	trials = slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { // given its case, a flag is a constant
+		return slices.ContainsFunc(t.guess.reads, func(read *part) bool { return read.Type == cty.Bool && slices.Contains(deciders, read) })
+	})
 	if len(trials) < 2 {
 		return nil
 	}

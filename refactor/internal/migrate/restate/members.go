@@ -82,6 +82,9 @@ func (r reducer) place(n *node, s slot) *node {
 	if n.declared.Type.IsSetType() && s.Type.IsListType() {
 		n = inSetOrder(n)
 	}
+	if n.expr == nil && n.isLiteral() && !n.isNull() && s.Type.IsPrimitiveType() { // "true" out of a map of strings
+		n = constantNode(conform(n.value, s.Constraint)).madeOf(n)
+	}
 	switch {
 	case n.written, s.absent == cty.NilVal:
 		return n

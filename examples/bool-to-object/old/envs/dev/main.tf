@@ -1,0 +1,6 @@
+module "api" {
+  source = "../../modules/service"
+
+  name           = "api"
+  enable_backups = false # nothing here is worth keeping
+}

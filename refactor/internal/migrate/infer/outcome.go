@@ -1,0 +1,112 @@
+package infer
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/scenario"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// outcome is what the new module makes of each sample.
+type outcome struct {
+	outputs     []map[string]*term.Term
+	differences []map[*sink]int
+}
+
+func inParallel(samples []*sample, visit func(*sample)) {
+	err := scenario.Each(context.Background(), samples, func(_ int, s *sample) error {
+		defer ops.CatchLimit(func(*ops.LimitError) {}) // such a sample has no reading
+		visit(s)
+		return nil
+	})
+	if err != nil {
+		panic(err)
+	}
+}
+
+// evaluate runs the new module on each sample, as the guesses translate it.
+func (s *search) evaluate() *outcome {
+	if s.last != nil {
+		return s.last
+	}
+	formulas := s.formulas()
+	o := &outcome{make([]map[string]*term.Term, len(s.samples)), make([]map[*sink]int, len(s.samples))}
+	inParallel(s.samples, func(sample *sample) {
+		translated := make(map[string]*term.Term, len(formulas))
+		for name, formula := range formulas {
+			if sample.applied[formula] == nil {
+				sample.applied[formula] = s.apply(formula, sample.old)
+			}
+			translated[name] = sample.applied[formula]
+		}
+		r := s.respond(sample, translated)
+		o.outputs[sample.index], o.differences[sample.index] = r.outputs, r.differences
+	})
+	s.evaluations++
+	for i, sample := range s.samples {
+		for at := range sample.reading.digests {
+			at.agreed = at.agreed || o.differences[i][at] == 0 && !sample.reading.failed[at]
+		}
+	}
+	s.last = o
+	return o
+}
+
+// response is what the new module makes of one sample.
+type response struct {
+	outputs     map[string]*term.Term
+	differences map[*sink]int
+}
+
+// respond evaluates the new module, unless other guesses have given it the same values before.
+func (s *search) respond(sample *sample, translated map[string]*term.Term) *response {
+	key := term.Object(translated).Digest()
+	if sample.responses[key] == nil {
+		inputs := maps.Clone(s.settled)
+		maps.Copy(inputs, translated)
+		g := s.build(after, inputs)
+		r := &response{differences: differences(sample.reading, s.read(after, g, nil))}
+		maps.DeleteFunc(r.differences, func(at *sink, _ int) bool { return sample.reading.failed[at] })
+		if sample.responses[key] = r; g != nil {
+			r.outputs = g.Outputs
+		}
+	}
+	return sample.responses[key]
+}
+
+// costs holds, for each sample, how far the modules are apart at a slot's sinks.
+type costs []int
+
+func (c costs) total() (sum int) {
+	for _, cost := range c {
+		sum += cost
+	}
+	return sum
+}
+
+// exact counts the samples in which the modules agree.
+func (c costs) exact() int {
+	return len(c) - len(slices.DeleteFunc(slices.Clone(c), func(cost int) bool { return cost == 0 }))
+}
+
+func (o *outcome) costsOf(sl *slot) costs {
+	const hardWeight = 8
+	c := make(costs, len(o.differences))
+	for i, differing := range o.differences {
+		for _, at := range sl.sinks {
+			switch {
+			case at.name == existence:
+				c[i] += hardWeight * hardWeight * differing[at]
+			case differing[at.block().children[existence]] > 0 && at.block().children[existence].agreed: // or leaving a value out would pass for progress
+			case at.soft():
+				c[i] += differing[at]
+			default:
+				c[i] += hardWeight * differing[at]
+			}
+		}
+	}
+	return c
+}
