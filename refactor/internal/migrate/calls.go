@@ -20,7 +20,8 @@ import (
 // call is a module block whose module has changed.
 type call struct {
 	*caller
-	block *config.Call
+	// block is the call, and oldBlock what it was, or nil.
+	block, oldBlock *config.Call
 	// files are those of the module that holds it, under their real names, and oldFiles those that it had.
 	files, oldFiles []*config.File
 	// shownAs gives the real name of a file in the block's ranges.
@@ -87,7 +88,7 @@ func (cs *calls) find(s *scenario.Scenario, old, was, current *graph.Source) *ca
 	for i, each := range append([]*hclsyntax.Block{block.Block}, block.Overrides...) {
 		l := &layer{now: restate.InBlock(renamed(current.Parent.Config.File(each.TypeRange.Filename), s.New.Origin), each)}
 		if was != nil {
-			c.oldFiles, l.was = was.Parent.Config.Files, oldBlock(was, i == 0, each)
+			c.oldBlock, c.oldFiles, l.was = was.Call, was.Parent.Config.Files, oldSite(was, i == 0, each)
 		}
 		c.layers = append(c.layers, l)
 	}
@@ -110,8 +111,8 @@ func renamed(file *config.File, origin func(string) string) *config.File {
 	return &named
 }
 
-// oldBlock returns the old call's own block, or its override in the file of the same name, or nil.
-func oldBlock(was *graph.Source, isBase bool, like *hclsyntax.Block) *restate.Site {
+// oldSite returns the old call's own block, or its override in the file of the same name, or nil.
+func oldSite(was *graph.Source, isBase bool, like *hclsyntax.Block) *restate.Site {
 	for i, block := range append([]*hclsyntax.Block{was.Call.Block}, was.Call.Overrides...) {
 		if name := block.TypeRange.Filename; isBase && i == 0 || !isBase && i > 0 && path.Base(name) == path.Base(like.TypeRange.Filename) {
 			return restate.InBlock(was.Parent.Config.File(name), block)

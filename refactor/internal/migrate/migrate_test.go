@@ -20,7 +20,7 @@ import (
 const callsPerRoot = 10
 
 // monorepo returns roots that all call one module, whose bool becomes an object.
-func monorepo(t testing.TB, roots int) *scenario.Set {
+func monorepo(t *testing.T, roots int) *scenario.Set {
 	t.Helper()
 	const module = "variable \"name\" {}\nvariable %q { type = %s }\nresource \"terraform_data\" \"backup\" {\n  count = %s ? 1 : 0\n  input = var.name\n}\n"
 	old := map[string]string{"m/main.tf": fmt.Sprintf(module, "enable_backups", "bool", "var.enable_backups")}
@@ -46,7 +46,7 @@ func monorepo(t testing.TB, roots int) *scenario.Set {
 	return set
 }
 
-func upgradeAll(t testing.TB, set *scenario.Set) (*Upgrader, *Proposal) {
+func upgradeAll(t *testing.T, set *scenario.Set) (*Upgrader, *Proposal) {
 	t.Helper()
 	upgrader, err := New(set, &settings.File{})
 	if err != nil {
@@ -67,18 +67,5 @@ func TestOneInferenceServesEveryCaller(t *testing.T) {
 	}
 	if len(upgrader.migrations) != 1 {
 		t.Errorf("%d inferences", len(upgrader.migrations))
-	}
-}
-
-func BenchmarkMonorepo(b *testing.B) {
-	for _, roots := range []int{100, 1000} {
-		b.Run(fmt.Sprintf("roots=%d", roots), func(b *testing.B) {
-			for b.Loop() {
-				b.StopTimer()
-				set := monorepo(b, roots)
-				b.StartTimer()
-				upgradeAll(b, set)
-			}
-		})
 	}
 }

@@ -158,7 +158,7 @@ func (r *round) editReaders(ctx context.Context, found []*call, suites []*suite)
 		if indexes[c.files[0]] == nil {
 			indexes[c.files[0]] = readers.NewIndex(c.files, c.oldFiles)
 		}
-		for _, edit := range indexes[c.files[0]].OfCall(c.block, migration) {
+		for _, edit := range indexes[c.files[0]].OfCall(c.block, c.oldBlock, migration) {
 			file := renamed(c.files[slices.IndexFunc(c.files, func(f *config.File) bool { return f.Name == edit.Range.Filename })], c.shownAs)
 			if r.editReader(file, c.address, edit) {
 				r.touched[path.Dir(file.Name)] = true

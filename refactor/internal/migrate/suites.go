@@ -79,15 +79,16 @@ func blocksOf(body *hclsyntax.Body, kind string) []*hclsyntax.Block {
 
 // moduleOf returns the folder of the module that a run block tests, or "" if that is not in the tree.
 func moduleOf(run *hclsyntax.Block, dir string) string {
-	for _, module := range blocksOf(run.Body, "module") {
-		if source := module.Body.Attributes["source"]; source != nil {
-			if text, _ := source.Expr.Value(nil); text.Type() == cty.String && text.IsKnown() && !text.IsNull() && config.IsLocalSource(text.AsString()+"/") {
-				return path.Join(dir, text.AsString())
-			}
-		}
-		return ""
+	modules := blocksOf(run.Body, "module")
+	if len(modules) == 0 {
+		return dir
 	}
-	return dir
+	if source := modules[0].Body.Attributes["source"]; source != nil {
+		if text, _ := source.Expr.Value(nil); text.Type() == cty.String && text.IsKnown() && !text.IsNull() && config.IsLocalSource(text.AsString()+"/") {
+			return path.Join(dir, text.AsString())
+		}
+	}
+	return ""
 }
 
 // runs reports whether a top-level block is a run of the suite's module.

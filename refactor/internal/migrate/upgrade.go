@@ -70,7 +70,7 @@ func (u *upgrade) solve(wantPins bool) (attempt, *infer.Loss) {
 	for _, result := range plain {
 		pins = append(pins, result.Pinnable...)
 	}
-	if len(pins) == 0 && !plain.changes() && !slices.ContainsFunc(u.groups, u.mustAnswer) {
+	if (len(pins) == 0 || !u.takesPins()) && !plain.changes() && !slices.ContainsFunc(u.groups, u.mustAnswer) {
 		return nil, nil
 	}
 	if loss = u.prove(plain); loss == nil || len(pins) == 0 {

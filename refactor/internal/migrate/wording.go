@@ -17,7 +17,7 @@ func describe(result *restate.Result) []string {
 		switch from := strings.Join(change.From, ", "); {
 		case change.To == "":
 			texts[i] = from + " is dropped, as it has no effect"
-		case from == "":
+		case from == "", change.Pin && from == change.To:
 			texts[i] = change.To + " keeps the value that it had"
 		case from == change.To:
 			texts[i] = from + " is converted"

@@ -25,7 +25,7 @@ func module(body string, variables ...string) string {
 	return text.String() + "resource \"terraform_data\" \"this\" {\n" + body + "\n}\n"
 }
 
-func migration(t testing.TB, old, current string) *infer.Migration {
+func migration(t *testing.T, old, current string) *infer.Migration {
 	t.Helper()
 	env := &graph.Environment{Loader: config.NewLoader(), Providers: provider.Builtin()}
 	load := func(text string) infer.Module {
@@ -176,12 +176,5 @@ func TestManyChangesAtOnce(t *testing.T) {
 	old, current, want := wide()
 	if diff := cmp.Diff(want, formulas(migration(t, old, current))); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
-	}
-}
-
-func BenchmarkWideModule(b *testing.B) {
-	old, current, _ := wide()
-	for b.Loop() {
-		migration(b, old, current)
 	}
 }

@@ -252,7 +252,7 @@ func (s *search) improve(batch []*slot) (improved bool) {
 		o := s.evaluate()
 		active = slices.DeleteFunc(active, func(sl *slot) bool {
 			t := trial{sl.guess, o.costsOf(sl)}
-			if queues[sl], trials[sl] = queues[sl][1:], append(trials[sl], t); s.isBetter(sl, t, best[sl]) && !(sl.isAnchored() && s.differsSomewhere(o, sl)) {
+			if queues[sl], trials[sl] = queues[sl][1:], append(trials[sl], t); s.isBetter(sl, t, best[sl]) && (!sl.isAnchored() || !s.differsSomewhere(o, sl)) {
 				best[sl] = t
 			}
 			if len(queues[sl]) == 0 && !tabled[sl] && !sl.isAnchored() && !sl.part.isKey() && s.redeclared(sl.part.variable.Name) {

@@ -1,8 +1,9 @@
 // Package readers points the references to a module's outputs at where their values now are.
 //
 // It changes only the steps that name an output. A reference that the new
-// module can answer too is changed only if its argument is as it was in the old
-// tree, since otherwise its author, or an earlier run, has seen to it.
+// module can answer too is changed only if its argument, and the set of outputs
+// that are read, are as they were in the old tree. Otherwise its author, or an
+// earlier run, has seen to it.
 package readers
 
 import (
@@ -27,7 +28,7 @@ type Edit struct {
 
 // Index holds the references in some files.
 type Index struct {
-	uses []refs.Use
+	uses, oldUses []refs.Use
 	// steps holds each step of a chain by where it starts.
 	steps map[place]step
 }
@@ -64,6 +65,9 @@ func NewIndex(files, old []*config.File) *Index {
 	}
 	for _, file := range files {
 		index.uses = append(index.uses, refs.Uses(file.Body)...)
+	}
+	for _, file := range old {
+		index.oldUses = append(index.oldUses, refs.Uses(file.Body)...)
 	}
 	return index
 }
@@ -116,9 +120,24 @@ func unchangedIn(old, current []argument) func(argument) bool {
 
 // OfCall returns the edits for what reads the outputs of a call: directly, by
 // key or splat, or through a local, a loop or for_each.
-func (x *Index) OfCall(call *config.Call, migration *infer.Migration) []Edit {
-	selections, _ := refs.Selections(x.uses, refs.Name{Kind: refs.Call, Name: call.Name}, call.Count != nil || call.ForEach != nil)
-	return x.edits(selections, migration)
+// was is the call in the old tree, or nil.
+func (x *Index) OfCall(call, was *config.Call, migration *infer.Migration) []Edit {
+	selections := selectionsOf(x.uses, call)
+	return x.edits(selections, was != nil && slices.Equal(namesOf(selections), namesOf(selectionsOf(x.oldUses, was))), migration)
+}
+
+func selectionsOf(uses []refs.Use, call *config.Call) []refs.Step {
+	selections, _ := refs.Selections(uses, refs.Name{Kind: refs.Call, Name: call.Name}, call.Count != nil || call.ForEach != nil)
+	return selections
+}
+
+func namesOf(selections []refs.Step) []string {
+	names := make([]string, len(selections))
+	for i, selection := range selections {
+		names[i] = selection.Name
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // OfTests returns the edits for the blocks of a test file that run the module:
@@ -141,15 +160,16 @@ func (x *Index) OfTests(runs func(*hclsyntax.Block) bool, migration *infer.Migra
 			}
 		}
 	}
-	return append(edits, x.edits(selections, migration)...)
+	return append(edits, x.edits(selections, true, migration)...)
 }
 
-func (x *Index) edits(selections []refs.Step, migration *infer.Migration) []Edit {
+// edits takes untouched to say that the same outputs are read as in the old tree.
+func (x *Index) edits(selections []refs.Step, untouched bool, migration *infer.Migration) []Edit {
 	var edits []Edit
 	done := map[place]bool{}
 	for _, selection := range selections {
 		found := x.steps[placeOf(selection)]
-		if done[placeOf(selection)] || migration.New.Outputs[selection.Name] != nil && !found.unchanged {
+		if done[placeOf(selection)] || migration.New.Outputs[selection.Name] != nil && (!untouched || !found.unchanged) {
 			continue
 		}
 		done[placeOf(selection)] = true

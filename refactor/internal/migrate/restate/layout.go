@@ -194,7 +194,7 @@ func (c *container) inPlace(keyed bool, items []item) (string, bool) {
 		if each.from != was || was.printed {
 			return "", false
 		}
-		if name, static := staticKey(keyOf(object, i)); keyed && !(static && each.key.isLiteral() && name == asText(each.key.value)) {
+		if name, static := staticKey(keyOf(object, i)); keyed && (!static || !each.key.isLiteral() || name != asText(each.key.value)) {
 			text.Write(src[done:was.key.Start.Byte])
 			text.WriteString(spellKey(each.key))
 			done = was.key.End.Byte

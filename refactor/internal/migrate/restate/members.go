@@ -77,7 +77,12 @@ func (s slot) isDefault(value cty.Value) bool {
 // place returns what to write in a slot, or nil to leave it out.
 func (r reducer) place(n *node, s slot) *node {
 	if !s.replacesNull || !s.isDefault(n.fallback) {
-		n = n.settled()
+		// Where null stands for a default on both sides, keeping the old one is a pin.
+		settled := n.settled()
+		isPin := s.replacesNull && n.written && settled.text != n.text
+		if r.pinned = r.pinned || isPin; !isPin || r.pin {
+			n = settled
+		}
 	}
 	if n.declared.Type.IsSetType() && s.Type.IsListType() {
 		n = inSetOrder(n)

@@ -245,7 +245,7 @@ func (r reducer) try(attempt, fallback hclsyntax.Expression, to term.Constraint)
 		for n := 1; n <= len(reference); n++ {
 			isStep := n > 1 || r.bound[reference.RootName()] != nil
 			isOperand := n < len(reference) || reference.SourceRange() != attempt.Range()
-			sound = sound && !(isStep && isOperand && !r.reference(reference[:n]).settled().neverNull())
+			sound = sound && (!isStep || !isOperand || r.reference(reference[:n]).settled().neverNull())
 		}
 	}
 	if sound || first.isLiteral() || strings.HasPrefix(first.text, "try(") {

@@ -38,7 +38,7 @@ type Change struct {
 	// From names the site's entries that it replaces, and To is "" if they are only deleted.
 	From []string
 	To   string
-	// Pin says that it holds nothing but old defaults.
+	// Pin says that it does nothing but keep old defaults.
 	Pin bool
 }
 
@@ -65,6 +65,8 @@ type argument struct {
 	name    string
 	value   *node
 	laidOut bool
+	// pinned says that it holds an old default.
+	pinned bool
 }
 
 // Restate returns the edits for a request. Its error is a *[Refusal].
@@ -133,7 +135,7 @@ func (w *writer) argument(name string) (result argument, pinnable bool, err erro
 			return argument{}, false, &Refusal{Variable: name, Reason: "the default of var." + source + " is sensitive, and is not copied"}
 		}
 	}
-	return argument{name, value, r.laidOut}, r.pinned, nil
+	return argument{name, value, r.laidOut, r.pinned && r.pin}, r.pinned, nil
 }
 
 // holdsSecret reports whether a text spells any string or number of a value.
@@ -198,11 +200,16 @@ func (w *writer) isAsItWas(each argument) bool {
 	return err == nil && was.text == each.value.text
 }
 
+func (w *writer) keepsType(name string) bool {
+	old := w.Migration.Old.Variables[name]
+	return old != nil && old.Type.Equals(w.Migration.New.Variables[name].Type)
+}
+
 func (w *writer) changes(arguments []argument) []Change {
 	var changes []Change
 	used := map[string]bool{}
 	for _, each := range arguments {
-		change := Change{To: each.name, Pin: !each.value.written}
+		change := Change{To: each.name, Pin: !each.value.written || each.pinned && w.keepsType(each.name)}
 		for _, name := range w.Migration.Formulas[each.name].Reads {
 			if w.Entry(name) != nil {
 				change.From, used[name] = append(change.From, name), true
