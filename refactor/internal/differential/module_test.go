@@ -17,8 +17,8 @@ type tree struct {
 
 // object is one member of one group.
 type object struct {
-	group, position int
-	member          string
+	group, position      int
+	member, resourceType string
 	// named says that its address tells which member it is.
 	named bool
 }

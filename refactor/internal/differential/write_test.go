@@ -26,7 +26,7 @@ func (p *design) write() *tree {
 			if g.shape.inner != "" {
 				address += "." + g.resourceType + "." + g.shape.inner
 			}
-			t.objects[address] = object{g.id, i, member, g.shape.repeat > byIndex || strings.Contains(address, member)}
+			t.objects[address] = object{g.id, i, member, g.resourceType, g.shape.repeat > byIndex || strings.Contains(address, member)}
 		}
 		if g.id%3 == 1 && !g.optional {
 			t.root.printf("output \"ids%d\" {\n  value = %s\n}\n", g.id, t.root.reach(m, g.ids(0)))
@@ -273,7 +273,7 @@ func (t *tree) writeMoves(d dice, old *tree) {
 			}
 		}
 	}
-	if len(to) > 1 && d.oneIn(3) {
+	if len(to) > 1 && t.objects[to[0]].resourceType == t.objects[to[1]].resourceType && d.oneIn(3) {
 		if to[0], to[1] = to[1], to[0]; d.oneIn(3) {
 			from = from[:len(from)-1]
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/eval"
+	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -58,8 +59,9 @@ func (f *files) ReadFile(name string) ([]byte, error) {
 	return data, err
 }
 
-// maxGlobDepth bounds how far ** descends, which ends a symlink loop.
-const maxGlobDepth = 32
+// maxGlobDepth bounds how far ** descends, which ends a symlink loop, and
+// maxGlobVisits how often it enters one folder, since two loops multiply.
+const maxGlobDepth, maxGlobVisits = 32, 1000
 
 func (f *files) Glob(dir, pattern string) ([]string, error) {
 	base, pattern := doublestar.SplitPattern(path.Clean(pattern))
@@ -72,8 +74,14 @@ func (f *files) Glob(dir, pattern string) ([]string, error) {
 	}
 	tree, top := f.find(path.Join(dir, base))
 	var names []string
+	visits := map[string]int{}
 	var walk func(folder string, depth int) error
 	walk = func(folder string, depth int) error {
+		if resolved, err := tree.Resolve(path.Join(top, folder)); err == nil {
+			if visits[resolved]++; visits[resolved] > maxGlobVisits {
+				ops.Exceed("symlinks lead fileset into one folder more than %d times", maxGlobVisits)
+			}
+		}
 		entries, err := tree.ReadDir(path.Join(top, folder))
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil

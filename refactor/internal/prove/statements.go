@@ -14,8 +14,12 @@ import (
 // Land returns where the statements of a new graph take each entry of the old
 // one's state. fresh are those of them that the old graph lacks.
 func Land(before, after *graph.Graph, statements, fresh []moves.Statement) []moves.Landing {
+	return land(before, after, moves.NewSet(statements), fresh)
+}
+
+func land(before, after *graph.Graph, set *moves.Set, fresh []moves.Statement) []moves.Landing {
 	state := before.State()
-	landings := moves.NewSet(statements).Apply(state, after.Layout, after.Root.Target)
+	landings := set.Apply(state, after.Layout, after.Root.Target)
 	if !slices.ContainsFunc(landings, func(landing moves.Landing) bool { return landing.Uncertain }) {
 		return landings
 	}
@@ -32,12 +36,13 @@ func Land(before, after *graph.Graph, statements, fresh []moves.Statement) []mov
 // applyMoves judges the moved blocks, and returns the landing of each old instance.
 func (o *Outcome) applyMoves() []moves.Landing {
 	statements, fresh := o.New.Statements(), o.New.StatementsBeyond(o.Old)
-	landings := Land(o.Old, o.New, statements, fresh)
+	set := moves.NewSet(statements)
+	landings := land(o.Old, o.New, set, fresh)
 	o.landings = make(map[addr.Instance]moves.Landing, len(o.Old.Instances))
 	for i, instance := range o.Old.Instances {
 		o.landings[instance.Addr] = landings[i]
 	}
-	o.validate(statements, fresh)
+	o.validate(set, fresh)
 	o.findIdle(fresh, landings)
 	for _, deleted := range o.Old.StatementsBeyond(o.New) {
 		if o.New.Source(deleted.Scope) != nil && o.New.DeclaresStatic(deleted.To.In(deleted.Scope)) {
@@ -51,14 +56,14 @@ func (o *Outcome) applyMoves() []moves.Landing {
 	return landings
 }
 
-func (o *Outcome) validate(statements, fresh []moves.Statement) {
+func (o *Outcome) validate(set *moves.Set, fresh []moves.Statement) {
 	if len(fresh) > 0 && !o.New.Root.Target.Supports(engine.Moved) {
 		o.Problems = append(o.Problems, report.Finding{
 			Rule: report.InvalidMove, Position: report.PositionOf(fresh[0].Range),
 			Message: fmt.Sprintf("Terraform %s cannot read moved blocks.", o.New.Root.Target.Newest),
 		})
 	}
-	problems := moves.NewSet(statements).Validate(o.New.Layout)
+	problems := set.Validate(o.New.Layout)
 	if len(problems) == 0 {
 		return
 	}

@@ -57,10 +57,10 @@ func sentence(clause string) string { return clause + "." }
 
 // spelling returns a part of a file without its comments and layout.
 func spelling(file *config.File, at hcl.Range) string {
-	return spellingWithout(file, at, func(_, _ hclsyntax.Token) bool { return false })
+	return spellingWithout(file, at, func(hclsyntax.Token) bool { return false })
 }
 
-func spellingWithout(file *config.File, at hcl.Range, skip func(previous, token hclsyntax.Token) bool) string {
+func spellingWithout(file *config.File, at hcl.Range, skip func(hclsyntax.Token) bool) string {
 	if file == nil {
 		return ""
 	}
@@ -70,8 +70,8 @@ func spellingWithout(file *config.File, at hcl.Range, skip func(previous, token 
 	}
 	tokens, _ := hclsyntax.LexConfig(text, "", hcl.InitialPos)
 	var words []string
-	for i, token := range tokens {
-		if token.Type != hclsyntax.TokenComment && token.Type != hclsyntax.TokenNewline && !skip(tokens[max(i-1, 0)], token) {
+	for _, token := range tokens {
+		if token.Type != hclsyntax.TokenComment && token.Type != hclsyntax.TokenNewline && !skip(token) {
 			words = append(words, string(token.Bytes))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/report"
 )
@@ -36,15 +37,22 @@ func (o *Outcome) compareFailing() {
 	}
 }
 
-// outline spells a failing block without the names that a rename changes. Its
-// own name counts only if it has no instances, which would show a rename.
+// outline spells a failing block without the references that a rename or an
+// extraction respells; their indexes stay. Its own name counts only if it has no
+// instances, which would show a rename.
 func outline(failing graph.Failing) string {
 	at := failing.Block.Body.Range()
 	if failing.Unexpanded {
 		at = failing.Block.Range()
 	}
-	return spellingWithout(failing.File, at, func(previous, token hclsyntax.Token) bool {
-		return previous.Type == hclsyntax.TokenDot && token.Type == hclsyntax.TokenIdent
+	var respelled []refs.Step
+	for _, use := range refs.Uses(failing.Block) {
+		respelled = slices.Concat(respelled, use.Head, use.Tail)
+	}
+	return spellingWithout(failing.File, at, func(token hclsyntax.Token) bool {
+		return slices.ContainsFunc(respelled, func(step refs.Step) bool {
+			return step.Kind != refs.Index && step.Range.ContainsOffset(at.Start.Byte+token.Range.Start.Byte)
+		})
 	})
 }
 
