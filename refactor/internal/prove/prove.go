@@ -82,6 +82,7 @@ func Compare(env *graph.Environment, before, after *graph.Graph) *Outcome {
 	o.compareOutputs()
 	o.compareProviders()
 	o.compareUnmodelled()
+	o.findSplitProviders()
 	o.compareFailing()
 	o.compareEphemeral()
 	o.compareRestless()

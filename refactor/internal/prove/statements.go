@@ -104,6 +104,27 @@ func invalidMove(problem moves.Problem) report.Finding {
 	return finding
 }
 
+// findSplitProviders rejects a block that takes one of a resource's several
+// instances to another provider. Terraform then records that provider for the
+// whole resource, and fails on the instances that are left.
+func (o *Outcome) findSplitProviders() {
+	for _, kept := range o.Kept {
+		if kept.Old.Provider.Source == kept.New.Provider.Source || o.New.Root.Target.Kind == engine.OpenTofu {
+			continue
+		}
+		for _, statement := range kept.Landing.Via {
+			from, to := statement.From.Resource.Type, statement.To.Resource.Type
+			if from != to && !statement.Whole() && len(o.Old.Layout.Blocks[kept.Old.Addr.Block()].Keys) > 1 {
+				o.Problems = append(o.Problems, report.Finding{
+					Rule: report.InvalidMove, Address: kept.Old.Addr.String(), Position: report.PositionOf(statement.Range),
+					Message: "is moved to another provider apart from the other instances of its resource",
+					Help:    "Move the whole resource to the new type, and then change its keys with further blocks.",
+				})
+			}
+		}
+	}
+}
+
 // findIdle notes new blocks whose ends are both unknown to the trees, which is
 // how a misspelling looks.
 func (o *Outcome) findIdle(fresh []moves.Statement, landings []moves.Landing) {
