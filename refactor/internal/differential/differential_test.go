@@ -101,6 +101,7 @@ func run(t *testing.T, engine enginetest.Engine, trials []*trial) {
 	oldDir, newDir := t.TempDir(), t.TempDir()
 	for _, c := range trials {
 		options := refactor.Options{Old: filepath.Join(oldDir, c.oldName), Dir: filepath.Join(newDir, c.name), Engine: string(engine), Offline: true}
+		options.NoPins = c.change != "" // a pin would undo the change
 		enginetest.WriteFiles(t, options.Old, c.old.files)
 		enginetest.WriteFiles(t, options.Dir, c.new.files)
 		if err := c.ask(t, options); err != nil {

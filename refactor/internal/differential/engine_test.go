@@ -25,11 +25,13 @@ type plan struct {
 
 // callAll writes a root that calls each trial's tree as a module. They share
 // nothing, so one run of the engine judges them all.
-func callAll(t *testing.T, dir string, trials []*trial, side func(*trial) *tree) {
+func callAll(t *testing.T, dir string, trials []*trial) {
 	t.Helper()
 	var text strings.Builder
 	for _, c := range trials {
-		fmt.Fprintf(&text, "module %[1]q {\nsource = \"./%[1]s\"\n%[2]s%[3]s}\n", c.name, c.hidden, side(c).files[varFile])
+		values, err := os.ReadFile(filepath.Join(dir, c.name, varFile)) // the patch may have edited it
+		must(t, err)
+		fmt.Fprintf(&text, "module %[1]q {\nsource = \"./%[1]s\"\n%[2]s%[3]s}\n", c.name, c.hidden, values)
 	}
 	enginetest.WriteFiles(t, dir, map[string]string{"main.tf": text.String()})
 }
@@ -38,7 +40,7 @@ func callAll(t *testing.T, dir string, trials []*trial, side func(*trial) *tree)
 func apply(t *testing.T, engine enginetest.Engine, dir string, trials []*trial) map[*trial][]json.RawMessage {
 	t.Helper()
 	firsts := slices.DeleteFunc(slices.Clone(trials), func(c *trial) bool { return c.name != c.oldName })
-	callAll(t, dir, firsts, func(c *trial) *tree { return c.old })
+	callAll(t, dir, firsts)
 	engine.Run(t, dir, "init")
 	engine.Run(t, dir, "apply", "-auto-approve")
 	data, err := os.ReadFile(filepath.Join(dir, "terraform.tfstate"))
@@ -69,7 +71,7 @@ func planAll(t *testing.T, engine enginetest.Engine, dir string, trials []*trial
 		state, err := json.Marshal(map[string]any{"version": 4, "terraform_version": "1.5.0", "serial": 1, "lineage": "test", "resources": resources})
 		must(t, err)
 		enginetest.WriteFiles(t, dir, map[string]string{"terraform.tfstate": string(state)})
-		if callAll(t, dir, trials, func(c *trial) *tree { return c.new }); round == 0 {
+		if callAll(t, dir, trials); round == 0 {
 			engine.Run(t, dir, "init")
 		}
 		log, err := engine.Try(t, dir, "plan", "-json", "-refresh=false")
