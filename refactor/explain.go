@@ -40,6 +40,7 @@ func Explain(ctx context.Context, options Options, address string) (*report.Expl
 			deployment.Name = v.Name
 		}
 		explanation.Accounts = append(explanation.Accounts, deployment.Accounts(wanted)...)
+		explanation.Accounts = append(explanation.Accounts, deployment.Handovers(wanted, c.result)...)
 	}
 	if len(explanation.Accounts) == 0 {
 		return nil, fmt.Errorf("no deployment that the change affects has a managed resource at %s, before or after it", wanted)
