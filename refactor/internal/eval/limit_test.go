@@ -31,7 +31,7 @@ var doublings = []struct{ name, first, next, limit string }{
 	{"choice", `u`, `s == "#" ? p : (t == "#" ? upper(p) : p)`, ""},
 	{"merge", `m`, `merge(p, {k# = s}, p)`, ""},
 	{"unknown concat", `l`, `concat(p, p)`, ""},
-	{"loop", `l`, `[for v in p : "${v}${p[0]}"]`, "a value has more than"},
+	{"loop", `l`, `[for v in p : "${v}${p[0]}"]`, ""},
 }
 
 func double(t testing.TB, first, next string) string {

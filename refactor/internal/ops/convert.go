@@ -227,7 +227,7 @@ func (m *Machine) unifyMembers(members *term.Term, to term.Constraint) *term.Ter
 	if len(members.Args()) == 1 {
 		return like(members, whole)
 	}
-	if members.Exact() {
+	if members.Exact() && to.Type.HasDynamicTypes() { // with nothing open, a second conversion would only come back here
 		m.stepPairs(len(members.Args()))
 		if unified, err := convert.Convert(members.Value(), to.Type); err == nil && !unified.Type().HasDynamicTypes() {
 			return m.Convert(members, term.Constraint{Type: unified.Type()})
