@@ -23,6 +23,7 @@ func (m *matcher) veto() (found bool) {
 		return false
 	}
 	m.readVotes()
+	m.rehash()
 	j := &jury{matcher: m, consumers: map[*node][]*node{}, supporters: map[*node][]*node{}, rulings: map[*node]ruling{}, exported: map[*node]bool{}}
 	for _, n := range slices.Concat(m.old.nodes, m.new.nodes) {
 		for _, used := range n.side.referredTo(n.Args) {
@@ -39,6 +40,9 @@ func (m *matcher) veto() (found bool) {
 		}
 	}
 	for consumer, links := range m.links {
+		if consumer != nil && slices.ContainsFunc(links, func(l link) bool { return m.suspect(l.old) }) && m.renamed(consumer) {
+			continue
+		}
 		for _, l := range links {
 			if l.old.partner == l.new {
 				j.supporters[l.old] = append(j.supporters[l.old], consumer)
@@ -57,7 +61,18 @@ func (m *matcher) suspect(old *node) bool {
 	if old.partner == nil || old.evidence == SameAddress || old.evidence == Directed {
 		return false
 	}
-	return !m.traitsOf(old).distinct || m.commonplace(old)
+	// Keepers say when a generated value is made again, and may be the same for everyone's.
+	kept := old.Args.Get("keepers") != nil && len(owners(old)) > 0 && !mentions(old, owners(old))
+	return !m.traitsOf(old).distinct || m.commonplace(old) || kept
+}
+
+// renamed reports whether a paired object takes another name. It may then be a
+// joiner's at a leaver's address, and cannot vouch for what it uses.
+func (m *matcher) renamed(old *node) bool {
+	return slices.ContainsFunc(m.comparer().Parts(old.Args, old.partner.Args), func(part differ.Part) bool {
+		names := naming.MatchString(part.Path.Name()) || m.traitsOf(old).identity[part.Path.String()] != nil
+		return names && part.Old != nil && part.New != nil && !part.Old.Has(term.Refers) && m.contradict(part.Old, part.New)
+	})
 }
 
 type ruling uint8
@@ -91,12 +106,12 @@ func (j *jury) rule(old *node) ruling {
 }
 
 func (j *jury) deliberate(old, current *node) ruling {
-	if slices.ContainsFunc(j.supporters[old], func(consumer *node) bool { return j.rule(consumer) == upheld }) {
+	if slices.ContainsFunc(j.supporters[old], func(consumer *node) bool { return consumer != nil && j.rule(consumer) == upheld }) {
 		return upheld
 	}
 	supporting := map[*node]bool{}
 	for _, consumer := range j.supporters[old] {
-		if j.rule(consumer) != vetoed {
+		if consumer != nil && j.rule(consumer) != vetoed {
 			supporting[consumer], supporting[consumer.partner] = true, true
 		}
 	}
@@ -105,6 +120,8 @@ func (j *jury) deliberate(old, current *node) ruling {
 	}
 	anonymous := j.traitsOf(old).anonymous
 	switch {
+	case slices.Contains(j.supporters[old], nil) && (!strays(old) || !strays(current)):
+		return upheld // an output lists a joiner's where it listed a leaver's, so consumers overrule it
 	case old.evidence == SamePlace, old.evidence == TieByElement:
 		if strays(old) && strays(current) && anonymous {
 			return vetoed

@@ -3,6 +3,7 @@ package relocate
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/tfshift/tfshift/refactor/addr"
@@ -12,6 +13,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/match"
 	"github.com/tfshift/tfshift/refactor/internal/moves"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
+	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
 // planModules finds the blocks that hold for any inputs: in each called module,
@@ -86,7 +88,7 @@ func (p *planner) planModule(module *scenario.Scenario, users []*scenario.Scenar
 		return nil
 	}
 	seen := p.observe(module, users)
-	pairing.Pairs = seen.vet(pairing, after)
+	pairing.Pairs = seen.vet(pairing, module, after)
 	for {
 		blocks, refusals := compact.Blocks([]compact.Scenario{pairing.scenario(pairing.Pairs, statements, after.Root.Target)})
 		harmful := p.harmful(module, blocks, users)
@@ -171,6 +173,7 @@ const (
 	unpaired fate = iota
 	inside        // it is at to
 	outside       // it left the module instance
+	refuted       // it is unpaired, for reasons that the module on its own cannot see
 )
 
 func (p *planner) observe(module *scenario.Scenario, users []*scenario.Scenario) sightings {
@@ -189,9 +192,18 @@ func (p *planner) observe(module *scenario.Scenario, users []*scenario.Scenario)
 				seen[from.Static()] = append(seen[from.Static()], s)
 			}
 		}
+		vetoed := map[addr.Instance]bool{}
+		for _, doubt := range p.Pairings[user].Doubts {
+			vetoed[doubt.Old] = doubt.Reason == match.Vetoed
+		}
 		for _, address := range p.Pairings[user].Unpaired {
 			if from, ok := relativeTo(user.Before, oldDir, address); ok {
-				seen[from.Static()] = append(seen[from.Static()], sighting{from: from})
+				s := sighting{from: from}
+				// No input can have hidden an object whose arguments are constant.
+				if own := module.Before.Instance(from); vetoed[address] || own != nil && own.Args.Known() && user.After.Modules[address.Module] != nil {
+					s.fate = refuted
+				}
+				seen[from.Static()] = append(seen[from.Static()], s)
 			}
 		}
 	}
@@ -213,12 +225,25 @@ func relativeTo(g *graph.Graph, dir string, address addr.Instance) (addr.Instanc
 // vet returns the pairs that no caller contradicts. To those it adds the moves
 // on which all callers agree, between blocks whose keys no input decides
 // differently: the inputs may have hidden them, as when a variable is renamed too.
-func (s sightings) vet(pairing *Pairing, after *graph.Graph) []Pair {
+func (s sightings) vet(pairing *Pairing, module *scenario.Scenario, after *graph.Graph) []Pair {
+	arrivals := map[addr.Instance][]addr.Instance{}
+	for _, seen := range slices.Concat(slices.Collect(maps.Values(s))...) {
+		if seen.fate == inside && !slices.Contains(arrivals[seen.to], seen.from) {
+			arrivals[seen.to] = append(arrivals[seen.to], seen.from)
+		}
+	}
 	pairs := slices.DeleteFunc(slices.Clone(pairing.Pairs), func(pair Pair) bool {
-		return pair.From != pair.To && pair.Evidence != match.Directed && slices.ContainsFunc(s[pair.From.Static()], func(seen sighting) bool {
+		if pair.From == pair.To || pair.Evidence == match.Directed {
+			return false
+		}
+		if others := arrivals[pair.To]; len(others) > 0 && !slices.Contains(others, pair.From) {
+			return true // the callers put another object there
+		}
+		return slices.ContainsFunc(s[pair.From.Static()], func(seen sighting) bool {
 			keys, applies := wildcards(pair.From, seen.from)
-			if !applies || seen.fate == unpaired {
-				return applies && pair.Edited
+			if !applies || seen.fate == unpaired || seen.fate == refuted {
+				confirms := func(other sighting) bool { return other.from == seen.from && other.fate == inside }
+				return applies && (pair.Edited || (seen.fate == refuted || readsOtherInputs(module, pair)) && !slices.ContainsFunc(s[pair.From.Static()], confirms))
 			}
 			others, arrives := wildcards(pair.To, seen.to)
 			return seen.fate == outside || !arrives || !slices.Equal(keys, others)
@@ -234,6 +259,14 @@ func (s sightings) vet(pairing *Pairing, after *graph.Graph) []Pair {
 		}
 	}
 	return pairs
+}
+
+// readsOtherInputs reports whether a pair is equal only once variables or their
+// defaults are translated, which is no evidence against a caller that finds no pair.
+func readsOtherInputs(module *scenario.Scenario, pair Pair) bool {
+	before, after := module.Before.Instance(pair.From), module.After.Instance(pair.To)
+	outline := term.NewHasher(func(*term.Term) term.Digest { return term.Digest{} })
+	return before != nil && after != nil && outline.Digest(before.Args) != outline.Digest(after.Args)
 }
 
 // consensus returns the instance of a module that an object became in every

@@ -4,7 +4,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/match"
 	"github.com/tfshift/tfshift/refactor/internal/provider"
@@ -30,5 +32,31 @@ func matchAcrossTypes(providers *provider.Table, g *graph.Graph, before, after m
 		}
 		return successors
 	})
+	if g.Root.Target.Kind != engine.OpenTofu {
+		result.Pairs = withoutSplitProviders(result.Pairs, before, after)
+	}
 	return result
+}
+
+// withoutSplitProviders drops the pairs that would take the instances of one
+// resource to terraform_data one by one, which Terraform refuses to plan.
+func withoutSplitProviders(pairs []match.Pair, before, after match.Side) []match.Pair {
+	sizes, targets, split := map[addr.Instance]int{}, map[addr.Instance]addr.Instance{}, map[addr.Instance]bool{}
+	crosses := func(pair match.Pair) bool {
+		from, to := before.Objects[pair.Old].At.Resource.Type, after.Objects[pair.New].Addr.Resource.Type
+		return to == "terraform_data" && from != to
+	}
+	if !slices.ContainsFunc(pairs, crosses) {
+		return pairs
+	}
+	for _, object := range before.Objects {
+		sizes[object.At.Block()]++
+	}
+	for _, pair := range pairs {
+		if from, to := before.Objects[pair.Old].At, after.Objects[pair.New].Addr; crosses(pair) && sizes[from.Block()] > 1 {
+			other, seen := targets[from.Block()]
+			targets[from.Block()], split[from.Block()] = to.Block(), split[from.Block()] || from.Key != to.Key || seen && other != to.Block()
+		}
+	}
+	return slices.DeleteFunc(pairs, func(pair match.Pair) bool { return crosses(pair) && split[before.Objects[pair.Old].At.Block()] })
 }
