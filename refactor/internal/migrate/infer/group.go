@@ -2,6 +2,7 @@ package infer
 
 import (
 	"slices"
+	"strings"
 )
 
 // groups returns the variables that have changed, with those together that share a formula or a sink.
@@ -37,10 +38,19 @@ func (s *search) groups(formulas map[string]*Formula) []*Group {
 	grouped := map[string]bool{}
 	for _, name := range sortedKeys(s.open) {
 		if names := connected(name, links, grouped); slices.ContainsFunc(names, func(name string) bool { return s.hasChanged(name, formulas[name]) }) {
-			groups = append(groups, s.newGroup(names, formulas))
+			group := s.newGroup(names, formulas)
+			group.unseen = slices.DeleteFunc(slices.Clone(group.Retired), func(name string) bool { return read[name] || !s.isUnseen(name) })
+			groups = append(groups, group)
 		}
 	}
 	return groups
+}
+
+// isUnseen reports whether an old variable reaches no sink though a block names it, as a provisioner may.
+func (s *search) isUnseen(name string) bool {
+	return len(s.sides[before].variables[name].reach()) == 0 && slices.ContainsFunc(strings.Split(s.mentioned[name], "\n"), func(place string) bool {
+		return strings.HasPrefix(place, "resource ")
+	})
 }
 
 // connected returns the names that a name is linked to and that are not yet seen, sorted.

@@ -33,6 +33,13 @@ type Loss struct {
 // its new values, and returns nil if they agree wherever the groups reach.
 // Where that rests on values that are not known, exact formulas must give the new values.
 func (m *Migration) Keeps(groups []*Group, given Values) *Loss {
+	for _, group := range groups {
+		for _, name := range group.unseen {
+			if given.Old[name] != nil {
+				return &Loss{[]string{name}, "a resource used it where no plan shows it, and no new variable is known to take its place"}
+			}
+		}
+	}
 	if m.compare(groups, assignment{old: given.Old, current: given.New}) == nil {
 		return nil // whatever the other variables are
 	}

@@ -47,6 +47,8 @@ type Group struct {
 	Exact bool
 
 	sinks []*sink
+	// unseen are the old variables that the module used where no plan shows it, and that nothing takes over.
+	unseen []string
 }
 
 // Output says where the value of an old output, or of an attribute of one, now is.

@@ -20,6 +20,8 @@ type search struct {
 	// retired holds the variables that the new module declares only so that old callers still load.
 	retired map[string]bool
 	parsed  map[string]*Formula
+	// mentioned holds the arguments that name each old variable.
+	mentioned map[string]string
 	// last is the outcome of the guesses as they stand, or nil.
 	last        *outcome
 	evaluations int
@@ -50,6 +52,7 @@ func newSearch(p *pair, declared Declared) *search {
 			}
 		}
 	}
+	s.mentioned = old
 	s.firstGuesses()
 	s.guessUnobserved(old, current)
 	s.samples = p.sample()
