@@ -243,7 +243,7 @@ func (s sightings) vet(pairing *Pairing, module *scenario.Scenario, after *graph
 			keys, applies := wildcards(pair.From, seen.from)
 			if !applies || seen.fate == unpaired || seen.fate == refuted {
 				confirms := func(other sighting) bool { return other.from == seen.from && other.fate == inside }
-				return applies && (pair.Edited || (seen.fate == refuted || readsOtherInputs(module, pair)) && !slices.ContainsFunc(s[pair.From.Static()], confirms))
+				return applies && (pair.Edited || (seen.fate == refuted || changesKeys(pair) || readsOtherInputs(module, pair)) && !slices.ContainsFunc(s[pair.From.Static()], confirms))
 			}
 			others, arrives := wildcards(pair.To, seen.to)
 			return seen.fate == outside || !arrives || !slices.Equal(keys, others)
@@ -259,6 +259,21 @@ func (s sightings) vet(pairing *Pairing, module *scenario.Scenario, after *graph
 		}
 	}
 	return pairs
+}
+
+// changesKeys reports whether a pair goes from one for_each key to another. An
+// input that serves one key before and another after makes two objects look equal.
+func changesKeys(pair Pair) bool {
+	names := func(address addr.Instance) (keys []addr.Key) {
+		for _, step := range append(address.Module.Steps(), addr.Step{Key: address.Key}) {
+			if step.Key.Kind() == addr.ForEach {
+				keys = append(keys, step.Key)
+			}
+		}
+		return keys
+	}
+	before, after := names(pair.From), names(pair.To)
+	return len(before) > 0 && len(before) == len(after) && !slices.Equal(before, after)
 }
 
 // readsOtherInputs reports whether a pair is equal only once variables or their
