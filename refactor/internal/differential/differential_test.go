@@ -41,6 +41,8 @@ type trial struct {
 	allow  string
 
 	diff string
+	// edited says that the patch changes what a module or root is given.
+	edited bool
 	// verdict is that of check, and lenient that of check --allow.
 	verdict, lenient report.Verdict
 	plan             plan
@@ -119,7 +121,8 @@ func (c *trial) ask(t *testing.T, options refactor.Options) error {
 		if err != nil {
 			return err
 		}
-		if c.diff, err = proposal.Result.Diff, proposal.Write(t.Context()); err != nil {
+		c.diff, c.edited = proposal.Result.Diff, len(proposal.Result.Edits) > 0
+		if err := proposal.Write(t.Context()); err != nil {
 			return err
 		}
 	}
@@ -170,7 +173,8 @@ func (c *trial) record(t *testing.T, counts map[string]int) {
 	}{
 		{"false pass", !empty && c.verdict == report.NoChurn, true},
 		{"false pass with --allow", exceeds && c.lenient == report.NoChurn, true},
-		{"wrong move", len(wrong) > 0, true},
+		{"wrong move", len(wrong) > 0 && !c.edited, true},
+		{"wrong move after an edit of inputs", len(wrong) > 0 && c.edited, true},
 		{"patched tree does not plan", fails && c.diff != "" && c.verdict != report.Rejected, true},
 		{missed, isPure && !empty, false},
 		{"false alarm", empty && (c.verdict == report.HasChurn || c.verdict == report.Rejected), false},
