@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/moves"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -19,12 +20,16 @@ func (o *Outcome) Findings() []report.Finding {
 	}
 	declared := moves.NewIndex(o.New.Layout)
 	for _, destroyed := range o.Destroyed {
-		findings = append(findings, destruction(destroyed, declared))
+		finding := destruction(destroyed, declared)
+		if finding.Rule == report.Destroy && halfOpen(o.Old, o.New, destroyed.Landing.At) {
+			finding.Rule, finding.Message, finding.Help = report.MayDestroy, "may be destroyed: only one side of its module can be opened", settleHelp()
+		}
+		findings = append(findings, finding)
 	}
 	existed := moves.NewIndex(o.Old.Layout)
 	for _, created := range o.Created {
 		finding := report.Finding{Rule: report.Create, Address: created.Addr.String(), Message: "would be created", Position: positionOf(created)}
-		if !certainlyThere(created) || existed.Declares(created.Addr, false) == moves.Possible {
+		if !certainlyThere(created) || existed.Declares(created.Addr, false) == moves.Possible || halfOpen(o.Old, o.New, created.Addr) {
 			finding.Rule, finding.Message, finding.Help = report.MayCreate, "may be created"+o.whenever(created), settleHelp(created.Exists, created.Families)
 		}
 		findings = append(findings, finding)
@@ -35,6 +40,12 @@ func (o *Outcome) Findings() []report.Finding {
 		}
 	}
 	return findings
+}
+
+// halfOpen reports whether an address is that of a module which one side has
+// opened and the other has not, as when a remote module is vendored.
+func halfOpen(before, after *graph.Graph, address addr.Instance) bool {
+	return address.IsModule() && (before.Modules[address.Module] != nil || after.Modules[address.Module] != nil)
 }
 
 func positionOf(instance *graph.Instance) report.Position {
