@@ -41,6 +41,8 @@ type caller struct {
 	hidden []string
 	// scopes evaluate its expressions, one for each instance; oldScopes do so in the old tree.
 	scopes, oldScopes []scope
+	// keepsObjects tests, for each deployment that it is in, whether it has the objects that it had.
+	keepsObjects []func() bool
 	// private says that its values must not be printed.
 	private bool
 }
@@ -194,11 +196,14 @@ func (c *caller) hasMoved(was *restate.Entry, current []*term.Term) bool {
 }
 
 func allFit(variable *config.Variable, terms []*term.Term) bool {
+	return converts(variable, terms) && newlyDropped(nil, variable, terms) == nil
+}
+
+func converts(variable *config.Variable, terms []*term.Term) bool {
 	machine := ops.NewMachine(provider.Builtin())
 	return !slices.ContainsFunc(terms, func(t *term.Term) bool {
-		converted := machine.Attempt(func() *term.Term {
+		return machine.Attempt(func() *term.Term {
 			return machine.Convert(t, term.Constraint{Type: variable.Type, Defaults: variable.Defaults})
-		})
-		return converted.Failure != nil || len(dropped(t, variable.Type, "")) > 0
+		}).Failure != nil
 	})
 }

@@ -40,6 +40,7 @@ func (cs *calls) add(s *scenario.Scenario) {
 	}
 	pairs := map[addr.Module]*graph.Source{addr.Root: s.Before.Source(addr.Root)}
 	var instances, oldInstances map[addr.Module][]scope
+	census := censusOf(s)
 	for _, current := range s.After.Sources {
 		if current.Call == nil {
 			continue
@@ -57,6 +58,11 @@ func (cs *calls) add(s *scenario.Scenario) {
 		}
 		c := cs.find(s, old, was, current)
 		c.scopes, c.private = append(c.scopes, instances[current.Path]...), c.private || s.After.Private
+		if s.Decides() {
+			c.keepsObjects = append(c.keepsObjects, func() bool {
+				return len(s.After.Instances) > 0 && !census().current[current.Path] && (was == nil || !census().old[was.Path])
+			})
+		}
 		if was != nil {
 			c.oldScopes = append(c.oldScopes, oldInstances[was.Path]...)
 		}

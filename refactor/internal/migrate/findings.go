@@ -152,7 +152,7 @@ func (u *Upgrader) outsideFindings(ctx context.Context, s *scenario.Scenario) ([
 		for _, name := range group.Old {
 			heirs := slices.DeleteFunc(slices.Clone(group.New), func(heir string) bool {
 				formula := migration.Formulas[heir]
-				return formula == nil || !slices.Contains(formula.Reads, name) || heir == name && formula.Text == "var."+name
+				return formula == nil || group.Compatible || !slices.Contains(formula.Reads, name) || heir == name && formula.Text == "var."+name
 			})
 			if len(heirs) > 0 {
 				findings = append(findings, report.Finding{
@@ -179,6 +179,9 @@ func outputsDiffer(m modules) bool {
 func guide(m *infer.Migration) string {
 	var before, after []string
 	for _, group := range m.Groups {
+		if group.Compatible {
+			continue
+		}
 		for _, name := range group.Old {
 			if formula := m.Formulas[name]; formula == nil || formula.Text != "var."+name || len(group.Old)+len(group.New) > 2 {
 				before = append(before, name+" = var."+name)

@@ -49,6 +49,8 @@ func (r *roots) add(s *scenario.Scenario) {
 		return
 	}
 	c := &caller{modules: m, kind: varFiles, private: s.After.Private}
+	census := censusOf(s)
+	c.keepsObjects = []func() bool{func() bool { return len(s.After.Instances) > 0 && len(census().old)+len(census().current) == 0 }}
 	locals := hclsyntax.Attributes{}
 	for _, name := range s.New.UnitFiles {
 		c.kind = unit

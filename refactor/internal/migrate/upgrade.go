@@ -3,12 +3,10 @@ package migrate
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
@@ -38,6 +36,9 @@ func newUpgrade(c *caller, migration *infer.Migration, tree source.Tree, loose s
 		c.scopes = []scope{loose}
 	}
 	for _, group := range migration.Groups {
+		if group.Compatible {
+			continue
+		}
 		standings := make([]standing, len(c.layers))
 		for i, l := range c.layers {
 			standings[i] = c.standing(migration, group, l)
@@ -58,7 +59,9 @@ func (u *upgrade) hides(group *infer.Group) bool {
 // If pins are not wanted, it proves the edits with them and then leaves them out.
 func (u *upgrade) solve(wantPins bool) (attempt, *infer.Loss) {
 	u.dropFailingScopes()
-	u.groups = slices.DeleteFunc(u.groups, u.needsNoEdit)
+	u.groups = slices.DeleteFunc(u.groups, func(group *infer.Group) bool {
+		return u.isValid(group) && (u.isRightAsItStands() || u.needsNoEdit(group))
+	})
 	var pins []string
 	write := func() (attempt, *infer.Loss) {
 		return u.write(func(name string) bool { return slices.Contains(pins, name) })
@@ -97,25 +100,41 @@ func (u *upgrade) solve(wantPins bool) (attempt, *infer.Loss) {
 	return best, nil
 }
 
-// needsNoEdit reports whether the values that a caller sets under names that have stayed do as they stand.
-func (u *upgrade) needsNoEdit(group *infer.Group) bool {
+// current returns the caller's values as they stand.
+func (u *upgrade) current() map[string]hclsyntax.Expression {
 	set := map[string]hclsyntax.Expression{}
 	for _, l := range u.layers {
 		for _, entry := range l.now.Entries() {
 			set[entry.Name] = entry.Expr
 		}
 	}
-	isSet := func(name string) bool { return set[name] != nil }
-	if len(u.layers) > 1 || slices.ContainsFunc(group.Retired, isSet) || !slices.ContainsFunc(group.Old, isSet) {
-		return false
-	}
+	return set
+}
+
+// isValid reports whether the new module takes the caller's values for a group as they stand, and drops nothing.
+func (u *upgrade) isValid(group *infer.Group) bool {
+	set := u.current()
 	for _, name := range group.New {
-		formula, variable := u.migration.Formulas[name], u.migration.New.Variables[name]
-		if isSet(name) && newlyDropped(u.migration.Old.Variables[name], variable, values(u.scopes, set[name])) != nil || formula != nil && !isSet(name) && variable.Required {
+		old, variable := u.migration.Old.Variables[name], u.migration.New.Variables[name]
+		if set[name] == nil && variable.Required {
 			return false
 		}
+		if set[name] != nil {
+			given := values(u.scopes, set[name])
+			if newlyDropped(old, variable, given) != nil || !converts(variable, given) {
+				return false
+			}
+		}
 	}
-	groups := []*infer.Group{group}
+	return !slices.ContainsFunc(group.Retired, func(name string) bool { return set[name] != nil })
+}
+
+// needsNoEdit reports whether the values that a caller sets under names that have stayed do as they stand.
+func (u *upgrade) needsNoEdit(group *infer.Group) bool {
+	set, groups := u.current(), []*infer.Group{group}
+	if len(u.layers) > 1 || !slices.ContainsFunc(group.Old, func(name string) bool { return set[name] != nil }) {
+		return false
+	}
 	return !slices.ContainsFunc(u.scopes, func(evaluate scope) bool {
 		return u.migration.Keeps(groups, u.valuesFor(groups, evaluate, 0, set)) != nil
 	})
@@ -282,85 +301,4 @@ func (u *upgrade) copyRefusal(entry *restate.Entry, to *layer) string {
 		return fmt.Sprintf("its value would have to be copied from %s, whose references mean something else here", path.Base(from))
 	}
 	return ""
-}
-
-// prove reads the patched layers again, and evaluates the module with what each, over those below it, gives.
-func (u *upgrade) prove(a attempt) *infer.Loss {
-	set := map[string]hclsyntax.Expression{}
-	for i, l := range u.layers {
-		patched, err := l.now.Reread(a[i].Edits)
-		if err != nil {
-			return &infer.Loss{Reason: err.Error()}
-		}
-		maps.Copy(set, patched)
-		if u.kind == varFiles && slices.ContainsFunc(slices.Collect(maps.Values(patched)), callsFunction) {
-			return &infer.Loss{Reason: "it would take a function, which a var file cannot call"}
-		}
-		if len(a[i].Changes) == 0 && i < len(u.layers)-1 {
-			continue
-		}
-		groups := slices.DeleteFunc(slices.Clone(u.groups), func(group *infer.Group) bool { return !u.isComplete(group, i) })
-		for _, evaluate := range u.scopes {
-			if loss := u.migration.Keeps(groups, u.valuesFor(groups, evaluate, i, set)); loss != nil {
-				return loss
-			}
-		}
-	}
-	return nil
-}
-
-func callsFunction(expr hclsyntax.Expression) (found bool) {
-	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
-		_, isCall := node.(*hclsyntax.FunctionCallExpr)
-		found = found || isCall
-		return nil
-	})
-	return found
-}
-
-// isComplete reports whether the layers up to one say all that there is to say of a group, and nothing that is the author's.
-func (u *upgrade) isComplete(group *infer.Group, top int) bool {
-	standings := u.standings[group][:top+1]
-	last := unset
-	for _, each := range standings {
-		if each != unset {
-			last = each
-		}
-	}
-	lacks := func(name string) bool {
-		return u.oldEntry(group, name, top) == nil && (u.migration.Old.Variables[name].Required || u.oldEntry(group, name, len(u.layers)-1) != nil && len(group.Old) > 1)
-	}
-	switch {
-	case last == theirs, last == unset && (top < len(u.layers)-1 || !u.takesPins()):
-		return false
-	case u.kind == moduleCall && top == len(u.layers)-1:
-		return true
-	}
-	return !slices.ContainsFunc(group.Old, lacks) || last == stale && top == len(u.layers)-1
-}
-
-func (u *upgrade) valuesFor(groups []*infer.Group, evaluate scope, top int, patched map[string]hclsyntax.Expression) infer.Values {
-	v := infer.Values{Old: map[string]*term.Term{}, New: map[string]*term.Term{}}
-	for _, group := range groups {
-		for _, name := range group.Old {
-			if entry := u.oldEntry(group, name, top); entry != nil {
-				v.Old[name] = evaluate(entry.Expr)
-			}
-		}
-		for _, name := range slices.Concat(group.New, group.Retired) {
-			if expr := patched[name]; expr != nil && u.migration.New.Variables[name] != nil {
-				v.New[name] = evaluate(expr)
-			}
-		}
-	}
-	v.Others = func() map[string]*term.Term {
-		others := map[string]*term.Term{}
-		for name, expr := range patched {
-			if others[name] = evaluate(expr); others[name].Has(term.Failed) {
-				others[name] = term.Symbol("var."+name, term.Result{})
-			}
-		}
-		return others
-	}
-	return v
 }

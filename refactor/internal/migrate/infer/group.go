@@ -3,6 +3,9 @@ package infer
 import (
 	"slices"
 	"strings"
+
+	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
 // groups returns the variables that have changed, with those together that share a formula or a sink.
@@ -96,9 +99,32 @@ func (s *search) newGroup(names []string, formulas map[string]*Formula) *Group {
 		}
 		g.New, g.sinks = append(g.New, name), append(g.sinks, s.watched(after, current)...)
 	}
+	if len(g.Old) == 1 && slices.Equal(g.Old, g.New) {
+		old, current := s.sides[before].variables[g.Old[0]], s.sides[after].variables[g.Old[0]]
+		g.Compatible = !old.isLeaf() && s.values[current] != nil && s.extends(current, old)
+	}
 	g.sinks = slices.DeleteFunc(distinct(g.sinks), s.isUnrelated)
 	g.Exact = !slices.ContainsFunc(g.sinks, func(at *sink) bool { return s.differsAt(s.evaluate(), at) })
 	return g
+}
+
+// extends reports whether a new part takes its value from the old one, and differs only by optional attributes that are left out.
+func (s *search) extends(current, old *part) bool {
+	if sl := s.values[current]; old == nil || sl.guess != nil && !sl.isKept() || s.presences[current] != nil && s.presences[current].guess != nil {
+		return old == nil && current.optional && s.assemble(current, scope{}) == ""
+	}
+	switch {
+	case current.nonNull != old.nonNull, current.optional != old.optional,
+		old.optional && !term.Same(ops.AsArgument(term.FromValue(old.fallback)), ops.AsArgument(term.FromValue(current.fallback))):
+		return false
+	case current.isLeaf() || old.isLeaf():
+		return current.Type.Equals(old.Type)
+	case current.element != nil:
+		return old.element != nil && current.Type.IsListType() == old.Type.IsListType() && current.Type.IsSetType() == old.Type.IsSetType() &&
+			s.extends(current.element, old.element) && (current.key == nil || s.extends(current.key, old.key))
+	}
+	return old.element == nil && !slices.ContainsFunc(old.attributes, s.isGone) &&
+		!slices.ContainsFunc(current.attributes, func(attribute *part) bool { return !s.extends(attribute, s.sides[before].byID[attribute.id]) })
 }
 
 // watched returns the sinks at which a change to a variable's value may show:
@@ -144,8 +170,12 @@ func (s *search) isUnrelated(at *sink) bool {
 	}
 	var carried []*part
 	for _, sl := range s.slots {
-		if sl.guess != nil && !s.isInert(sl) && (!at.has(after) || slices.Contains(sl.sinks, at)) {
+		switch {
+		case s.isInert(sl):
+		case sl.guess != nil && (!at.has(after) || slices.Contains(sl.part.reach(), at)):
 			carried = append(carried, sl.guess.reads...)
+		case sl.part.Type.IsObjectType() && slices.Contains(sl.part.sinks, at):
+			carried = append(carried, s.readsWithin(sl.part)...)
 		}
 	}
 	for _, formula := range s.declared {

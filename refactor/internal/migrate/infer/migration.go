@@ -45,6 +45,8 @@ type Group struct {
 	Retired, Added []string
 	// Exact says that no input was found for which the formulas change what the module does.
 	Exact bool
+	// Compatible says that the new variable only adds optional attributes, so that every old value does as it is.
+	Compatible bool
 
 	sinks []*sink
 	// unseen are the old variables that the module used where no plan shows it, and that nothing takes over.

@@ -123,6 +123,9 @@ func (w *writer) argument(name string) (result argument, pinnable bool, err erro
 	}
 	to := slotOf(variable)
 	value := r.place(r.reduce(formula.Expr, to.Constraint), to)
+	if r.pinned && !r.pin && w.Given[name].Entry != nil && len(formula.Reads) == 1 && w.keepsType(name) && formula.Reads[0] == name {
+		value = old[name] // the formula only spells the value out, to have a place for the old defaults
+	}
 	if value == nil {
 		return argument{}, r.pinned, nil
 	}
