@@ -207,3 +207,10 @@ func converts(variable *config.Variable, terms []*term.Term) bool {
 		}).Failure != nil
 	})
 }
+
+// setsAny reports whether the caller sets an old variable for which something holds.
+func (c *caller) setsAny(holds func(name string) bool) bool {
+	return slices.ContainsFunc(c.layers, func(l *layer) bool {
+		return slices.ContainsFunc(l.now.Entries(), func(e *restate.Entry) bool { return c.old.Config.Variables[e.Name] != nil && holds(e.Name) })
+	})
+}

@@ -128,7 +128,7 @@ func dropped(value *term.Term, to cty.Type, path string) []string {
 // outsideFindings says what a top module's change asks of those who set its variables from outside the tree.
 func (u *Upgrader) outsideFindings(ctx context.Context, s *scenario.Scenario) ([]report.Finding, error) {
 	m, ok := u.tops(s)
-	if !ok || s.New.UnitFiles != nil || !s.Decides() || !isRedeclared(m) && !(s.Library && outputsDiffer(m)) {
+	if !ok || s.New.UnitFiles != nil || !s.Decides() || !isReshaped(m) && (!s.Library || !isRedeclared(m) && !outputsDiffer(m)) {
 		return nil, nil
 	}
 	migration, err := u.migration(ctx, m)

@@ -31,11 +31,13 @@ type Upgrader struct {
 	// declared holds the migrations that the change adds to the tree's own settings.
 	declared   []*declare.Migration
 	migrations map[string]*infer.Migration
+	// tooLarge holds the new modules for which inference was given up.
+	tooLarge map[*config.Module]bool
 }
 
 // New returns an upgrader. Its error is about the migration blocks of the settings.
 func New(set *scenario.Set, file *settings.File) (*Upgrader, error) {
-	u := &Upgrader{set: set, migrations: map[string]*infer.Migration{}}
+	u := &Upgrader{set: set, migrations: map[string]*infer.Migration{}, tooLarge: map[*config.Module]bool{}}
 	declared, err := declare.Decode(set.New, file.Migrations)
 	for i, m := range declared {
 		dir := strings.TrimSuffix(strings.TrimSuffix(file.Migrations[i].TypeRange.Filename, settings.Name), "/")
@@ -98,16 +100,21 @@ func moduleAt(g *graph.Graph, s *graph.Source) infer.Module {
 	return infer.Module{Config: s.Config, Root: root}
 }
 
+func (m modules) key() string {
+	key := fmt.Sprintf("%p", m.old.Config)
+	for _, module := range m.below {
+		key += fmt.Sprintf(" %p", module)
+	}
+	return key
+}
+
 // migration returns how a module has changed, or nil. It is inferred once for each pair of versions.
 func (u *Upgrader) migration(ctx context.Context, m modules) (*infer.Migration, error) {
 	old, current := m.old.Config, m.current.Config
 	if old == current || len(old.Variables)+len(current.Variables)+len(old.Outputs) == 0 {
 		return nil, nil
 	}
-	key := fmt.Sprintf("%p", old)
-	for _, module := range m.below {
-		key += fmt.Sprintf(" %p", module)
-	}
+	key := m.key()
 	if known, done := u.migrations[key]; done {
 		return known, nil
 	}
@@ -115,7 +122,9 @@ func (u *Upgrader) migration(ctx context.Context, m modules) (*infer.Migration, 
 	if err != nil {
 		return nil, err
 	}
-	u.migrations[key] = infer.Infer(ctx, u.set.Env, m.old, m.current, declared)
+	if u.migrations[key], err = infer.Infer(ctx, u.set.Env, m.old, m.current, declared); err != nil {
+		u.tooLarge[current] = true
+	}
 	return u.migrations[key], ctx.Err()
 }
 
@@ -162,7 +171,7 @@ func (u *Upgrader) original(copied infer.Module, tree source.Tree, dir string) (
 // Translate returns a library's changed variables as terms over its old ones, or nil.
 func (u *Upgrader) Translate(ctx context.Context, library *scenario.Scenario) map[string]*term.Term {
 	m, ok := u.tops(library)
-	if !ok {
+	if !ok || !isRedeclared(m) && u.migrations[m.key()] == nil {
 		return nil
 	}
 	migration, _ := u.migration(ctx, m) // Propose has reported what is wrong with a declaration

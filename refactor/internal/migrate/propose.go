@@ -42,6 +42,8 @@ type round struct {
 	// touched holds the folders that it edits. A module that calls one is not inferred until that is done.
 	touched  map[string]bool
 	deferred bool
+	// upgraded holds the callers that this round or an earlier one has edited.
+	upgraded map[string]bool
 	// read holds the references to outputs that it has edited.
 	read map[sitePlace]bool
 }
@@ -51,9 +53,10 @@ type round struct {
 func (u *Upgrader) Propose(ctx context.Context, patch *draft.Draft, pins bool) (proposal *Proposal, err error) {
 	defer ops.CatchLimit(func(limit *ops.LimitError) { proposal, err = nil, limit })
 	proposal = &Proposal{}
+	upgraded := map[string]bool{}
 	for range maxRounds {
 		r := &round{
-			Upgrader: u, draft: patch, pins: pins, editable: u.set.Editable(),
+			Upgrader: u, draft: patch, pins: pins, upgraded: upgraded, editable: u.set.Editable(),
 			files: map[string]*config.File{}, edits: map[string][]hclwrite.Edit{}, touched: map[string]bool{}, read: map[sitePlace]bool{},
 		}
 		if err := r.run(ctx); err != nil {
@@ -227,14 +230,18 @@ func (r *round) editArguments(ctx context.Context, callers []*caller) error {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		if migration == nil {
+		if r.tooLarge[c.current.Config] && c.setsAny(func(name string) bool { return c.current.Config.Variables[name] == nil }) {
+			r.Findings = append(r.Findings, (&upgrade{caller: c}).notKept(&infer.Loss{Reason: infer.ErrTooLarge.Error()}))
+		}
+		name := c.address + " " + c.at.Filename
+		if migration == nil || r.upgraded[name] && c.kind == moduleCall {
 			continue
 		}
 		s, ok := r.solve(newUpgrade(c, migration, r.set.New, loose))
 		if !ok {
 			continue
 		}
-		all = append(all, s)
+		all, r.upgraded[name] = append(all, s), true
 		for i, l := range c.layers {
 			if other, seen := wanted[r.placeOf(l.now)]; seen && !slices.Equal(other, s.attempt[i].Edits) {
 				contested[r.placeOf(l.now)] = true

@@ -73,10 +73,31 @@ func (r *roots) add(s *scenario.Scenario) {
 			c.hidden = append(c.hidden, name)
 		}
 	}
-	if len(c.layers) > 0 && (set > 1 || isRedeclared(m) || len(r.declared) > 0) { // it takes two to trade places
+	changes := c.setsAny(func(name string) bool { return infer.Redeclared(m.old.Config, m.current.Config, name) }) || c.kind == unit && isRedeclared(m) || needsMore(m)
+	if len(c.layers) > 0 && (changes || len(r.declared) > 0 || set > 1 && !c.isRightAsItStands()) { // it takes two to trade places
 		c.at, c.scopes = c.layers[len(c.layers)-1].now.Range, []scope{newLooseScope(r.set.Env.Providers, locals)}
 		r.list = append(r.list, c)
 	}
+}
+
+// needsMore reports whether the new module requires a variable that the old one did not.
+func needsMore(m modules) bool {
+	for name, variable := range m.current.Config.Variables {
+		if old := m.old.Config.Variables[name]; variable.Required && (old == nil || !old.Required) {
+			return true
+		}
+	}
+	return false
+}
+
+// isReshaped reports whether a variable is gone, or has another type.
+func isReshaped(m modules) bool {
+	for name, old := range m.old.Config.Variables {
+		if current := m.current.Config.Variables[name]; current == nil || !current.Type.Equals(old.Type) {
+			return true
+		}
+	}
+	return false
 }
 
 func isRedeclared(m modules) bool {

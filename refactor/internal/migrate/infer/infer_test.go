@@ -36,7 +36,11 @@ func migration(t *testing.T, old, current string) *infer.Migration {
 		}
 		return infer.Module{Config: loaded, Root: root}
 	}
-	return infer.Infer(t.Context(), env, load(old), load(current), infer.Declared{})
+	m, err := infer.Infer(t.Context(), env, load(old), load(current), infer.Declared{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
 }
 
 func formulas(m *infer.Migration) map[string]string {

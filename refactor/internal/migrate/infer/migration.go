@@ -9,6 +9,7 @@ package infer
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -77,23 +78,40 @@ type Declared struct {
 	Outputs  []Output
 }
 
+// ErrTooLarge is the only error of [Infer].
+var ErrTooLarge = errors.New("the module is too large, or has changed too much, for a migration to be inferred")
+
 // Infer returns the migration between two versions of a module, or nil if a
 // caller has nothing to change or either cannot be evaluated.
-func Infer(ctx context.Context, env *graph.Environment, before, after Module, declared Declared) (migration *Migration) {
-	defer ops.CatchLimit(func(*ops.LimitError) { migration = nil })
+func Infer(ctx context.Context, env *graph.Environment, before, after Module, declared Declared) (migration *Migration, err error) {
+	defer ops.CatchLimit(func(*ops.LimitError) { migration, err = nil, ErrTooLarge })
 	p := newPair(env, before, after)
 	if !p.survey(declared) {
-		return nil
+		return nil, nil
 	}
 	s := newSearch(p, declared)
-	s.run(ctx)
+	count := knownSamples + unknownSamples
+	if !s.hasChoices() {
+		count, s.slots = 1, nil // only the outputs are in question
+		clear(p.open)
+		clear(s.values)
+		p.settle()
+	}
+	const surveys = 3 // the survey has evaluated both modules up to so many times
+	if !p.canAfford(int64(count / surveys)) {
+		return nil, ErrTooLarge
+	}
+	s.samples = p.sample(count)
+	if s.run(ctx); !p.canAfford(1) && len(declared.Formulas) == 0 {
+		return nil, ErrTooLarge
+	}
 	m := &Migration{Old: before.Config, New: after.Config, Formulas: s.formulas(), pair: p, typical: s.samples[0].inputs}
 	m.Groups = s.groups(m.Formulas)
 	m.Outputs = s.outputs(declared.Outputs)
 	if len(m.Groups)+len(m.Outputs) == 0 {
-		return nil
+		return nil, nil
 	}
-	return m
+	return m, nil
 }
 
 // ParseFormula reads a formula, or returns nil if the text is not an expression.

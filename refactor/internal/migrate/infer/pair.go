@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -42,6 +43,8 @@ type pair struct {
 	tracer tracer
 	// private says that the old module reads a file whose content must not be copied.
 	private bool
+	// work counts the steps of all evaluations so far.
+	work atomic.Int64
 }
 
 func newPair(env *graph.Environment, old, current Module) *pair {
@@ -56,11 +59,20 @@ func newPair(env *graph.Environment, old, current Module) *pair {
 	return p
 }
 
+// maxWork bounds the steps that one inference takes, which come to a second or two.
+const maxWork = 3_000_000
+
+// canAfford reports whether the work so far, done so many times over, is within the bound.
+func (p *pair) canAfford(times int64) bool { return p.work.Load()*times <= maxWork }
+
 // build evaluates one module. It returns nil if that cannot be loaded.
 func (p *pair) build(v version, inputs map[string]*term.Term) *graph.Graph {
 	root := p.sides[v].Root
 	root.Inputs, root.Open, root.Observed = inputs, nil, nil
 	g, _ := graph.Build(p.env, root)
+	if g != nil {
+		p.work.Add(int64(g.Machine.Steps()))
+	}
 	return g
 }
 
@@ -94,7 +106,7 @@ func (p *pair) survey(declared Declared) bool {
 		if views = append(views, graphs); of == opaque {
 			p.findOpen(graphs, declared)
 		}
-		if !p.anyOpenCollection() {
+		if !p.anyOpenCollection() || !p.canAfford(3) {
 			break
 		}
 	}
@@ -140,6 +152,11 @@ func (p *pair) findOpen(graphs [2]*graph.Graph, declared Declared) {
 			}
 		}
 	}
+	p.settle()
+}
+
+// settle stands a symbol in for each variable that is not open.
+func (p *pair) settle() {
 	p.settled = map[string]*term.Term{}
 	for name, variable := range p.sides[before].variables {
 		if !p.open[name] {

@@ -164,12 +164,8 @@ func (s *sample) collection(p *part, cases map[*part][]*situation, n int) *term.
 }
 
 // sample evaluates the old module for a range of values of its open variables.
-func (p *pair) sample() []*sample {
+func (p *pair) sample(count int) []*sample {
 	cases := map[*part][]*situation{}
-	count := knownSamples + unknownSamples
-	if !p.anyOpen() {
-		count = 1
-	}
 	var samples []*sample
 	for index := range count {
 		s := &sample{index: index, inputs: maps.Clone(p.settled), cases: map[*part]*situation{}}
@@ -227,13 +223,4 @@ func (s *sample) old(name string) *term.Term {
 		return term.Failure(cty.DynamicPseudoType)
 	}
 	return s.graph.Top.Variable(name)
-}
-
-func (p *pair) anyOpen() bool {
-	for _, open := range p.open {
-		if open {
-			return true
-		}
-	}
-	return false
 }

@@ -55,8 +55,19 @@ func newSearch(p *pair, declared Declared) *search {
 	s.mentioned = old
 	s.firstGuesses()
 	s.guessUnobserved(old, current)
-	s.samples = p.sample()
 	return s
+}
+
+// hasChoices reports whether any variable is declared otherwise, or could have traded places with another.
+func (s *search) hasChoices() bool {
+	for name, open := range s.open {
+		if open && s.redeclared(name) {
+			return true
+		}
+	}
+	return len(s.declared) > 0 || slices.ContainsFunc(s.slots, func(sl *slot) bool {
+		return slices.ContainsFunc(sl.candidates, func(g *guess) bool { return g.copied() != sl.sameAs })
+	})
 }
 
 // firstGuesses starts each slot from the same old part, or else from its likeliest candidate.
@@ -117,7 +128,7 @@ func (s *search) run(ctx context.Context) {
 	slices.SortStableFunc(order, func(a, b *slot) int { return a.rank() - b.rank() })
 	for pass, improved := 0, true; pass < maxPasses && improved; pass++ {
 		improved, s.cautious = false, pass == 0
-		for waiting := order; s.evaluations < budget && ctx.Err() == nil; {
+		for waiting := order; s.evaluations < budget && s.canAfford(1) && ctx.Err() == nil; {
 			var batch []*slot
 			if batch, waiting = s.nextBatch(waiting); batch == nil {
 				break
@@ -248,7 +259,7 @@ func (s *search) improve(batch []*slot) (improved bool) {
 		}
 	}
 	tabled := map[*slot]bool{}
-	for active := slices.Clone(batch); len(active) > 0; {
+	for active := slices.Clone(batch); len(active) > 0 && s.canAfford(1); {
 		for _, sl := range active {
 			s.set(sl, queues[sl][0])
 		}
