@@ -135,6 +135,7 @@ func (p *planner) planRoots(ctx context.Context, callers []*scenario.Scenario) e
 	if err := p.pairAll(ctx, stale); err != nil {
 		return err
 	}
+	p.doubtEmigrants(callers)
 	byHome := map[string][]*scenario.Scenario{}
 	for _, s := range callers {
 		byHome[s.New.Home] = append(byHome[s.New.Home], s)
