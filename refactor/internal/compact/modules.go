@@ -3,6 +3,7 @@ package compact
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/tfshift/tfshift/refactor/addr"
 )
@@ -16,7 +17,6 @@ type moduleMove struct {
 	needed  bool     // it carries something that no finer block can
 	key     addr.Key // of the first instance that it serves
 	several bool     // it serves more than one instance
-	counted *object  // the last to be counted in belongs
 }
 
 // place is a module call, or one instance of it.
@@ -30,16 +30,18 @@ type load struct {
 	objects int
 	key     addr.Key
 	several bool // in more than one instance
+	// moves are the candidates that start here, by destination.
+	moves map[addr.Module]*moduleMove
 }
 
 // draftModules adds the module blocks that are worth having, outermost first.
 // What must move again inside one of them is left to the next round.
 func (p *planner) draftModules() bool {
-	candidates, byHop := p.nominateModules()
+	candidates := p.nominateModules()
 	if len(candidates) == 0 {
 		return false
 	}
-	loads := p.weigh(candidates, byHop)
+	loads := p.weigh(candidates)
 	slices.SortStableFunc(candidates, func(a, b *moduleMove) int {
 		return cmp.Or(cmp.Compare(a.depth, b.depth), cmp.Compare(b.belongs, a.belongs))
 	})
@@ -77,7 +79,7 @@ func covered(h hop, chosen map[place]hop) bool {
 }
 
 // nominateModules finds the module hops that would, alone, serve some object.
-func (p *planner) nominateModules() ([]*moduleMove, map[hop]*moduleMove) {
+func (p *planner) nominateModules() []*moduleMove {
 	var candidates []*moduleMove
 	byHop := map[hop]*moduleMove{} // nil for a hop that cannot be used
 	for o := range p.waiting {
@@ -101,7 +103,7 @@ func (p *planner) nominateModules() ([]*moduleMove, map[hop]*moduleMove) {
 			}
 		}
 	}
-	return candidates, byHop
+	return candidates
 }
 
 // moduleHops yields the module hops that take an object from one address to
@@ -142,26 +144,27 @@ func movesImplicitly(at, aim addr.Instance) bool {
 
 // weigh counts what each candidate's source holds, and how much of that belongs
 // in its destination.
-func (p *planner) weigh(candidates []*moduleMove, byHop map[hop]*moduleMove) map[place]*load {
+func (p *planner) weigh(candidates []*moduleMove) map[place]*load {
 	loads := make(map[place]*load, len(candidates))
 	for _, c := range candidates {
-		loads[place{c.from, c.whole}] = &load{key: c.key}
+		from := place{c.from, c.whole}
+		if loads[from] == nil {
+			loads[from] = &load{moves: map[addr.Module]*moduleMove{}}
+		}
+		loads[from].key, loads[from].moves[c.to.Module] = c.key, c
 	}
 	for o := range p.objects {
 		if o.origin.Resource.Mode != addr.Managed {
 			continue
 		}
+		homes := sync.OnceValue(o.homes)
 		for module := o.written(o.landing).Module; !module.IsRoot(); module = module.Parent() {
 			at, key := addr.Instance{Module: module}, module.Last().Key
 			for _, from := range []place{{at, false}, {at.Block(), true}} {
-				l := loads[from]
-				if l == nil {
-					continue
-				}
-				l.objects++
-				l.several = l.several || key != l.key
-				if o.paired {
-					o.endorse(from, key, byHop)
+				if l := loads[from]; l != nil {
+					l.objects++
+					l.several = l.several || key != l.key
+					l.endorse(homes(), from.whole, key)
 				}
 			}
 		}
@@ -169,22 +172,33 @@ func (p *planner) weigh(candidates []*moduleMove, byHop map[hop]*moduleMove) map
 	return loads
 }
 
-// endorse counts the object for each candidate that takes it from a place into a
-// module that encloses where it belongs.
-func (o *object) endorse(from place, key addr.Key, byHop map[hop]*moduleMove) {
+// homes returns the modules that enclose where a paired object belongs.
+func (o *object) homes() []addr.Module {
+	if !o.paired {
+		return nil
+	}
+	var homes []addr.Module
+	seen := map[addr.Module]bool{}
 	for _, aim := range o.destinations() {
-		for module := aim.Module; !module.IsRoot(); module = module.Parent() {
-			to := addr.Instance{Module: module}
-			if from.whole {
-				if module.Last().Key != key {
-					continue
-				}
-				to = to.Block()
-			}
-			if c := byHop[hop{from.address, to, from.whole}]; c != nil && c.counted != o {
-				c.counted = o
-				c.belongs++
-			}
+		for module := aim.Module; !module.IsRoot() && !seen[module]; module = module.Parent() {
+			homes, seen[module] = append(homes, module), true
+		}
+	}
+	return homes
+}
+
+// endorse counts an object for each candidate that takes it into one of its
+// homes. The move of a whole call keeps the key of the object's instance.
+func (l *load) endorse(homes []addr.Module, whole bool, key addr.Key) {
+	for _, home := range homes {
+		if whole && home.Last().Key != key {
+			continue
+		}
+		if whole && key != addr.NoKey {
+			home = home.Parent().Child(home.Last().Name, addr.NoKey)
+		}
+		if c := l.moves[home]; c != nil {
+			c.belongs++
 		}
 	}
 }
