@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
 )
@@ -17,7 +18,7 @@ type sarifRun struct {
 	Tool struct {
 		Driver struct {
 			Name  string      `json:"name"`
-			Rules []sarifRule `json:"rules"`
+			Rules []sarifRule `json:"rules,omitempty"`
 		} `json:"driver"`
 	} `json:"tool"`
 	ColumnKind string        `json:"columnKind"`
@@ -31,6 +32,8 @@ type sarifText struct {
 type sarifRule struct {
 	ID               string    `json:"id"`
 	ShortDescription sarifText `json:"shortDescription"`
+	FullDescription  sarifText `json:"fullDescription"`
+	Help             sarifText `json:"help"`
 	Default          struct {
 		Level level `json:"level"`
 	} `json:"defaultConfiguration"`
@@ -40,8 +43,8 @@ type sarifResult struct {
 	RuleID       string             `json:"ruleId"`
 	Level        level              `json:"level"`
 	Message      sarifText          `json:"message"`
-	Locations    []sarifLocation    `json:"locations,omitempty"`
-	Suppressions []sarifSuppression `json:"suppressions,omitempty"`
+	Locations    []sarifLocation    `json:"locations"`
+	Suppressions []sarifSuppression `json:"suppressions"` // on every result or on none (3.27.23)
 }
 
 type sarifLocation struct {
@@ -65,37 +68,45 @@ func (r *Result) sarif() sarifLog {
 	findings := r.ranked()
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: each(findings, Finding.sarif)}
 	run.Tool.Driver.Name = "tfshift"
-	run.Tool.Driver.Rules = each(groupBy(findings, func(f Finding) *Rule { return f.Rule }), func(same []Finding) sarifRule {
-		rule := sarifRule{ID: same[0].Rule.Name, ShortDescription: sarifText{same[0].Rule.Summary}}
-		rule.Default.Level = same[0].Rule.Severity.level()
-		return rule
-	})
+	for _, same := range groupBy(findings, func(f Finding) *Rule { return f.Rule }) {
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, same[0].Rule.sarif())
+	}
 	return sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}}
 }
 
-// In a SARIF message, [text](1) is a link.
-var sarifLinks = strings.NewReplacer("](", `\](`)
+// sarif fills all three texts, since GitHub's code scanning requires them.
+func (r *Rule) sarif() sarifRule {
+	summary := sarifText{r.Summary + "."}
+	help := sarifText{"See " + r.Name + " in docs/findings.md of tfshift for what to do."}
+	rule := sarifRule{ID: r.Name, ShortDescription: summary, FullDescription: summary, Help: help}
+	rule.Default.Level = r.Severity.level()
+	return rule
+}
+
+// In a SARIF message, {0} is a placeholder (3.11.5) and [text](1) is a link (3.11.6).
+var sarifMessage = strings.NewReplacer("{", "{{", "}", "}}", "](", `\](`)
 
 func (f Finding) sarif() sarifResult {
 	result := sarifResult{
-		RuleID:  f.Rule.Name,
-		Level:   f.level(),
-		Message: sarifText{sarifLinks.Replace(description([]Finding{f}, unlimited))},
-	}
-	position := f.Position
-	if position.File == "" {
-		// Code scanning refuses a result with no location, and the old line is another one now.
-		position = Position{File: f.Was.File}
-	}
-	if position.File != "" {
-		var location sarifLocation
-		location.Physical.Artifact.URI = (&url.URL{Path: position.File}).String()
-		location.Physical.Region.StartLine = max(position.Line, 1)
-		location.Physical.Region.StartColumn = position.Column
-		result.Locations = []sarifLocation{location}
+		RuleID:       f.Rule.Name,
+		Level:        f.level(),
+		Message:      sarifText{sarifMessage.Replace(description([]Finding{f}, unlimited))},
+		Locations:    []sarifLocation{f.sarifLocation()},
+		Suppressions: []sarifSuppression{},
 	}
 	if f.Waived != "" {
-		result.Suppressions = []sarifSuppression{{"external", f.Waived}}
+		result.Suppressions = append(result.Suppressions, sarifSuppression{"external", f.Waived})
 	}
 	return result
+}
+
+// sarifLocation always names a place: code scanning refuses a whole log in which
+// one result has none. What is gone is put at the top of its old file, since its
+// old line is another one now.
+func (f Finding) sarifLocation() sarifLocation {
+	var location sarifLocation
+	location.Physical.Artifact.URI = (&url.URL{Path: cmp.Or(f.Position.File, f.Was.File, ".")}).String()
+	location.Physical.Region.StartLine = max(f.Position.Line, 1)
+	location.Physical.Region.StartColumn = f.Position.Column
+	return location
 }

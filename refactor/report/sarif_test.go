@@ -47,3 +47,14 @@ func TestSARIFMeetsItsSchema(t *testing.T) {
 		t.Error("the schema accepts an unknown field")
 	}
 }
+
+func TestSARIFMeetsWhatItsSchemaCannotSay(t *testing.T) {
+	r := &Result{Findings: []Finding{{Rule: PlanErrored, Message: "tags = {0} and [a](1)"}}}
+	result := r.sarif().Runs[0].Results[0]
+	if want := `tags = {{0}} and [a\](1)`; result.Message.Text != want {
+		t.Errorf("the message is %q, want %q", result.Message.Text, want)
+	}
+	if len(result.Locations) != 1 || result.Locations[0].Physical.Artifact.URI != "." {
+		t.Errorf("a finding with no position is at %v", result.Locations)
+	}
+}
