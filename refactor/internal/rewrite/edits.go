@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -46,19 +45,12 @@ func (e *Edits) of(at hcl.Range) *fileEdits {
 func (e *Edits) Replace(at hcl.Range, text string) {
 	f := e.of(at)
 	if f.file.JSON {
-		text = escapeJSON(text)
+		quoted := config.QuoteJSON(text)
+		text = quoted[1 : len(quoted)-1]
 	}
 	if edit := (hclwrite.Edit{Start: at.Start.Byte, End: at.End.Byte, Text: text}); !f.seen[edit] {
 		f.replaced, f.seen[edit] = append(f.replaced, edit), true
 	}
-}
-
-func escapeJSON(text string) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return strings.TrimSuffix(out.String()[1:], "\"\n")
 }
 
 // Prepend inserts text before a range.

@@ -7,75 +7,16 @@
 package rewrite
 
 import (
-	"path"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
-	"github.com/tfshift/tfshift/refactor/internal/source"
 )
-
-// Files parses the files of a tree, and remembers them for the sake of edits.
-type Files struct {
-	Tree     source.Tree
-	loader   *config.Loader
-	parsed   map[string]*config.File
-	comments map[string]hclwrite.Comments
-}
-
-// NewFiles returns the files of a tree.
-func NewFiles(loader *config.Loader, tree source.Tree) *Files {
-	return &Files{Tree: tree, loader: loader, parsed: map[string]*config.File{}, comments: map[string]hclwrite.Comments{}}
-}
-
-// Parse reads a file of configuration, of tests, of Terragrunt or of values.
-func (f *Files) Parse(name string) (*config.File, error) {
-	parse := f.loader.Parse
-	if IsVarFile(name) {
-		parse = f.loader.Values
-	}
-	file, diags := parse(f.Tree, name)
-	if diags.HasErrors() {
-		return nil, diags
-	}
-	f.parsed[name] = file
-	return file, nil
-}
-
-// In parses the files of a folder whose names are wanted. A folder that is absent has none.
-func (f *Files) In(dir string, wanted func(name string) bool) ([]*config.File, error) {
-	entries, _ := f.Tree.ReadDir(dir)
-	var files []*config.File
-	for _, entry := range entries {
-		if !entry.IsDir && wanted(entry.Name) {
-			file, err := f.Parse(path.Join(dir, entry.Name))
-			if err != nil {
-				return nil, err
-			}
-			files = append(files, file)
-		}
-	}
-	return files, nil
-}
-
-// Holding returns the parsed file in which a range lies.
-func (f *Files) Holding(at hcl.Range) *config.File { return f.parsed[at.Filename] }
-
-// SameFolder reports whether two names lead to one folder.
-func (f *Files) SameFolder(a, b string) bool { return a == b || f.real(a) == f.real(b) }
-
-func (f *Files) real(name string) string {
-	if resolved, err := f.Tree.Resolve(name); err == nil {
-		return resolved
-	}
-	return name
-}
 
 // Module is the syntax of one folder.
 type Module struct {
@@ -196,18 +137,7 @@ func Literal(expr hclsyntax.Expression) string {
 func (m *Module) Blocks(blockType string) []*hclsyntax.Block {
 	var blocks []*hclsyntax.Block
 	for _, file := range m.Files {
-		blocks = append(blocks, BlocksOf(file.Body, blockType)...)
-	}
-	return blocks
-}
-
-// BlocksOf returns a body's blocks of one type.
-func BlocksOf(body *hclsyntax.Body, blockType string) []*hclsyntax.Block {
-	var blocks []*hclsyntax.Block
-	for _, block := range body.Blocks {
-		if block.Type == blockType {
-			blocks = append(blocks, block)
-		}
+		blocks = append(blocks, config.BlocksOf(file.Body, blockType)...)
 	}
 	return blocks
 }

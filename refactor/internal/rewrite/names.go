@@ -72,11 +72,6 @@ func Stateful(name refs.Name) bool {
 	return name.Kind == refs.Call || name.Kind == refs.Resource && name.Resource.Mode == addr.Managed
 }
 
-// ReservedVariable reports whether a word has a meaning of its own in a module block.
-func ReservedVariable(label string) bool {
-	return slices.Contains([]string{"source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"}, label)
-}
-
 // Sorted returns the names in a map by their spelling.
 func Sorted[V any](byName map[refs.Name]V) []refs.Name {
 	return slices.SortedFunc(maps.Keys(byName), func(a, b refs.Name) int { return strings.Compare(a.String(), b.String()) })

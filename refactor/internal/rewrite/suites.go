@@ -4,7 +4,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -30,13 +29,6 @@ type Part struct {
 	Dir string
 }
 
-// IsVarFile reports whether a file is named like one that holds values of variables.
-func IsVarFile(name string) bool { return path.Ext(strings.TrimSuffix(name, ".json")) == ".tfvars" }
-
-func isTestFile(name string) bool {
-	return strings.HasSuffix(name, ".tftest.hcl") || strings.HasSuffix(name, ".tofutest.hcl")
-}
-
 // findSuites reads the tests of the given modules, and of the folders above the
 // one that is refactored, whose run blocks may name it.
 func (w *Workspace) findSuites(modules map[string]*Module) error {
@@ -50,7 +42,7 @@ func (w *Workspace) findSuites(modules map[string]*Module) error {
 			if dir == owner && path.Base(dir) == TestFolder {
 				continue // those are the tests of the folder above
 			}
-			files, err := w.Tree.In(dir, isTestFile)
+			files, err := w.Tree.In(dir, config.IsTestFile)
 			if err != nil {
 				return err
 			}
@@ -66,7 +58,7 @@ func suiteOf(file *config.File, owner string) Suite {
 	suite := Suite{File: file}
 	for _, block := range file.Body.Blocks {
 		part := Part{block, owner}
-		for _, module := range BlocksOf(block.Body, "module") {
+		for _, module := range config.BlocksOf(block.Body, "module") {
 			part.Dir = ""
 			if source := module.Body.Attributes["source"]; source != nil && config.IsLocalSource(Literal(source.Expr)) {
 				part.Dir = path.Join(owner, Literal(source.Expr))

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/rewrite"
 )
@@ -61,7 +62,7 @@ func (p *ports) label(v value) string {
 		long = joinWords(v.name.Resource.Type, v.name.Resource.Name, v.suffix())
 	}
 	label := short
-	for n := 1; p.taken[label] || rewrite.ReservedVariable(label); n++ {
+	for n := 1; p.taken[label] || config.IsReservedVariable(label); n++ {
 		if label = long; n > 1 {
 			label += "_" + strconv.Itoa(n)
 		}

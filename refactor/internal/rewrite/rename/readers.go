@@ -71,7 +71,7 @@ func stateOutput(use refs.Use) string {
 func (r *renamer) mayRead(use refs.Use, s *scenario.Scenario) bool {
 	file := r.Tree.Holding(use.Range())
 	if use.Name.Resource.Type == "dependency" {
-		for _, block := range rewrite.BlocksOf(file.Body, "dependency") {
+		for _, block := range config.BlocksOf(file.Body, "dependency") {
 			if unit := constant(block, "config_path"); slices.Equal(block.Labels, []string{use.Name.Resource.Name}) && unit != "" && path.Base(file.Name) == "terragrunt.hcl" {
 				return r.Tree.SameFolder(path.Join(path.Dir(file.Name), unit), s.Old.Home)
 			}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/rewrite"
 	"github.com/tfshift/tfshift/refactor/report"
@@ -80,7 +81,7 @@ func newName(old refs.Name, text string) (refs.Name, error) {
 	switch label := rewrite.Label(name); {
 	case name != rewrite.WithLabel(old, label):
 		return name, fmt.Errorf("%s cannot become %s\nOnly the name can change, not the kind or the type", old, name)
-	case name.Kind == refs.Variable && rewrite.ReservedVariable(label):
+	case name.Kind == refs.Variable && config.IsReservedVariable(label):
 		return name, fmt.Errorf("%q has a meaning of its own in module blocks, and cannot name a variable", label)
 	}
 	return name, nil

@@ -23,7 +23,7 @@ func (r *renamer) variables() error {
 	for _, caller := range r.directCallers() {
 		for _, call := range caller.Declarations[refs.Name{Kind: refs.Call, Name: caller.Path[0]}] {
 			r.arguments(call.Block.Body, labels)
-			for _, escape := range rewrite.BlocksOf(call.Block.Body, "_") {
+			for _, escape := range config.BlocksOf(call.Block.Body, "_") {
 				r.arguments(escape.Body, labels)
 			}
 		}
@@ -72,7 +72,7 @@ func (r *renamer) testVariables(suite rewrite.Suite, labels map[string]string) {
 			continue
 		}
 		runsThis = true
-		for _, block := range rewrite.BlocksOf(part.Body, "variables") {
+		for _, block := range config.BlocksOf(part.Body, "variables") {
 			r.arguments(block.Body, labels)
 		}
 	}
@@ -96,7 +96,7 @@ func (r *renamer) isTested(part rewrite.Part) bool {
 func (r *renamer) varFiles(labels map[string]string) error {
 	var files []*config.File
 	for _, dir := range []string{r.Dir, path.Join(r.Dir, rewrite.TestFolder)} {
-		found, err := r.Tree.In(dir, rewrite.IsVarFile)
+		found, err := r.Tree.In(dir, config.IsVarFile)
 		if err != nil {
 			return err
 		}
