@@ -76,16 +76,16 @@ func renaming(names rename.Names, err error) (editor, error) {
 // Extract moves resources, data sources, module calls and locals into a new module.
 type Extract struct {
 	Addresses []string
-	// To is the new call, as module.NAME.
+	// To is the new call, as module.NAME or just NAME.
 	To string
 	// Dir is the new module's folder, from this one's. The default is modules/NAME.
 	Dir string
 }
 
 func (e Extract) prepare(module *rewrite.Module) (editor, error) {
-	call, err := rewrite.ParseName(e.To)
+	call, err := rewrite.ParseName("module." + strings.TrimPrefix(e.To, "module."))
 	if err != nil || call.Kind != refs.Call {
-		return nil, fmt.Errorf("the new module is written module.NAME, not %q", e.To)
+		return nil, fmt.Errorf("the new module is written module.NAME or NAME, not %q", e.To)
 	}
 	names, problems := make([]refs.Name, len(e.Addresses)), make([]error, len(e.Addresses))
 	for i, address := range e.Addresses {

@@ -28,7 +28,7 @@ Exit status:
   tfshift check --base HEAD~1 envs/prod  # the last commit, in one folder
   tfshift check --allow create,update    # fail only on destruction
   terraform show -json tfplan | tfshift check --plan -`,
-		Args:              arguments(cobra.MaximumNArgs(1)),
+		Args:              arguments(0, 1),
 		ValidArgsFunction: completeFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(options.Plans) > 0 {

@@ -21,7 +21,7 @@ new, with the variables and locals behind it. It changes no file.
 An address with no key stands for all of its instances.`,
 		Example: `  tfshift explain aws_db_instance.main
   tfshift explain 'module.vpc.aws_subnet.private[0]' envs/prod`,
-		Args: arguments(cobra.RangeArgs(1, 2)),
+		Args: arguments(1, 2),
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, word string) ([]cobra.Completion, cobra.ShellCompDirective) {
 			if len(args) == 0 {
 				return nil, cobra.ShellCompDirectiveNoFileComp

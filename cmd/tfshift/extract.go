@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ and what is read from them an output. The call, the provider requirements and
 the moved blocks are written.` + rewriteHelp,
 		Example: `  tfshift extract aws_subnet.db aws_route_table.db --to module.database
   tfshift extract aws_sqs_queue.jobs --to module.jobs --dir ../modules/queue`,
-		Args: arguments(cobra.MatchAll(cobra.MinimumNArgs(1), func(cmd *cobra.Command, _ []string) error { return cmd.ValidateRequiredFlags() })),
+		Args: arguments(1, math.MaxInt),
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
 			return completeAddress(cmd, prefix, func(d refactor.Declaration) bool {
 				return !strings.HasPrefix(d.Address, "var.") && !strings.HasPrefix(d.Address, "output.") && !slices.Contains(args, d.Address)

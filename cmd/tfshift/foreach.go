@@ -19,7 +19,7 @@ The key is the list's element, or its name, key or id. In --key, each.value is
 the element and count.index is its position.` + rewriteHelp,
 		Example: `  tfshift for-each aws_iam_user.team
   tfshift for-each aws_subnet.private --key each.value.zone`,
-		Args: arguments(cobra.ExactArgs(1)),
+		Args: arguments(1, 1),
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
 			return completeAddress(cmd, prefix, func(d refactor.Declaration) bool { return d.Counted && len(args) == 0 })
 		},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -44,6 +45,8 @@ func (o *output) propose(ctx context.Context, proposal *refactor.Proposal) error
 			if err := proposal.Write(ctx); err != nil {
 				return err
 			}
+			// With no diff to apply, a warning about git apply is noise.
+			result.Findings = slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return f.Rule == report.AppliesElsewhere })
 		}
 		if o.format != "" {
 			return o.render(o.console.stdout, result)

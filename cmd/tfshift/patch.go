@@ -28,7 +28,7 @@ Exit status:
   tfshift patch --write             # apply it
   tfshift patch --old ../before .   # compare two folders, with no git
   tfshift patch --plan plan.json    # take what the trees lack from a plan`,
-		Args:              arguments(cobra.MaximumNArgs(1)),
+		Args:              arguments(0, 1),
 		ValidArgsFunction: completeFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if interactive {

@@ -1,6 +1,10 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
 
 // commands makes each subcommand, in the order of the help.
 var commands = []func(*console) *cobra.Command{
@@ -43,11 +47,17 @@ changes no resource. It needs no state, credentials or providers.`,
 	return root
 }
 
-// arguments is a check of positional arguments whose error points to the help.
-func arguments(check cobra.PositionalArgs) cobra.PositionalArgs {
+// arguments checks how many positional arguments there are. Its error shows the command's form.
+func arguments(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
-		if err := check(cmd, args); err != nil {
-			return usageError(cmd, err)
+		switch {
+		case len(args) < least:
+			return usageError(cmd, fmt.Errorf("too few arguments for `tfshift %s`", cmd.Use))
+		case len(args) > most:
+			return usageError(cmd, fmt.Errorf("too many arguments for `tfshift %s`", cmd.Use))
+		}
+		if err := cmd.ValidateRequiredFlags(); err != nil {
+			return usageError(cmd, fmt.Errorf("a flag is missing from `tfshift %s`", cmd.Use))
 		}
 		return nil
 	}

@@ -25,7 +25,7 @@ func newVersion(console *console) *cobra.Command {
 	return &cobra.Command{
 		Use:               "version",
 		Short:             "Print the version",
-		Args:              arguments(cobra.NoArgs),
+		Args:              arguments(0, 0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(*cobra.Command, []string) error {
 			_, err := fmt.Fprintf(console.stdout, "tfshift %s %s/%s\n", version(), runtime.GOOS, runtime.GOARCH)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -127,32 +128,30 @@ func orUnset(sketch string) string {
 
 // others lists the rest of a group, a long run of one block's instances as one line.
 func others(findings []Finding, n limit) []string {
-	var runs [][]Finding
-	for _, run := range groupBy(findings, func(f Finding) string { return blockOf(f.Address) }) {
-		if len(run) > few {
-			runs = append(runs, run)
-			continue
-		}
-		for i := range run {
-			runs = append(runs, run[i:i+1])
-		}
-	}
-	shown, hidden := take(runs, n)
-	var lines []string
-	for _, run := range shown {
-		line := run[0].Address
-		if len(run) > 1 {
-			line += " and " + count(len(run)-1, "more instance")
-		}
-		if run[0].Position.File != "" {
-			line += " (" + run[0].Position.text() + ")"
-		} else if run[0].Was.File != "" {
-			line += " (was " + run[0].Was.text() + ")"
-		}
-		lines = append(lines, line)
-	}
+	block := func(f Finding) string { return cmp.Or(blockOf(f.Address), f.Position.text()) }
+	shown, hidden := take(fold(findings, few, block), n)
+	lines := each(shown, mention)
 	if len(hidden) > 0 {
-		lines = append(lines, more(total(hidden), "object"))
+		lines = append(lines, more(total(hidden), "finding"))
 	}
 	return lines
+}
+
+// mention names a run of findings by its first.
+func mention(run []Finding) string {
+	f := run[0]
+	if f.Address == "" {
+		return f.Position.text()
+	}
+	line := f.Address
+	if len(run) > 1 {
+		line += " and " + count(len(run)-1, "more instance")
+	}
+	switch {
+	case f.Position.File != "":
+		line += " (" + f.Position.text() + ")"
+	case f.Was.File != "":
+		line += " (was " + f.Was.text() + ")"
+	}
+	return line
 }

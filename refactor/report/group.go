@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -54,6 +53,27 @@ func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
 	return groups
 }
 
+// fold gathers items with equal keys where there are more than apart of them.
+// The others stay one by one, and in their order.
+func fold[T any, K comparable](items []T, apart limit, key func(T) K) [][]T {
+	sizes := map[K]limit{}
+	for _, item := range items {
+		sizes[key(item)]++
+	}
+	type run struct {
+		key   K
+		alone int
+	}
+	position := 0
+	return groupBy(items, func(item T) run {
+		position++
+		if k := key(item); sizes[k] > apart {
+			return run{key: k}
+		}
+		return run{alone: position}
+	})
+}
+
 func total[T any](groups [][]T) (n int) {
 	for _, group := range groups {
 		n += len(group)
@@ -71,7 +91,7 @@ func blockOf(address string) string { return instanceKey.ReplaceAllString(addres
 // A section holds the findings of one rule.
 type section struct {
 	rule *Rule
-	// groups each hold findings that read the same but for address and values.
+	// groups each hold findings that read the same but for address, position and values.
 	groups [][]Finding
 	hidden int
 }
@@ -120,74 +140,13 @@ func (r *Result) ranked() []Finding {
 // likeness is equal for findings of one rule that can be told as one.
 func (f Finding) likeness() string {
 	parts := append([]string{f.Message, f.Help, f.Snippet, f.Waived}, f.Deployments...)
-	if f.Address == "" {
-		parts = append(parts, f.Position.text(), f.Was.text())
+	if f.Address == "" && f.Position.File == "" {
+		parts = append(parts, f.Was.text())
 	}
+	// One block in a module has another address for each call, and the same position.
+	block := cmp.Or(f.Position.text(), blockOf(f.Address))
 	for _, difference := range f.Differences {
-		parts = append(parts, blockOf(f.Address), difference.Argument)
+		parts = append(parts, block, difference.Argument)
 	}
 	return strings.Join(parts, "\x00")
-}
-
-// A blockRow is a block that stands for others between the same two resources.
-type blockRow struct {
-	Block
-	others int
-}
-
-// blockRows returns the blocks to show, file by file, and how many are left out.
-func (r *Result) blockRows(n limit) (files [][]blockRow, hidden int) {
-	var rows []blockRow
-	for _, run := range groupBy(r.Blocks, func(b Block) Block {
-		b.From, b.To = blockOf(b.From), blockOf(b.To)
-		return b
-	}) {
-		if len(run) > int(n/2) {
-			rows = append(rows, blockRow{run[0], len(run) - 1})
-			continue
-		}
-		for _, block := range run {
-			rows = append(rows, blockRow{Block: block})
-		}
-	}
-	shown, rest := take(rows, 3*n)
-	for _, row := range rest {
-		hidden += 1 + row.others
-	}
-	return groupBy(shown, func(row blockRow) string { return row.File }), hidden
-}
-
-// addresses returns what the block is about, each address passed through quote.
-func (b Block) addresses(quote func(string) string) string {
-	if b.From == "" || b.To == "" {
-		return quote(b.From + b.To)
-	}
-	return quote(b.From) + " -> " + quote(b.To)
-}
-
-func (row blockRow) likeIt() string { return fmt.Sprintf("and %d more like it", row.others) }
-
-// An editList is a titled part of the edits.
-type editList struct {
-	title  string
-	edits  []Edit
-	hidden int
-}
-
-// editLists keeps pins apart, since each is a choice that a reviewer may undo.
-func (r *Result) editLists(n limit) []editList {
-	var lists []editList
-	for _, pins := range []bool{false, true} {
-		edits := slices.DeleteFunc(slices.Clone(r.Edits), func(e Edit) bool { return e.Pin != pins })
-		if len(edits) == 0 {
-			continue
-		}
-		title := "Edits"
-		if pins {
-			title = "Pins, which keep a default that the module has changed"
-		}
-		shown, hidden := take(edits, 3*n)
-		lists = append(lists, editList{title, shown, len(hidden)})
-	}
-	return lists
 }

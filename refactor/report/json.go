@@ -107,7 +107,7 @@ func (f Finding) document() jsonFinding {
 		Severity:    f.Rule.Severity,
 		Deployments: f.Deployments,
 		Address:     f.Address,
-		Message:     f.headline(),
+		Message:     f.Message,
 		Position:    jsonPosition(f.Position),
 		Was:         jsonPosition(f.Was),
 		Differences: each(f.Differences, func(d Difference) jsonDifference {

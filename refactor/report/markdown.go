@@ -40,16 +40,16 @@ func (r *Result) comment(n limit) string {
 	var out strings.Builder
 	verdict, next := r.conclusion()
 	fmt.Fprintf(&out, "### tfshift %s: %s\n\n", r.Command, strings.TrimSuffix(verdict, "."))
-	fmt.Fprintf(&out, "%s\n\n%s\n", prose(strings.Join(append(r.tallies(), next), " ")), prose(strings.TrimSpace(r.scope()+" "+r.claim())))
+	fmt.Fprintf(&out, "%s\n\n%s\n", prose(strings.Join(append(r.tallies(), next), " ")), prose(r.scope()+" "+r.claim()+" "+r.aboutLibraries()))
 	r.commentFindings(&out, n)
 	r.commentChanges(&out, n)
 	if len(r.Assumptions) > 0 {
 		fmt.Fprintf(&out, "\n<details><summary>%s</summary>\n\n", count(len(r.Assumptions), "assumption"))
-		shown, hidden := take(r.Assumptions, n)
-		for _, assumption := range shown {
-			fmt.Fprintf(&out, "- %s\n", prose(assumption))
+		runs, hidden := r.assumptionRuns(n)
+		for _, run := range runs {
+			fmt.Fprintf(&out, "- %s\n", withRest(prose(run[0]), run))
 		}
-		moreItem(&out, len(hidden), "assumption")
+		moreItem(&out, hidden, "assumption")
 		out.WriteString("\n</details>\n")
 	}
 	return out.String()
@@ -81,20 +81,18 @@ func (r *Result) commentFindings(out *strings.Builder, n limit) {
 }
 
 func (r *Result) commentChanges(out *strings.Builder, n limit) {
-	files, hidden := r.blockRows(n)
-	for _, rows := range files {
+	files, hidden := r.blockRuns(n)
+	for _, runs := range files {
 		out.WriteString("\n#### Blocks")
-		if rows[0].File != "" {
-			out.WriteString(" in " + code(rows[0].File))
+		if file := runs[0][0].File; file != "" {
+			out.WriteString(" in " + code(file))
 		}
 		out.WriteString("\n\n")
-		for _, row := range rows {
-			fmt.Fprintf(out, "- %s %s", row.Kind, row.addresses(code))
-			if row.others > 0 {
-				out.WriteString(" " + row.likeIt())
-			}
-			if row.Evidence != "" {
-				out.WriteString(": " + prose(row.Evidence))
+		for _, run := range runs {
+			block := run[0]
+			fmt.Fprintf(out, "- %s %s", block.Kind, withRest(block.addresses(code), run))
+			if block.Evidence != "" {
+				out.WriteString(": " + prose(block.Evidence))
 			}
 			out.WriteString("\n")
 		}
@@ -102,11 +100,19 @@ func (r *Result) commentChanges(out *strings.Builder, n limit) {
 	moreItem(out, hidden, "block")
 	for _, list := range r.editLists(n) {
 		fmt.Fprintf(out, "\n#### %s\n\n", list.title)
-		for _, edit := range list.edits {
-			fmt.Fprintf(out, "- %s: %s\n", code(edit.Position.text()), prose(edit.Summary))
+		for _, run := range list.runs {
+			fmt.Fprintf(out, "- %s: %s\n", code(run[0].Position.text()), withRest(prose(run[0].Summary), run))
 		}
 		moreItem(out, list.hidden, "edit")
 	}
+}
+
+// withRest adds the rest of a run to the text of its first item.
+func withRest[T any](text string, run []T) string {
+	if rest := likeIt(run); rest != "" {
+		return text + " (" + rest + ")"
+	}
+	return text
 }
 
 func moreItem(out *strings.Builder, hidden int, noun string) {

@@ -121,6 +121,19 @@ func TestLargeResultIsGrouped(t *testing.T) {
 	}
 }
 
+func TestOneCauseIsToldOnce(t *testing.T) {
+	r := &Result{Command: Patch, Compared: "main", Deployments: []Deployment{{Name: ".", Instances: 6}}}
+	for i := range 6 {
+		call, at := fmt.Sprintf("module.m%d", i), Position{"main.tf", i + 1, 1}
+		r.Edits = append(r.Edits, Edit{Position: at, Summary: call + ": size becomes sku"})
+		r.Assumptions = append(r.Assumptions, call+" was not opened")
+		r.Findings = append(r.Findings,
+			Finding{Rule: InvalidConfiguration, Message: "t.old is not declared.", Position: at},
+			Finding{Rule: Update, Address: call + ".t.a", Message: "would be updated", Position: Position{"m/main.tf", 1, 1}, Differences: []Difference{{Argument: "tags"}}})
+	}
+	golden(t, "repeats.text", render(t, r, Text, Style{})+"\n"+render(t, r, Markdown, Style{}))
+}
+
 func TestCommentFitsAndHoldsNoPartOfAPatch(t *testing.T) {
 	long, crlf := sample(), sample()
 	long.Findings[2].Message = strings.Repeat("long ", 20000)
@@ -138,7 +151,7 @@ func TestCommentFitsAndHoldsNoPartOfAPatch(t *testing.T) {
 func TestLastLine(t *testing.T) {
 	var lines strings.Builder
 	for _, r := range []Result{{Command: Check}, {Command: Patch}, {Command: Patch, Diff: "d"}, {Command: Patch, Diff: "d", Written: true}} {
-		for _, rules := range [][]*Rule{{}, {Create}, {Create, Destroy}, {Update}, {MoveToNowhere}, {MayChange}, {MayCreate, MayDestroy}, {InvalidMove}, {AmbiguousMove, Destroy}} {
+		for _, rules := range [][]*Rule{{}, {Create}, {Create, Destroy}, {Update}, {MoveToNowhere}, {MayChange}, {MayCreate, MayDestroy}, {InvalidMove}, {AmbiguousMove, Destroy}, {ApplyOrder}} {
 			r.Findings = each(rules, func(rule *Rule) Finding { return Finding{Rule: rule} })
 			verdict, next := r.conclusion()
 			if line := verdict + " " + next; !strings.HasSuffix(render(t, &r, Text, Style{}), "\n"+line+"\n") {

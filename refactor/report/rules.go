@@ -64,3 +64,54 @@ var (
 	NotEdited        = rule("not-edited", Decision, "A file that needs an edit is generated or out of reach")
 	AppliesElsewhere = rule("applies-elsewhere", Note, "git apply would skip part of the patch in this folder")
 )
+
+// What import and removed blocks do.
+var (
+	InvalidImport  = rule("invalid-import", Invalid, "The engine would reject an import block")
+	InvalidRemoved = rule("invalid-removed", Invalid, "The engine would reject a removed block")
+	HalfHandover   = rule("half-handover", Churn, "An object is imported, and its old owner does not let go of it")
+	Forget         = rule("forget", Churn, "An object is forgotten, and nothing imports it")
+	UnprovedImport = rule("unproved-import", Undecided, "An import is not known to leave its object unchanged")
+	ApplyOrder     = rule("apply-order", Note, "Objects change state, so two deployments must both be applied")
+)
+
+// The handovers that patch leaves to a person.
+var (
+	ImportIDUnknown    = rule("import-id-unknown", Decision, "An object changes state or type, and only a state holds its import ID")
+	PossibleHandover   = rule("possible-handover", Decision, "An object may have changed state or type, without proof that it has")
+	UnwritableHandover = rule("unwritable-handover", Decision, "An object changes state or type in a way that no blocks can make safe")
+)
+
+// What only a plan shows, and why a plan may be no proof.
+var (
+	PlanErrored    = rule("plan-errored", Invalid, "The plan ended in an error")
+	PlanIncomplete = rule("plan-incomplete", Undecided, "The plan covers only part of the deployment")
+	PlanMismatch   = rule("plan-mismatch", Undecided, "The plan is partial, or is not a plan of this tree")
+	UnknownAction  = rule("unknown-action", Undecided, "The plan has an action that tfshift does not know")
+	ActionInvoked  = rule("action-invoked", Churn, "Applying the plan would run an action block")
+	NotPlanned     = rule("not-planned", Note, "A deployment cannot be planned by --run-plan")
+)
+
+// ModuleNotOpened is about a remote module whose inside would have helped.
+var ModuleNotOpened = rule("module-not-opened", Note, "A remote module that the change touches could not be opened")
+
+// What mv, extract and for-each have to say.
+var (
+	NotRefactored    = rule("not-refactored", Decision, "A refactor that cannot be proved safe was not made")
+	RenamedInterface = rule("renamed-interface", Note, "A renamed variable or output may be known outside the tree")
+)
+
+// What is particular to Terragrunt units.
+var (
+	DependencyChange = rule("dependency-change", Undecided, "A unit reads an output that changes")
+	StaleInput       = rule("stale-input", Note, "A unit sets an input that its module no longer declares")
+)
+
+// What follows from a change to a module's variables and outputs.
+var (
+	ValueNotKept     = rule("value-not-kept", Decision, "No edit keeps what a caller's values did")
+	DroppedAttribute = rule("dropped-attribute", Note, "The engine drops an attribute that a variable's type lacks")
+	StaleValue       = rule("stale-value", Note, "A var file sets a variable that is no longer declared")
+	OutsideValue     = rule("outside-value", Note, "A root's variable has changed, and may be set outside the tree")
+	InterfaceChange  = rule("interface-change", Note, "The callers of a module, which are not in the tree, have to change")
+)

@@ -81,6 +81,26 @@ func (r *Result) claim() string {
 	return text + "."
 }
 
+// aboutLibraries says why a folder with no state was judged without its defaults,
+// where that may be what leaves the result open, and is otherwise "".
+func (r *Result) aboutLibraries() string {
+	if r.Verdict() == Rejected {
+		return ""
+	}
+	libraries := map[string]bool{}
+	for _, deployment := range r.Deployments {
+		libraries[deployment.Name] = deployment.Library
+	}
+	for _, f := range r.Findings {
+		open := f.Waived == "" && slices.Contains([]*Rule{MayCreate, MayChange, MayDestroy, MayBeInvalid}, f.Rule)
+		if open && slices.ContainsFunc(f.Deployments, func(name string) bool { return libraries[name] }) {
+			return "A folder with no backend, provider or var file is a library module, which is judged for any inputs, not for its defaults. " +
+				"If you deploy it, give --var or --var-file."
+		}
+	}
+	return ""
+}
+
 func (r *Result) waives() bool {
 	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Waived != "" && f.Rule.Severity != Note })
 }
@@ -156,9 +176,18 @@ func (r *Result) conclusion() (verdict, next string) {
 	case verdict == CannotDecide:
 		return "Undecided.", "Settle it with --plan or --run-plan, or waive it in .tfshift.hcl."
 	case r.waives():
-		return "No churn beyond what is waived.", "Nothing to do."
+		return "No churn beyond what is waived.", r.afterPass()
 	}
-	return "No churn.", "Nothing to do."
+	return "No churn.", r.afterPass()
+}
+
+// afterPass is the next step where nothing fails. A note can still ask for
+// something, such as applying two deployments in order.
+func (r *Result) afterPass() string {
+	if r.has(Note) {
+		return "Read the notes before you apply."
+	}
+	return "Nothing to do."
 }
 
 func (r *Result) patchConclusion() (verdict, next string) {
@@ -176,7 +205,7 @@ func (r *Result) patchConclusion() (verdict, next string) {
 	case outcome == CannotDecide:
 		verdict, next = "Churn is not ruled out.", "Settle it with `tfshift check --plan FILE`."
 	case r.Diff == "":
-		return "No churn.", "Nothing to do."
+		return "No churn.", r.afterPass()
 	case r.Written:
 		return "No churn.", "Review the changes and commit them."
 	default:

@@ -13,7 +13,7 @@ func (r *Result) text(out *bytes.Buffer, style Style) {
 	if style.Verbose {
 		p.deployments(r.Deployments)
 	}
-	p.blocks(r.blockRows(n))
+	p.blocks(r.blockRuns(n))
 	for _, list := range r.editLists(n) {
 		p.edits(list)
 	}
@@ -26,9 +26,9 @@ func (r *Result) text(out *bytes.Buffer, style Style) {
 			p.paragraph("... " + more(section.hidden, section.rule.Name+" finding"))
 		}
 	}
-	p.assumptions(r.Assumptions)
+	p.assumptions(r.assumptionRuns(n))
 	p.gap()
-	for _, line := range append(r.tallies(), r.claim()) {
+	for _, line := range append(r.tallies(), r.claim(), r.aboutLibraries()) {
 		if line != "" {
 			p.paragraph(line)
 		}
@@ -60,36 +60,46 @@ func (p page) deployments(deployments []Deployment) {
 	}
 }
 
-func (p page) blocks(files [][]blockRow, hidden int) {
-	for _, rows := range files {
+func (p page) blocks(files [][][]Block, hidden int) {
+	for _, runs := range files {
 		title := "Blocks"
-		if rows[0].File != "" {
-			title += " in " + rows[0].File
+		if file := runs[0][0].File; file != "" {
+			title += " in " + file
 		}
 		p.heading(title)
-		for _, row := range rows {
-			lead := "  " + string(row.Kind) + " "
-			p.write(lead, len(lead), row.addresses(func(address string) string { return address }), color.FgGreen)
-			if row.others > 0 {
-				p.write("    ", 4, row.likeIt())
-			}
-			if row.Evidence != "" {
-				p.write("    why: ", 9, row.Evidence, color.Faint)
+		for _, run := range runs {
+			block := run[0]
+			lead := "  " + string(block.Kind) + " "
+			p.write(lead, len(lead), block.addresses(func(address string) string { return address }), color.FgGreen)
+			p.aside(likeIt(run))
+			if block.Evidence != "" {
+				p.write("    why: ", 9, block.Evidence, color.Faint)
 			}
 		}
 	}
-	if hidden > 0 {
-		p.write("  ", 2, more(hidden, "block"))
-	}
+	p.more(hidden, "block")
 }
 
 func (p page) edits(list editList) {
 	p.heading(list.title)
-	for _, edit := range list.edits {
-		p.write("  ", 4, edit.Position.text()+": "+edit.Summary)
+	for _, run := range list.runs {
+		p.write("  ", 4, run[0].Position.text()+": "+run[0].Summary)
+		p.aside(likeIt(run))
 	}
-	if list.hidden > 0 {
-		p.write("  ", 2, more(list.hidden, "edit"))
+	p.more(list.hidden, "edit")
+}
+
+// aside adds a line, if there is one, to an item of a list.
+func (p page) aside(text string) {
+	if text != "" {
+		p.write("    ", 4, text)
+	}
+}
+
+// more ends a list that has been cut.
+func (p page) more(hidden int, noun string) {
+	if hidden > 0 {
+		p.write("  ", 2, more(hidden, noun))
 	}
 }
 
@@ -115,16 +125,14 @@ func (p page) finding(group []Finding) {
 	}
 }
 
-func (p page) assumptions(all []string) {
-	if len(all) == 0 {
+func (p page) assumptions(runs [][]string, hidden int) {
+	if len(runs) == 0 {
 		return
 	}
 	p.heading("Assumptions")
-	shown, hidden := take(all, p.style.limit())
-	for _, assumption := range shown {
-		p.write("  - ", 4, assumption)
+	for _, run := range runs {
+		p.write("  - ", 4, run[0])
+		p.aside(likeIt(run))
 	}
-	if len(hidden) > 0 {
-		p.write("  ", 2, more(len(hidden), "assumption"))
-	}
+	p.more(hidden, "assumption")
 }
