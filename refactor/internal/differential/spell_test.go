@@ -80,7 +80,7 @@ func (m *module) spellFromFile(d dice, v cty.Value) string {
 	switch decodes, _ := ctyjson.ImpliedType(encoded); {
 	case v.Type() == cty.String && d.oneIn(2):
 		return "file(" + m.file(v.AsString()) + ")"
-	case v.Type() == cty.String && d.oneIn(2):
+	case v.Type() == cty.String && d.oneIn(2): //nolint:gocritic // another throw of the dice
 		return fmt.Sprintf("templatefile(%s, { text = %s })", m.file("%{ if true }${text}%{ endif }"), plain(v))
 	case decodes.Equals(v.Type()):
 		return pick(d, "jsondecode", "yamldecode") + "(file(" + m.file(string(encoded)) + "))"
