@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/settings"
 	"github.com/tfshift/tfshift/refactor/internal/source"
+	"github.com/tfshift/tfshift/refactor/internal/terragrunt"
 )
 
 // change answers what differs between the two trees.
@@ -16,8 +18,8 @@ type change struct {
 	names []string // sorted
 	// modules holds the configuration files that differ, by folder.
 	modules map[string][]string
-	// data says that a file differs that is neither code nor prose. Those are
-	// read only by modules that spell out an ending of theirs, or list a folder.
+	// data says that a file differs that a computed path may lead to. The others
+	// are read only by modules that spell out one of their endings, or list a folder.
 	data    bool
 	endings []string
 	// unlisted says that files outside the top can be read, and may differ.
@@ -27,17 +29,23 @@ type change struct {
 func newChange(pair *source.Pair, names []string) *change {
 	c := &change{pair: pair, names: names, modules: map[string][]string{}, unlisted: pair.Top != pair.Repository && pair.Old != pair.New}
 	for _, name := range names {
-		isConfig := config.IsConfigFile(name)
-		if isConfig {
+		if config.IsConfigFile(name) {
 			c.modules[path.Dir(name)] = append(c.modules[path.Dir(name)], name)
 		}
-		if ext := path.Ext(name); !isConfig && !isVarFile(name) && ext != ".md" && ext != ".hcl" {
+		if ext := path.Ext(name); isData(name) {
 			c.data = true
 		} else if !slices.Contains(c.endings, ext+`"`) {
 			c.endings = append(c.endings, ext+`"`)
 		}
 	}
 	return c
+}
+
+// notData are the files that tools and people read, and a configuration does not.
+var notData = []string{lockFile, settings.Name, terragrunt.UnitFile, terragrunt.StackFile, "README.md", "CHANGELOG.md"}
+
+func isData(name string) bool {
+	return !config.IsConfigFile(name) && !isVarFile(name) && !slices.Contains(notData, path.Base(name))
 }
 
 // differs reports whether a file differs, or lies behind a link or submodule that does.

@@ -141,7 +141,7 @@ func (d *discovery) finish(f *folder, i int, l *loaded) {
 		f.impact = certain
 	}
 	if l.isNew && l.target.Kind == engine.OpenTofu && d.statedKind(l.view, l.dir) == engine.Either && slices.ContainsFunc(l.top().Files, isTofuFile) {
-		f.assumptions = append(f.assumptions, fmt.Sprintf("%s is run with OpenTofu, since it has .tofu files; --engine says otherwise", f.dir))
+		f.assumptions = append(f.assumptions, fmt.Sprintf("%s is run with OpenTofu, since it has .tofu files; --engine says otherwise", folderInWords(f.dir)))
 	}
 }
 

@@ -102,6 +102,14 @@ func (p *pairing) fanOut() {
 	p.drop(taken)
 }
 
+// completedState completes a partial location from the root's only backend file, whatever that is named.
+func (h *half) completedState() location {
+	if names := sortedKeys(h.others); h.state.partial && !h.several && len(names) == 1 {
+		return h.others[names[0]]
+	}
+	return h.state
+}
+
 // relocationOf returns a finding if a deployment may not find its state again.
 func (d *discovery) relocationOf(c couple) *report.Finding {
 	if c.old == nil || c.new == nil || c.new.library || c.old.library {
@@ -118,6 +126,9 @@ func (d *discovery) relocationOf(c couple) *report.Finding {
 		return nil // the state file has come along
 	}
 	before, after := c.old.state, c.new.state
+	if before.partial != after.partial { // part of the location has gone into a backend file, or come out of one
+		before, after = c.old.completedState(), c.new.completedState()
+	}
 	for _, name := range sortedKeys(c.new.others) {
 		if was, ok := c.old.others[name]; ok && relocation(before, after) == nil {
 			before, after = was, c.new.others[name]

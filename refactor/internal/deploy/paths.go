@@ -44,18 +44,12 @@ func commonFolder(dir, name string) string {
 // below returns the part of a name that follows a folder above it.
 func below(dir, name string) string { return strings.TrimPrefix(name, dir+"/") }
 
-var fixtureFolders = []string{"test", "tests", "testdata", "test-data", "test_data", "fixture", "fixtures", "test-fixtures", "test_fixtures", "__fixtures__", "__tests__", "spec"}
-
-// isFixture reports whether a folder lies among tests. In envs/test, test is an environment.
-func isFixture(dir string) bool {
-	parent := ""
-	for segment := range strings.SplitSeq(dir, "/") {
-		if slices.Contains(fixtureFolders, segment) && (segment != "test" || !containerWords[parent]) {
-			return true
-		}
-		parent = segment
+// folderInWords names a folder within a sentence.
+func folderInWords(dir string) string {
+	if dir == "." {
+		return "the top folder"
 	}
-	return false
+	return dir
 }
 
 func sortedKeys[V any](byName map[string]V) []string { return slices.Sorted(maps.Keys(byName)) }

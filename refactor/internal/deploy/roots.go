@@ -111,14 +111,14 @@ func assumptionsOn(dir string, environments []environment, named *workspaces) []
 	var assumptions, workspaces []string
 	for _, e := range environments {
 		if files := filesOf(e.layers); len(files) > 1 {
-			assumptions = append(assumptions, fmt.Sprintf("%s is given %s together, in that order", dir, strings.Join(files, ", ")))
+			assumptions = append(assumptions, fmt.Sprintf("%s is given %s together, in that order", folderInWords(dir), strings.Join(files, ", ")))
 		}
 		if named.used && e.workspace != "" {
 			workspaces = append(workspaces, e.workspace)
 		}
 	}
 	if len(workspaces) == len(environments) && named.required == nil {
-		assumptions = append(assumptions, fmt.Sprintf("%s has no workspaces besides those that its code names: %s", dir, strings.Join(workspaces, ", ")))
+		assumptions = append(assumptions, fmt.Sprintf("%s has no workspaces besides those that its code names: %s", folderInWords(dir), strings.Join(workspaces, ", ")))
 	}
 	return assumptions
 }
@@ -132,15 +132,22 @@ func (d *discovery) halfOf(l *loaded, e environment, all []environment) (*half, 
 	h.inputs = term.Object(root.Inputs).Digest()
 	block := backendOf(l.top().Backend, d.staticScope(l.top(), root, true))
 	block.private = root.Private
+	exists := func(name string) bool {
+		return slices.ContainsFunc(all, func(other environment) bool { return other.name == name })
+	}
 	var unmatched []*varFile
 	for _, file := range l.backends {
+		name := file.environment
+		if exists(file.alias) {
+			name = file.alias
+		}
 		switch {
 		case e.declared || l.top().Backend == nil:
-		case file.environment == "":
+		case name == "":
 			h.backends = slices.Insert(h.backends, 0, file.name)
-		case file.environment == e.name:
+		case name == e.name:
 			h.backends = append(h.backends, file.name)
-		case !slices.ContainsFunc(all, func(other environment) bool { return other.name == file.environment }):
+		case !exists(name):
 			unmatched = append(unmatched, file)
 		}
 	}

@@ -90,8 +90,7 @@ func (d *discovery) maySkip(f *folder) bool {
 	if !f.diags[0].HasErrors() || d.isRequested(f.dir) {
 		return false
 	}
-	relative := below(d.change.pair.Scope, f.dir)
-	return f.impact != certain || f.dir != d.change.pair.Scope && (isFixture(relative) || slices.ContainsFunc(words(relative), func(word string) bool { return sampleWords[word] }))
+	return f.impact != certain || d.new.isSample(d.change.pair.Scope, f.dir)
 }
 
 func (d *discovery) addDeployments(s *Survey, folders []*folder, judged map[string]bool) {

@@ -153,7 +153,7 @@ func (d *discovery) isSuspectUnit(dir string) bool {
 // both sides though it parses, which may be for want of something outside the tree.
 func (d *discovery) isBeyondEvaluation(f *folder) bool {
 	u := d.new.units[f.dir]
-	return u != nil && u.diags.HasErrors() && f.diags[0].HasErrors() && f.impact == certain && len(u.Files) > 0 && !isFixture(f.dir)
+	return u != nil && u.diags.HasErrors() && f.diags[0].HasErrors() && f.impact == certain && len(u.Files) > 0 && !d.new.isSample(".", f.dir)
 }
 
 func notCovered(dir string, diags hcl.Diagnostics) report.Finding {

@@ -11,52 +11,34 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
-
-// What the words in the path of a var file say about it.
-var (
-	// containerWords name a place or kind of file, and no environment.
-	containerWords = wordSet(`env envs environment environments vars var variables tfvars values inputs params parameters config configs
-		configuration conf settings stages workspace workspaces deploy deployments live account accounts region regions terraform tf tofu auto json
-		backend backends tfbackend hcl s3 gcs azurerm`)
-	sharedWords = wordSet("common commons shared global globals base default defaults all secret secrets credentials")
-	stageWords  = wordSet("dev develop development test testing tst qa uat int integration stage staging stg preprod nonprod prod production prd sandbox sbx demo perf dr")
-	sampleWords = wordSet("example examples sample samples template tmpl dist")
-)
-
-func words(name string) []string {
-	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("/.-_ ", r) })
-}
-
 // varFile is a file that a root may be given with -var-file or -backend-config.
 type varFile struct {
 	name string
 	// environment is what its path says besides that it holds values; "" if nothing.
 	environment string
-	shared      bool // its own name says that others build on it
-	staged      bool // its path names a stage, such as prod
-	values      map[string]*term.Term
+	// alias is the environment if the twofold words in its path name one too.
+	alias  string
+	shared bool // its own name says that others build on it
+	staged bool // its path names a stage, such as prod
+	values map[string]*term.Term
 }
 
 func describe(name, root string) *varFile {
 	f := &varFile{name: name}
 	relative := below(commonFolder(root, name), name)
 	relative = strings.TrimSuffix(relative, path.Ext(relative))
-	var segments []string
+	var plain, aliased []string
 	for segment := range strings.SplitSeq(relative, "/") {
-		kept := slices.DeleteFunc(words(segment), func(word string) bool { return containerWords[word] || sharedWords[word] })
-		if f.shared = len(kept) == 0; !f.shared && !strings.EqualFold(segment, path.Base(root)) {
-			segments = append(segments, strings.Join(kept, "-"))
-		}
+		isFiller := func(word string) bool { return containerWords[word] || sharedWords[word] }
+		kept := slices.DeleteFunc(words(segment), isFiller)
+		f.shared = len(kept) == 0
 		f.staged = f.staged || slices.ContainsFunc(kept, func(word string) bool { return stageWords[strings.TrimRight(word, "0123456789")] })
+		if !strings.EqualFold(segment, path.Base(root)) {
+			wider := slices.DeleteFunc(words(segment), func(word string) bool { return isFiller(word) && !twofoldWords[word] })
+			plain, aliased = append(plain, strings.Join(kept, "-")), append(aliased, strings.Join(wider, "-"))
+		}
 	}
-	f.environment = strings.Join(segments, "/")
+	f.environment, f.alias = path.Join(plain...), path.Join(aliased...)
 	return f
 }
 
@@ -67,12 +49,6 @@ func (f *varFile) specificity() int {
 		return depth
 	}
 	return depth + 1
-}
-
-// isSample reports whether a file is there to be copied or to be tested with.
-func isSample(name, root string) bool {
-	relative := below(commonFolder(root, name), name)
-	return isFixture(path.Dir(relative)) || slices.ContainsFunc(words(relative), func(word string) bool { return sampleWords[word] })
 }
 
 // mayServe reports whether, by its path, a file that lies outside a folder may be meant for it.
@@ -93,12 +69,13 @@ func (d *discovery) mayServe(name, dir string) bool {
 		case containerWords[segment]:
 		case slices.Contains(own, segment):
 			named = true
-		case stageWords[segment] && !slices.ContainsFunc(words(below(common, dir)), func(word string) bool { return stageWords[word] }):
+		case stageWords[segment] && !hasWord(below(common, dir), stageWords):
 		case d.places[segment]:
 			return false // it is named after another root
 		}
 	}
-	return named || len(own) <= 2
+	folder, _, _ := strings.Cut(below(common, name), "/")
+	return named || len(own) <= 2 || containerWords[folder]
 }
 
 // belongings are the files, besides the automatic ones, that a root may be given.
@@ -120,7 +97,7 @@ func (d *discovery) belongingsOf(v *view, module *config.Module, declares func(s
 		return !isRoot && (owned || slices.Contains(words(dir), "modules"))
 	})
 	for _, name := range slices.Concat(v.owned[dir], nearby) {
-		if path.Dir(name) == dir && automaticRank(name) > 0 || isSample(name, dir) {
+		if path.Dir(name) == dir && automaticRank(name) > 0 || v.isSample(commonFolder(dir, name), name) {
 			continue
 		}
 		f := describe(name, dir)
@@ -132,6 +109,9 @@ func (d *discovery) belongingsOf(v *view, module *config.Module, declares func(s
 				known++
 			}
 		}
+		_, hasOwner := v.ownerOf(name)
+		// A file for many roots sets few variables of each.
+		servesMany := f.shared || f.staged && !hasOwner || strings.Contains(name, "/"+path.Base(dir)+".")
 		conventional := within(dir, name) && (path.Dir(name) == dir || containerWords[words(below(dir, name))[0]])
 		switch {
 		case diags.HasErrors():
@@ -140,7 +120,7 @@ func (d *discovery) belongingsOf(v *view, module *config.Module, declares func(s
 			}
 		case isBackendFile(name) && (!isVarFile(name) || locatesState(values)):
 			b.backends = append(b.backends, f)
-		case conventional && (known > 0 || len(values) == 0), 2*known > len(values), isRoot && known > 0 && (f.shared || strings.Contains(name, "/"+path.Base(dir)+".")):
+		case conventional && (known > 0 || len(values) == 0), 2*known > len(values), isRoot && known > 0 && servesMany:
 			b.vars = append(b.vars, f)
 		case conventional && locatesState(values):
 			b.backends = append(b.backends, f)

@@ -57,17 +57,17 @@ func (f workspaceFinder) inspect(node hclsyntax.Node) {
 	case *hclsyntax.ScopeTraversalExpr:
 		f.used = f.used || f.isWorkspace(expr, 0)
 	case *hclsyntax.IndexExpr:
-		if f.isWorkspace(expr.Key, 0) {
+		if f.mayBeWorkspace(expr.Key, 0) {
 			names = f.namesIn(expr.Collection)
 		}
 	case *hclsyntax.BinaryOpExpr:
-		if f.isWorkspace(expr.LHS, 0) {
+		if f.mayBeWorkspace(expr.LHS, 0) {
 			names = f.namesIn(expr.RHS)
-		} else if f.isWorkspace(expr.RHS, 0) {
+		} else if f.mayBeWorkspace(expr.RHS, 0) {
 			names = f.namesIn(expr.LHS)
 		}
 	case *hclsyntax.FunctionCallExpr:
-		if (expr.Name == "lookup" || expr.Name == "contains") && len(expr.Args) >= 2 && f.isWorkspace(expr.Args[1], 0) {
+		if (expr.Name == "lookup" || expr.Name == "contains") && len(expr.Args) >= 2 && f.mayBeWorkspace(expr.Args[1], 0) {
 			names = f.namesIn(expr.Args[0])
 		}
 	case *hclsyntax.TemplateExpr:
@@ -80,12 +80,50 @@ func (f workspaceFinder) inspect(node hclsyntax.Node) {
 	}
 }
 
+// maxAliases bounds a chain of locals, which may be a cycle.
+const maxAliases = 8
+
+// isWorkspace reports whether an expression is the name of the workspace, or that name tidied.
 func (f workspaceFinder) isWorkspace(expr hclsyntax.Expression, depth int) bool {
-	reference := referenceText(expr)
-	if name, ok := strings.CutPrefix(reference, "local."); ok && f.module.Locals[name] != nil && depth < 8 {
-		return f.isWorkspace(f.module.Locals[name].Expr, depth+1)
+	if inner := f.unwrap(expr); inner != nil {
+		return depth < maxAliases && f.isWorkspace(inner, depth+1)
 	}
+	reference := referenceText(expr)
 	return reference == "terraform.workspace" || reference == "tofu.workspace"
+}
+
+// mayBeWorkspace also accepts an expression that is the name in some cases only.
+func (f workspaceFinder) mayBeWorkspace(expr hclsyntax.Expression, depth int) bool {
+	var choices []hclsyntax.Expression
+	if inner := f.unwrap(expr); inner != nil {
+		choices = append(choices, inner)
+	} else if conditional, ok := expr.(*hclsyntax.ConditionalExpr); ok {
+		choices = append(choices, conditional.TrueResult, conditional.FalseResult)
+	} else if call, ok := expr.(*hclsyntax.FunctionCallExpr); ok && choosingFunctions[call.Name] {
+		choices = call.Args
+	}
+	return f.isWorkspace(expr, depth) || depth < maxAliases && slices.ContainsFunc(choices, func(choice hclsyntax.Expression) bool { return f.mayBeWorkspace(choice, depth+1) })
+}
+
+var (
+	tidyingFunctions  = wordSet("lower trimspace tostring")
+	choosingFunctions = wordSet("coalesce try replace trimprefix trimsuffix")
+)
+
+// unwrap returns what a local, parentheses or a tidying function stand for, or nil.
+func (f workspaceFinder) unwrap(expr hclsyntax.Expression) hclsyntax.Expression {
+	if name, ok := strings.CutPrefix(referenceText(expr), "local."); ok && f.module.Locals[name] != nil {
+		return f.module.Locals[name].Expr
+	}
+	switch expr := expr.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		return expr.Expression
+	case *hclsyntax.FunctionCallExpr:
+		if tidyingFunctions[expr.Name] && len(expr.Args) == 1 {
+			return expr.Args[0]
+		}
+	}
+	return nil
 }
 
 // namesIn returns a string, the strings of a list, or the keys of a map.
@@ -110,7 +148,7 @@ func (f workspaceFinder) namesIn(expr hclsyntax.Expression) []string {
 // namesOfFiles returns the workspaces for which a path such as
 // "config/${terraform.workspace}.yaml" names a file.
 func (f workspaceFinder) namesOfFiles(template *hclsyntax.TemplateExpr) []string {
-	i := slices.IndexFunc(template.Parts, func(part hclsyntax.Expression) bool { return f.isWorkspace(part, 0) })
+	i := slices.IndexFunc(template.Parts, func(part hclsyntax.Expression) bool { return f.mayBeWorkspace(part, 0) })
 	if i < 0 {
 		return nil
 	}
@@ -169,7 +207,8 @@ func inWorkspaces(environments []environment, own, other *workspaces) []environm
 			environments[i].workspace = defaultWorkspace
 		}
 		return environments
-	case len(names) == 0:
+	case len(names) == 0, len(names) == 1 && names[defaultWorkspace] && own.required == nil:
+		// Code that only asks whether it is in the default workspace has others, of any name.
 		return environments
 	}
 	if len(environments) > 1 || environments[0].name != "" {

@@ -46,11 +46,8 @@ func (u *Unit) takeGenerated(f *file) {
 	if state == nil {
 		return
 	}
-	settings := cmp.Or(member(state, "config"), term.EmptyObject)
-	if slices.ContainsFunc(f.includes, func(parent *file) bool { return parent.strategy == "deep" }) {
-		settings = deepMerge(u.BackendConfig, settings)
-	}
-	u.Backend, u.BackendConfig = member(state, "backend"), settings
+	// Even a deep merge replaces remote_state as a whole.
+	u.Backend, u.BackendConfig = member(state, "backend"), cmp.Or(member(state, "config"), term.EmptyObject)
 	if u.BackendAt = (hcl.Range{Filename: f.name, Start: hcl.InitialPos}); f.block("remote_state") != nil {
 		u.BackendAt = f.block("remote_state").DefRange()
 	}

@@ -1,0 +1,181 @@
+package deploy
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tfshift/tfshift/refactor/internal/config"
+)
+
+// group is the var files that are named after one environment.
+type group struct {
+	name  string
+	files []*varFile
+}
+
+func (g *group) sets(variable string) bool {
+	return slices.ContainsFunc(g.files, func(f *varFile) bool { return f.values[variable] != nil })
+}
+
+func (g *group) variables() []string {
+	var variables []string
+	for _, f := range g.files {
+		variables = slices.AppendSeq(variables, maps.Keys(f.values))
+	}
+	return variables
+}
+
+// setsAny reports whether the group sets a variable for which test holds.
+func (g *group) setsAny(test func(variable string) bool) bool {
+	return slices.ContainsFunc(g.variables(), test)
+}
+
+func (g *group) layers() []layer {
+	layers := make([]layer, len(g.files))
+	for i, f := range g.files {
+		layers[i].file = f.name
+	}
+	return layers
+}
+
+// alias is the environment that a group of shared files may be as well, or "".
+func (g *group) alias() string {
+	for _, f := range g.files {
+		if f.alias != f.environment {
+			return f.alias
+		}
+	}
+	return ""
+}
+
+func (g *group) suffices(module *config.Module, needed func(string) bool) bool {
+	return !slices.ContainsFunc(sortedKeys(module.Variables), func(variable string) bool { return needed(variable) && !g.sets(variable) })
+}
+
+func (g *group) isOverridden(groups []*group) bool {
+	return slices.ContainsFunc(groups, func(other *group) bool { return other != g && other.setsAny(g.sets) })
+}
+
+func (g *group) isStaged() bool { return g.files[0].staged }
+
+// groupFiles returns the groups in name order, so that each comes after those that underlie it.
+func groupFiles(files []*varFile, needed func(string) bool) []*group {
+	files = withPeers(files, needed)
+	byFolder := map[string][]*varFile{}
+	for _, f := range files {
+		byFolder[path.Dir(f.name)] = append(byFolder[path.Dir(f.name)], f)
+	}
+	bases := baseFiles(files, needed)
+	byName := map[string]*group{}
+	slices.SortStableFunc(files, func(a, b *varFile) int { return cmp.Compare(a.specificity(), b.specificity()) })
+	for _, f := range files {
+		name := f.environment
+		if folder := path.Dir(name); folder != "." && !f.shared && (f.staged || len(byFolder[path.Dir(f.name)]) > 1) && areParts(byFolder[path.Dir(f.name)]) {
+			name = folder
+		} else if bases[f] {
+			name = ""
+		}
+		if byName[name] == nil {
+			byName[name] = &group{name: name}
+		}
+		byName[name].files = append(byName[name].files, f)
+	}
+	var groups []*group
+	for _, name := range sortedKeys(byName) {
+		groups = append(groups, byName[name])
+	}
+	return groups
+}
+
+// withPeers returns a copy of the files in which each that stands beside the
+// others, though its name could mean that it lies below them, has its alias.
+func withPeers(files []*varFile, needed func(string) bool) []*varFile {
+	files = slices.Clone(files)
+	plain := slices.DeleteFunc(slices.Clone(files), func(f *varFile) bool { return f.alias != f.environment || f.environment == "" })
+	for i, f := range files {
+		if f.alias == f.environment {
+			continue
+		}
+		above := slices.DeleteFunc(slices.Clone(plain), func(other *varFile) bool { return !within(cmp.Or(f.environment, "."), other.environment) })
+		if len(above) > 0 && !slices.ContainsFunc(above, func(other *varFile) bool { return !f.standsBeside(other, needed) }) {
+			peer := *f
+			peer.environment, peer.shared = f.alias, false
+			files[i] = &peer
+		}
+	}
+	return files
+}
+
+// standsBeside reports whether f can be used in the place of other, and would be of little use below it.
+func (f *varFile) standsBeside(other *varFile, needed func(string) bool) bool {
+	overridden := 0
+	for variable := range other.values {
+		if f.values[variable] != nil {
+			overridden++
+		} else if needed(variable) {
+			return false
+		}
+	}
+	return 2*overridden > len(f.values)
+}
+
+// baseFiles finds the files that lie below all others whatever their name: one
+// that alone supplies what no stage can do without, and one that is of no use
+// by itself and sets nothing that another sets.
+func baseFiles(files []*varFile, needed func(string) bool) map[*varFile]bool {
+	setters := map[string]int{}
+	for _, f := range files {
+		for variable := range f.values {
+			setters[variable]++
+		}
+	}
+	hasStages := slices.ContainsFunc(files, func(f *varFile) bool { return f.staged })
+	required := slices.DeleteFunc(sortedKeys(setters), func(variable string) bool { return !needed(variable) })
+	bases := map[*varFile]bool{}
+	for _, f := range files {
+		supplies := slices.ContainsFunc(required, func(variable string) bool { return f.values[variable] != nil && setters[variable] == 1 })
+		lacks := slices.ContainsFunc(required, func(variable string) bool { return f.values[variable] == nil })
+		overlaps := slices.ContainsFunc(sortedKeys(f.values), func(variable string) bool { return setters[variable] > 1 })
+		bases[f] = !f.staged && (hasStages && supplies || lacks && !overlaps)
+	}
+	return bases
+}
+
+// areParts reports whether the files of one folder complete each other, as
+// prod/network.tfvars and prod/dns.tfvars do: none sets what another does.
+func areParts(files []*varFile) bool {
+	seen := map[string]bool{}
+	for _, f := range files {
+		if hasWord(path.Base(f.name), stageWords) {
+			return false
+		}
+		for variable := range f.values {
+			if seen[variable] {
+				return false
+			}
+			seen[variable] = true
+		}
+	}
+	return true
+}
+
+// underlies reports whether g is a layer below other, as common.tfvars is below
+// prod.tfvars, and that below prod/eu.tfvars.
+func (g *group) underlies(other *group) bool {
+	return g != other && (g.name == "" || strings.HasPrefix(other.name, g.name+"/"))
+}
+
+// mayCombine reports whether g may be run together with other, and not in its place.
+func mayCombine(g, other *group, lacks func(string) bool) bool {
+	switch {
+	case strings.HasPrefix(g.name, other.name+"-"):
+		return true
+	case g.isStaged() && other.isStaged():
+		return strings.HasPrefix(other.name, g.name+"-") && other.setsAny(lacks) ||
+			path.Dir(g.name) == path.Dir(other.name) && path.Dir(g.name) != "." && areParts(slices.Concat(g.files, other.files))
+	}
+	return g.isStaged() != other.isStaged() || other.setsAny(lacks) || !other.setsAny(g.sets)
+}
