@@ -92,7 +92,9 @@ func isLiteral(expr hclsyntax.Expression) bool {
 	case *hclsyntax.TupleConsExpr:
 		return !slices.ContainsFunc(expr.Exprs, func(element hclsyntax.Expression) bool { return !isLiteral(element) })
 	case *hclsyntax.ObjectConsExpr:
-		return !slices.ContainsFunc(expr.Items, func(item hclsyntax.ObjectConsItem) bool { return !isLiteral(item.KeyExpr) || !isLiteral(item.ValueExpr) })
+		return !slices.ContainsFunc(expr.Items, func(item hclsyntax.ObjectConsItem) bool {
+			return !isLiteral(item.KeyExpr) || !isLiteral(item.ValueExpr)
+		})
 	}
 	return false
 }

@@ -3,6 +3,7 @@ package config
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -39,8 +40,11 @@ func parseJSON(src []byte, name string, format format) (body *hclsyntax.Body, ge
 	}
 	l := lowering{src: src}
 	schema := fileSchema
-	if format == values {
+	switch {
+	case format == values:
 		schema = literalSchema
+	case strings.HasSuffix(name, ".hcl.json"):
+		schema = terragruntSchema(l.hasNamedIncludes(root))
 	}
 	properties := l.properties(root)
 	for _, p := range properties {

@@ -42,7 +42,7 @@ func newChange(pair *source.Pair, names []string) *change {
 }
 
 // notData are the files that tools and people read, and a configuration does not.
-var notData = []string{lockFile, settings.Name, terragrunt.UnitFile, terragrunt.StackFile, "README.md", "CHANGELOG.md"}
+var notData = []string{lockFile, settings.Name, terragrunt.UnitFile, terragrunt.UnitFileJSON, terragrunt.StackFile, "README.md", "CHANGELOG.md"}
 
 func isData(name string) bool {
 	return !config.IsConfigFile(name) && !isVarFile(name) && !slices.Contains(notData, path.Base(name))

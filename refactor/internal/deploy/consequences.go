@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path"
 	"strings"
 
 	"github.com/tfshift/tfshift/refactor/internal/graph"
@@ -80,9 +79,30 @@ func unmodelledChanges(c couple, deployment string) []report.Finding {
 		if !term.Same(cmp.Or(before.Get(name), term.Null), cmp.Or(after.Get(name), term.Null)) {
 			findings = append(findings, report.Finding{
 				Rule: report.UnmodelledChange, Deployments: []string{deployment}, Address: name,
-				Position: report.Position{File: path.Join(c.new.Home, terragrunt.UnitFile), Line: 1, Column: 1},
+				Position: report.Position{File: cmp.Or(c.new.unitFile(), c.old.unitFile()), Line: 1, Column: 1},
 				Message:  "changes in the Terragrunt configuration, and what that does to the plan is not known",
 			})
+		}
+	}
+	return findings
+}
+
+// uncopiedCalls reports the calls that lead out of the folder that Terragrunt copies for a unit.
+func uncopiedCalls(u *terragrunt.Unit, h *half) []report.Finding {
+	copied, isCopied := u.CopiedFolder()
+	if !isCopied || outside(copied) {
+		return nil
+	}
+	var findings []report.Finding
+	for _, module := range h.closure.modules {
+		for _, name := range sortedKeys(module.Calls) {
+			if callee, isLocal := calleeOf(module.Dir, module.Calls[name]); isLocal && within(copied, module.Dir) && !within(copied, callee) {
+				findings = append(findings, report.Finding{
+					Rule: report.InvalidConfiguration, Deployments: []string{h.dir}, Address: "module." + name, Position: report.PositionOf(u.SourceAt),
+					Message: fmt.Sprintf("is in %s, and Terragrunt copies only %s", callee, copied),
+					Help:    "Put // in the unit's source after a folder that holds both modules.",
+				})
+			}
 		}
 	}
 	return findings

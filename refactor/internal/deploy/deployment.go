@@ -18,7 +18,7 @@ import (
 type Survey struct {
 	// Deployments are those that the change can affect, sorted by name.
 	Deployments []*Deployment
-	// Unaffected counts the roots, libraries and units under DIR that it cannot.
+	// Unaffected counts the roots, units and uncalled libraries under DIR that it cannot.
 	Unaffected  int
 	Findings    []report.Finding
 	Assumptions []string
@@ -27,7 +27,8 @@ type Survey struct {
 // Deployment is one state, before and after the change.
 type Deployment struct {
 	// Name is the folder, followed by a colon and the environment if it has
-	// several; or else the name that the settings declare.
+	// several; or else the name that the settings declare. An environment of
+	// the top folder has its own name alone.
 	Name string
 	// Environment is the name of its var file or workspace, or "".
 	Environment string
@@ -70,4 +71,12 @@ type Side struct {
 
 	// unit evaluates a Terragrunt unit in a tree, by default this side's own. It is nil for anything else.
 	unit func(source.Tree) unitRoot
+}
+
+// unitFile returns a unit's own Terragrunt file, or "" for anything but a unit.
+func (s *Side) unitFile() string {
+	if len(s.UnitFiles) == 0 {
+		return ""
+	}
+	return s.UnitFiles[len(s.UnitFiles)-1]
 }

@@ -42,7 +42,7 @@ func newView(tree source.Tree, files []string, isNew bool, ignores func(string) 
 		case !mayMatter(base) || strings.Contains(name, terragrunt.StackFolder+"/"):
 		case config.IsConfigFile(base):
 			v.configs[path.Dir(name)] = append(v.configs[path.Dir(name)], name)
-		case base == terragrunt.UnitFile, base == terragrunt.UnitFile+".json":
+		case base == terragrunt.UnitFile, base == terragrunt.UnitFileJSON:
 			v.unitFiles[path.Dir(name)] = true
 		case base == terragrunt.StackFile:
 			v.stacks = append(v.stacks, path.Dir(name))

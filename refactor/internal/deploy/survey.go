@@ -27,7 +27,7 @@ func (d *discovery) survey(folders []*folder) (*Survey, error) {
 		case !d.isWanted(f):
 			if o != nil && o.broken != nil && judged[f.dir] {
 				s.Findings = append(s.Findings, skipped(f.dir, o.broken))
-			} else if within(d.change.pair.Scope, f.dir) && (d.new.configs[f.dir] != nil || d.new.units[f.dir] != nil) {
+			} else if within(d.change.pair.Scope, f.dir) && d.standsAlone(f.dir) {
 				s.Unaffected++
 			}
 		case !broken.HasErrors():
@@ -50,6 +50,11 @@ func (d *discovery) survey(folders []*folder) (*Survey, error) {
 	}
 	d.addDeployments(s, kept, judged)
 	return s, nil
+}
+
+// standsAlone reports whether a folder is a unit, or a module that nothing in the tree calls or runs.
+func (d *discovery) standsAlone(dir string) bool {
+	return d.new.units[dir] != nil || d.new.configs[dir] != nil && len(d.callers[dir]) == 0 && !d.unitSources[dir]
 }
 
 const ignoredAssumption = "the folders that " + settings.Name + " ignores are not deployed"
@@ -127,13 +132,13 @@ func (d *discovery) addDeployments(s *Survey, folders []*folder, judged map[stri
 
 func (d *discovery) deploymentOf(c couple) *Deployment {
 	h := c.latest()
-	deployment := &Deployment{Name: nameOf(h), Environment: h.name, Library: h.library, Relocation: d.relocationOf(c), readers: d.readers[h.dir]}
+	deployment := &Deployment{Name: d.nameOf(h), Environment: h.name, Library: h.library, Relocation: d.relocationOf(c), readers: d.readers[h.dir]}
 	if c.new != nil {
 		deployment.New = c.new.Side
 	}
 	if c.old != nil {
 		if deployment.Old = c.old.Side; c.old.several && !h.several && h.name == "" {
-			deployment.Name, deployment.Environment = h.dir+":"+c.old.name, c.old.name
+			deployment.Name, deployment.Environment = d.environmentName(h.dir, c.old.name), c.old.name
 		}
 	}
 	if deployment.Relocation != nil {
@@ -157,14 +162,22 @@ func (s *Survey) account(deployment *Deployment, c couple) {
 	}
 }
 
-func nameOf(h *half) string {
+func (d *discovery) nameOf(h *half) string {
 	switch {
 	case h.declared:
 		return h.name
 	case h.several && h.name != "":
-		return h.dir + ":" + h.name
+		return d.environmentName(h.dir, h.name)
 	}
 	return h.dir
+}
+
+// environmentName leaves out the top folder, unless the name could then be taken for another folder.
+func (d *discovery) environmentName(dir, environment string) string {
+	if dir == "." && d.outlines[environment] == nil {
+		return environment
+	}
+	return dir + ":" + environment
 }
 
 func skipped(dir string, diags hcl.Diagnostics) report.Finding {

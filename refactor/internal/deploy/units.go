@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
@@ -97,7 +98,9 @@ func (d *discovery) findUnits() error {
 		})
 		for _, u := range units {
 			for _, name := range u.Includes {
-				v.included[path.Dir(name)] = v.included[path.Dir(name)] || path.Base(name) == terragrunt.UnitFile && slices.Contains(u.Files, name)
+				if strings.TrimSuffix(path.Base(name), ".json") == terragrunt.UnitFile && slices.Contains(u.Files, name) {
+					v.included[path.Dir(name)] = true
+				}
 			}
 		}
 		for _, u := range units {

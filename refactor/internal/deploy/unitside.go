@@ -88,6 +88,10 @@ func (d *discovery) examineUnit(f *folder) {
 			f.halves[i] = []*half{h}
 		}
 	}
+	// What the old tree did as well cannot be the change's fault.
+	if f.halves[1] != nil && runs[1] != nil && (runs[0] == nil || f.halves[0] == nil || uncopiedCalls(runs[0].Unit, f.halves[0][0]) == nil) {
+		f.findings = append(f.findings, uncopiedCalls(runs[1].Unit, f.halves[1][0])...)
+	}
 }
 
 func (d *discovery) impactOnUnit(v *view, u *unit) impact {
@@ -191,7 +195,7 @@ func (d *discovery) sideOfUnit(r *run, w workplace, working source.Tree) *Side {
 	r.latest.Store(&working)
 	side.Origin = func(name string) string {
 		if name == path.Join(r.dir, cacheFolder, standInFile) {
-			return path.Join(r.home, terragrunt.UnitFile)
+			return side.unitFile()
 		}
 		if _, err := working.Resolve(name); err != nil {
 			return terragrunt.Origin(*r.latest.Load(), name)

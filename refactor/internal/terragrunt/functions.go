@@ -171,7 +171,7 @@ func (f *file) onFile(function, suffix string, apply func(name string, rest []*t
 
 func (f *file) readTerragruntConfig(name string, fallback []*term.Term) *term.Term {
 	if _, err := f.Tree.ReadDir(name); err == nil {
-		name = path.Join(name, UnitFile)
+		name = f.unitFile(name)
 	}
 	switch {
 	case f.exists(name):

@@ -48,6 +48,14 @@ func (s *session) exists(name string) bool {
 	return err == nil
 }
 
+// unitFile names the configuration in a folder. Terragrunt prefers the one in JSON.
+func (s *session) unitFile(dir string) string {
+	if name := path.Join(dir, UnitFileJSON); s.exists(name) {
+		return name
+	}
+	return path.Join(dir, UnitFile)
+}
+
 func (s *session) files(dir string) eval.Files {
 	files, private := graph.Files(s.env, s.Tree, dir)
 	s.private = append(s.private, private)
@@ -63,10 +71,6 @@ func (s *session) isPrivate() bool {
 func (s *session) open(name, dir string, child *file) *file {
 	s.opened = append(s.opened, name)
 	parsed, diags := s.env.Loader.Parse(s.Tree, name)
-	if parsed != nil && parsed.JSON {
-		s.errorf(hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}, "Unsupported syntax", "Terragrunt files are read only in the native syntax, not as JSON.")
-		return nil
-	}
 	if s.diags = append(s.diags, diags...); parsed == nil {
 		return nil
 	}

@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -25,8 +24,9 @@ import (
 
 // The files that make a folder a unit or a stack.
 const (
-	UnitFile  = "terragrunt.hcl"
-	StackFile = "terragrunt.stack.hcl"
+	UnitFile     = "terragrunt.hcl"
+	UnitFileJSON = UnitFile + ".json"
+	StackFile    = "terragrunt.stack.hcl"
 )
 
 // Place is where a unit or stack is, and what it is given from outside.
@@ -88,7 +88,7 @@ func Load(env *graph.Environment, place Place) (unit *Unit, diags hcl.Diagnostic
 	s := newSession(env, place)
 	unit = &Unit{Dir: place.Dir, machine: s.machine, Unmodelled: term.EmptyObject}
 	defer ops.CatchLimit(func(limit *ops.LimitError) { diags = s.pastLimit(limit, UnitFile) })
-	top := s.open(path.Join(place.Dir, UnitFile), place.Dir, nil)
+	top := s.open(s.unitFile(place.Dir), place.Dir, nil)
 	if top == nil {
 		return unit, s.diags
 	}
@@ -199,43 +199,4 @@ func (u *Unit) takeFlags(flags []*term.Term) (unknown []*term.Term) {
 		}
 	}
 	return unknown
-}
-
-// LocalSource returns the folder that the unit runs, unless that is remote or not known.
-func (u *Unit) LocalSource() (dir string, isLocal bool) {
-	if u.Source == nil {
-		return u.Dir, true
-	}
-	return localFolder(u.Dir, u.Source)
-}
-
-func localFolder(from string, address *term.Term) (string, bool) {
-	if written := text(address); written != "" {
-		first, _, _ := strings.Cut(written, "/")
-		isHost := strings.Contains(strings.Trim(first, "."), ".") && !strings.HasPrefix(first, ".")
-		if strings.Contains(first, ":") || isHost {
-			return "", false
-		}
-		address = term.String(strings.ReplaceAll(written, `\`, "/"))
-	}
-	return eval.TreeName(from, address)
-}
-
-// RemoteSource returns the source as a module call would spell it. It is false
-// if the source is not known.
-func (u *Unit) RemoteSource() (graph.Remote, bool) { return remoteOf(u.Source) }
-
-func remoteOf(address *term.Term) (graph.Remote, bool) {
-	written := text(address)
-	registry, isRegistry := strings.CutPrefix(written, "tfr://")
-	if !isRegistry {
-		// A trailing "//" or "//." names the top of the package.
-		base, query, hasQuery := strings.Cut(written, "?")
-		if base = strings.TrimSuffix(strings.TrimSuffix(base, "//."), "//"); hasQuery {
-			base += "?" + query
-		}
-		return graph.Remote{Source: base}, written != ""
-	}
-	module, version, _ := strings.Cut(strings.TrimPrefix(registry, "/"), "?version=")
-	return graph.Remote{Source: strings.TrimSuffix(strings.TrimSuffix(module, "//."), "//"), Version: version}, true
 }
