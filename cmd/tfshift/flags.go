@@ -25,7 +25,8 @@ func withDir(options refactor.Options, rest []string) refactor.Options {
 func addSourceFlags(cmd *cobra.Command, options *refactor.Options) {
 	either := func(target *string) func(string) error {
 		return func(value string) error {
-			if *target = value; options.Base != "" && options.Old != "" {
+			*target = value
+			if options.Base != "" && options.Old != "" {
 				return errors.New("give --base or --old, not both")
 			}
 			return present(value)
@@ -57,7 +58,7 @@ func addInputFlags(cmd *cobra.Command, options *refactor.Options) {
 		options.Modules = append(options.Modules, refactor.ModuleOverride{Source: value[:at], Dir: value[at+1:]})
 		return nil
 	})
-	addChoice(cmd, &options.Engine, "engine", "`NAME`: terraform or tofu (default: detected)", []string{"terraform", "tofu"})
+	addChoice(cmd, &options.Engine, "engine", "assume `NAME`, terraform or tofu (default: detected)", []string{"terraform", "tofu"})
 	flags.BoolVar(&options.Offline, "offline", false, "fetch no modules (or set TFSHIFT_OFFLINE=1)")
 	options.Offline, _ = strconv.ParseBool(os.Getenv("TFSHIFT_OFFLINE"))
 }

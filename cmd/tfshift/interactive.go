@@ -48,7 +48,8 @@ func (p *prompt) choose(choice report.Account) (int, error) {
 		if n, _ := strconv.Atoi(answer); n >= 1 && n <= len(choice.Candidates) {
 			return n - 1, nil
 		}
-		if p.stopped = answer == "q"; err != nil || answer == "" || p.stopped {
+		p.stopped = answer == "q"
+		if err != nil || answer == "" || p.stopped {
 			return -1, err
 		}
 	}

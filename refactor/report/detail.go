@@ -61,7 +61,7 @@ func details(group []Finding, n limit) []detail {
 	add("was", f.Was.text())
 	add("in", names(f.Deployments, n))
 	add("differs", differences(f.Differences, n)...)
-	add("also", others(group[1:], n)...)
+	add("also", others(group, n)...)
 	add("waived", f.Waived)
 	add("help", f.Help)
 	return all
@@ -127,27 +127,33 @@ func orUnset(sketch string) string {
 }
 
 // others lists the rest of a group, a long run of one block's instances as one line.
-func others(findings []Finding, n limit) []string {
+func others(group []Finding, n limit) []string {
 	block := func(f Finding) string { return cmp.Or(blockOf(f.Address), f.Position.text()) }
-	shown, hidden := take(fold(findings, few, block), n)
-	lines := each(shown, mention)
+	shown, hidden := take(fold(group[1:], few, block), n)
+	// A long list need not repeat the position that heads it.
+	var known Position
+	if len(shown) > few {
+		known = group[0].Position
+	}
+	lines := each(shown, func(run []Finding) string { return mention(run, known) })
 	if len(hidden) > 0 {
 		lines = append(lines, more(total(hidden), "finding"))
 	}
 	return lines
 }
 
-// mention names a run of findings by its first.
-func mention(run []Finding) string {
+// mention names a run of findings by its first, and says where it is unless that is known.
+func mention(run []Finding, known Position) string {
 	f := run[0]
-	if f.Address == "" {
+	line := f.subject()
+	if line == "" {
 		return f.Position.text()
 	}
-	line := f.Address
 	if len(run) > 1 {
 		line += " and " + count(len(run)-1, "more instance")
 	}
 	switch {
+	case f.Position.File != "" && f.Position == known:
 	case f.Position.File != "":
 		line += " (" + f.Position.text() + ")"
 	case f.Was.File != "":

@@ -102,7 +102,7 @@ func (p page) limit(n limit) limit {
 
 // account prints one account in its share of a screen.
 func (p page) account(a Account, share limit) {
-	p.write("", 2, a.Headline, color.Bold)
+	p.title(a.Headline)
 	fact := func(label, text string) {
 		if text != "" {
 			p.write("  "+label+":"+strings.Repeat(" ", 8-len(label)), 11, text)

@@ -112,8 +112,7 @@ func (r *Result) sections(n limit) []section {
 	for _, findings := range groupBy(all, func(f Finding) kind { return kind{f.Rule, f.Waived != ""} }) {
 		var groups [][]Finding
 		for _, group := range groupBy(findings, Finding.likeness) {
-			// A group shows only the values of its first, so a few short ones are better told apart.
-			if n == unlimited || len(group) <= few && len(group[0].Differences) == 1 {
+			if n == unlimited || betterApart(group) {
 				groups = slices.AppendSeq(groups, slices.Chunk(group, 1))
 			} else {
 				groups = append(groups, group)
@@ -123,6 +122,21 @@ func (r *Result) sections(n limit) []section {
 		sections = append(sections, section{findings[0].Rule, shown, total(hidden)})
 	}
 	return sections
+}
+
+// betterApart reports whether like findings are few and short enough to be told
+// in full, where a group would show only the values or the sentence of its first.
+func betterApart(group []Finding) bool {
+	f := group[0]
+	return len(group) <= few && (len(f.Differences) == 1 || f.Address == "" && f.subject() != "")
+}
+
+// subject returns a finding's address, or else the module call that its sentence opens with, or "".
+func (f Finding) subject() string {
+	if f.Address == "" && strings.HasPrefix(f.Message, "module.") {
+		return word.FindString(f.Message)
+	}
+	return f.Address
 }
 
 // ranked returns the findings by severity, and otherwise in their own order.
@@ -139,7 +153,7 @@ func (r *Result) ranked() []Finding {
 
 // likeness is equal for findings of one rule that can be told as one.
 func (f Finding) likeness() string {
-	parts := append([]string{f.Message, f.Help, f.Snippet, f.Waived}, f.Deployments...)
+	parts := append([]string{strings.TrimPrefix(f.Message, f.subject()), f.Help, f.Snippet, f.Waived}, f.Deployments...)
 	if f.Address == "" && f.Position.File == "" {
 		parts = append(parts, f.Was.text())
 	}

@@ -42,6 +42,13 @@ func (p page) write(lead string, indent int, text string, paint ...color.Attribu
 
 func (p page) paragraph(text string) { p.write("", 0, text) }
 
+// title prints a sentence in bold.
+func (p page) title(text string) {
+	plain := page{out: new(bytes.Buffer)}
+	plain.write("", 2, text)
+	p.out.WriteString(p.painted(strings.TrimSuffix(plain.out.String(), "\n"), []color.Attribute{color.Bold}) + "\n")
+}
+
 // heading starts a part of the page.
 func (p page) heading(text string) {
 	p.gap()

@@ -129,6 +129,7 @@ func TestOneCauseIsToldOnce(t *testing.T) {
 		r.Assumptions = append(r.Assumptions, call+" was not opened")
 		r.Findings = append(r.Findings,
 			Finding{Rule: InvalidConfiguration, Message: "t.old is not declared.", Position: at},
+			Finding{Rule: InvalidConfiguration, Message: call + ` has no variable named "size".`, Position: at},
 			Finding{Rule: Update, Address: call + ".t.a", Message: "would be updated", Position: Position{"m/main.tf", 1, 1}, Differences: []Difference{{Argument: "tags"}}})
 	}
 	golden(t, "repeats.text", render(t, r, Text, Style{})+"\n"+render(t, r, Markdown, Style{}))

@@ -71,10 +71,12 @@ func (d Deployment) Accounts(wanted addr.Instance) []report.Account {
 func selects(wanted, address addr.Instance) bool {
 	fits := func(want, have addr.Key) bool { return want == addr.NoKey || have == addr.AnyKey || want == have }
 	want, have := wanted.Module.Steps(), address.Module.Steps()
-	if len(want) > len(have) || !wanted.IsModule() && (len(want) != len(have) || wanted.Resource != address.Resource || !fits(wanted.Key, address.Key)) {
+	if wanted.IsModule() {
+		have = have[:min(len(want), len(have))]
+	} else if wanted.Resource != address.Resource || !fits(wanted.Key, address.Key) {
 		return false
 	}
-	return slices.EqualFunc(want, have[:len(want)], func(a, b addr.Step) bool { return a.Name == b.Name && fits(a.Key, b.Key) })
+	return slices.EqualFunc(want, have, func(a, b addr.Step) bool { return a.Name == b.Name && fits(a.Key, b.Key) })
 }
 
 func (d Deployment) paired(kept prove.Kept, pair relocate.Pair, finding report.Finding) report.Account {
@@ -97,7 +99,8 @@ func (d Deployment) paired(kept prove.Kept, pair relocate.Pair, finding report.F
 	}
 	var unknowns []*term.Term
 	for _, part := range kept.Change.Parts {
-		if account.Contrasts = append(account.Contrasts, d.contrast(kept.Old, kept.New, part.Part)); !part.Certain {
+		account.Contrasts = append(account.Contrasts, d.contrast(kept.Old, kept.New, part.Part))
+		if !part.Certain {
 			unknowns = append(unknowns, part.Old, part.New)
 		}
 	}
@@ -109,9 +112,8 @@ func (d Deployment) paired(kept prove.Kept, pair relocate.Pair, finding report.F
 
 func (d Deployment) unpaired(instance *graph.Instance, isNew bool, pair relocate.Pair, finding report.Finding) report.Account {
 	account := report.Account{Deployment: d.Name, Outcome: finding.Message, Help: finding.Help}
-	others := d.Outcome.New
 	if at := d.Position(instance.Block().DefRange()); isNew {
-		account.Headline, account.Position, others = instance.Addr.String()+" is paired with no old object", at, d.Outcome.Old
+		account.Headline, account.Position = instance.Addr.String()+" is paired with no old object", at
 	} else {
 		account.Headline, account.Was = instance.Addr.String()+" is paired with no new instance", at
 	}
@@ -124,25 +126,41 @@ func (d Deployment) unpaired(instance *graph.Instance, isNew bool, pair relocate
 	if d.Pairing == nil || pair.Evidence != "" {
 		return account
 	}
+	d.addCandidates(&account, instance, isNew)
+	return account
+}
+
+// addCandidates adds the closest objects of the other side, and the block that would pair the first.
+func (d Deployment) addCandidates(account *report.Account, instance *graph.Instance, isNew bool) {
+	others := d.Outcome.New
+	if isNew {
+		others = d.Outcome.Old
+	}
 	for _, candidate := range d.Pairing.Match.Closest(instance.Addr, isNew) {
 		other := others.Instance(candidate.Addr)
 		if other == nil {
 			continue
 		}
-		if account.Candidates = append(account.Candidates, d.candidate(instance, other, isNew, candidate.Objection)); len(account.Candidates) > 1 {
-			continue
+		if len(account.Candidates) == 0 {
+			before, after := inOrder(instance, other, isNew)
+			account.Snippet = relocate.Suggestion(before.Addr, after.Addr)
 		}
-		if account.Snippet = relocate.Suggestion(instance.Addr, other.Addr); isNew {
-			account.Snippet = relocate.Suggestion(other.Addr, instance.Addr)
-		}
-		if account.Snippet != "" {
-			account.Help = "If it is the first of these after all, add this block:"
-		}
+		account.Candidates = append(account.Candidates, d.candidate(instance, other, isNew, candidate.Objection))
 	}
-	if len(account.Candidates) == 0 {
+	switch {
+	case len(account.Candidates) == 0:
 		account.Evidence = "nothing else of its type is unpaired"
+	case account.Snippet != "":
+		account.Help = "If it is the first of these after all, add this block:"
 	}
-	return account
+}
+
+// inOrder returns an object and one of the other side, the old one first.
+func inOrder(own, other *graph.Instance, isNew bool) (before, after *graph.Instance) {
+	if isNew {
+		return other, own
+	}
+	return own, other
 }
 
 // Choice presents an old object's candidates to someone who is to pick one.
@@ -158,10 +176,7 @@ func (d Deployment) Choice(doubt relocate.Doubt) report.Account {
 // candidate contrasts an object with one of the other side.
 func (d Deployment) candidate(own, other *graph.Instance, isNew bool, objection string) report.Candidate {
 	candidate := report.Candidate{Address: other.Addr.String(), Objection: objection, Position: d.Position(other.Block().DefRange())}
-	before, after := own, other
-	if isNew {
-		before, after = other, own
-	}
+	before, after := inOrder(own, other, isNew)
 	for _, part := range d.Outcome.Differences(before, after) {
 		candidate.Contrasts = append(candidate.Contrasts, d.contrast(before, after, part.Part))
 	}

@@ -45,7 +45,8 @@ func (w *Workspace) Lift(edits *Edits, declarations []Declaration, successor str
 			locals = append(locals, "  "+edits.Take(at)+"\n")
 			continue
 		}
-		if blocks = append(blocks, edits.Take(at)+"\n"); len(blocks) == 1 && successor != "" {
+		blocks = append(blocks, edits.Take(at)+"\n")
+		if len(blocks) == 1 && successor != "" {
 			edits.Replace(at, successor)
 		} else {
 			edits.Remove(at)

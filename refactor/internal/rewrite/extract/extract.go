@@ -44,7 +44,7 @@ func Apply(ctx context.Context, w *rewrite.Workspace, names []refs.Name, call re
 	for _, use := range p.uses {
 		p.reads[rewrite.Owner(use)] = append(p.reads[rewrite.Owner(use)], use.Name)
 	}
-	err := cmp.Or(w.Vacant(call), p.locate(folder), p.choose(names))
+	err := cmp.Or(w.Vacant(call), p.locate(folder), p.choose(names)) // the first mistake
 	if err != nil {
 		return nil, err
 	}
