@@ -107,3 +107,16 @@ func uncopiedCalls(u *terragrunt.Unit, h *half) []report.Finding {
 	}
 	return findings
 }
+
+// obstacles reports the files that stand in the way of those that a unit generates.
+func obstacles(u *terragrunt.Unit, tree source.Tree) []report.Finding {
+	var findings []report.Finding
+	for _, name := range u.Obstacles(tree) {
+		findings = append(findings, report.Finding{
+			Rule: report.InvalidConfiguration, Deployments: []string{u.Dir}, Position: report.Position{File: name, Line: 1, Column: 1},
+			Message: "Terragrunt generates a file of this name, and if_exists does not let it overwrite this one.",
+			Help:    "Give one of the two files another name.",
+		})
+	}
+	return findings
+}

@@ -22,8 +22,8 @@ type environment struct {
 }
 
 // environmentsOf works out how a root's var files combine. automatic holds the
-// values that the engine loads unasked.
-func environmentsOf(module *config.Module, files []*varFile, automatic map[string]*term.Term) []environment {
+// values that the engine loads unasked, and established says that both sides have var files.
+func environmentsOf(module *config.Module, files []*varFile, automatic map[string]*term.Term, established bool) []environment {
 	needed := func(variable string) bool {
 		return module.Variables[variable] != nil && module.Variables[variable].Required && automatic[variable] == nil
 	}
@@ -54,7 +54,10 @@ func environmentsOf(module *config.Module, files []*varFile, automatic map[strin
 		overridden = overridden || g.name != "" && g.setsAny(func(variable string) bool { return automatic[variable] != nil })
 		environments = append(environments, e)
 	}
-	// Automatic files that suffice, and that others override, may be an environment themselves.
+	// Automatic files that suffice, and that others override, may be an environment
+	// themselves. So may the defaults, where only one stage has a file, unless the
+	// change is what gives the root that file.
+	overridden = overridden || established && len(groups) == 1 && groups[0].isStaged() && len(groups[0].variables()) > 0
 	if len(environments) == 0 || overridden && !slices.ContainsFunc(sortedKeys(module.Variables), needed) {
 		environments = append(environments, environment{})
 	}

@@ -48,7 +48,7 @@ func newView(tree source.Tree, files []string, isNew bool, ignores func(string) 
 			v.stacks = append(v.stacks, path.Dir(name))
 		case base == lockFile, base == "terraform.tfstate", slices.Contains(versionFiles, base):
 			v.marks[name] = true
-		case (isVarFile(base) || isBackendFile(name)) && !ignores(name):
+		case (isVarFile(base) || mayBeBackendFile(name)) && !ignores(name):
 			values = append(values, name)
 		}
 	}
@@ -122,4 +122,15 @@ func isBackendFile(name string) bool {
 		return strings.Contains(path.Base(name), "backend") || slices.Contains([]string{"backend", "backends", "backend-config", "backend-configs"}, path.Base(path.Dir(name)))
 	}
 	return false
+}
+
+// mayBeBackendFile also accepts a file such as env/prod.hcl, of which only the content can tell.
+func mayBeBackendFile(name string) bool {
+	switch path.Ext(name) {
+	case ".hcl", ".conf", ".config":
+		if hasWord(path.Base(name), stageWords) || containerWords[path.Base(path.Dir(name))] || stageWords[path.Base(path.Dir(name))] {
+			return isData(name)
+		}
+	}
+	return isBackendFile(name)
 }

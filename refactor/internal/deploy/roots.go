@@ -72,6 +72,7 @@ func (d *discovery) sideOf(l *loaded, e environment, library bool) *Side {
 func (d *discovery) addRoots(f *folder, sides [2]*loaded) {
 	var plain [2]graph.Root
 	named := [2]*workspaces{{}, {}}
+	established := sides[0] != nil && sides[1] != nil
 	for i, l := range sides {
 		if l == nil {
 			continue
@@ -85,6 +86,7 @@ func (d *discovery) addRoots(f *folder, sides [2]*loaded) {
 			continue
 		}
 		named[i] = d.workspacesOf(l.closure, plain[i])
+		established = established && len(l.vars)+len(plain[i].Inputs) > 0
 	}
 	for i, l := range sides {
 		if l == nil {
@@ -92,7 +94,7 @@ func (d *discovery) addRoots(f *folder, sides [2]*loaded) {
 		}
 		environments := d.declaredEnvironments(l)
 		if environments == nil {
-			environments = inWorkspaces(environmentsOf(l.top(), l.vars, plain[i].Inputs), named[i], named[1-i])
+			environments = inWorkspaces(environmentsOf(l.top(), l.vars, plain[i].Inputs, established), named[i], named[1-i])
 			if l.isNew {
 				f.assumptions = append(f.assumptions, assumptionsOn(f.dir, environments, named[i])...)
 			}

@@ -16,6 +16,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/internal/terragrunt"
+	"github.com/tfshift/tfshift/refactor/report"
 )
 
 // cacheFolder is where, within a unit, a source from outside the tree is made to appear.
@@ -75,6 +76,7 @@ func (d *discovery) examineUnit(f *folder) {
 	if runs[0] != nil && runs[1] != nil {
 		runs[0].other, runs[1].other = runs[1], runs[0]
 	}
+	var refusals [2][]report.Finding
 	for i, r := range runs {
 		if r == nil {
 			continue
@@ -86,11 +88,11 @@ func (d *discovery) examineUnit(f *folder) {
 		}
 		if f.diags[i] = slices.Concat(f.diags[i], diags); !diags.HasErrors() {
 			f.halves[i] = []*half{h}
+			refusals[i] = slices.Concat(uncopiedCalls(r.Unit, h), obstacles(r.Unit, d.placeOf(r.site, r.view.tree).Tree))
 		}
 	}
-	// What the old tree did as well cannot be the change's fault.
-	if f.halves[1] != nil && runs[1] != nil && (runs[0] == nil || f.halves[0] == nil || uncopiedCalls(runs[0].Unit, f.halves[0][0]) == nil) {
-		f.findings = append(f.findings, uncopiedCalls(runs[1].Unit, f.halves[1][0])...)
+	if len(refusals[0]) == 0 { // or else the pipeline has some way around them
+		f.findings = append(f.findings, refusals[1]...)
 	}
 }
 

@@ -27,9 +27,11 @@ func describe(name, root string) *varFile {
 	f := &varFile{name: name}
 	relative := below(commonFolder(root, name), name)
 	relative = strings.TrimSuffix(relative, path.Ext(relative))
+	isFiller := func(word string) bool {
+		return containerWords[word] || sharedWords[word] || word == path.Base(root) && !stageWords[word]
+	}
 	var plain, aliased []string
 	for segment := range strings.SplitSeq(relative, "/") {
-		isFiller := func(word string) bool { return containerWords[word] || sharedWords[word] }
 		kept := slices.DeleteFunc(words(segment), isFiller)
 		f.shared = len(kept) == 0
 		f.staged = f.staged || slices.ContainsFunc(kept, func(word string) bool { return stageWords[strings.TrimRight(word, "0123456789")] })
@@ -38,7 +40,7 @@ func describe(name, root string) *varFile {
 			plain, aliased = append(plain, strings.Join(kept, "-")), append(aliased, strings.Join(wider, "-"))
 		}
 	}
-	f.environment, f.alias = path.Join(plain...), path.Join(aliased...)
+	f.environment, f.alias = path.Join(slices.Compact(plain)...), path.Join(slices.Compact(aliased)...)
 	return f
 }
 
@@ -63,8 +65,7 @@ func (d *discovery) mayServe(name, dir string) bool {
 	common := commonFolder(dir, name)
 	own := strings.Split(below(common, dir), "/")
 	named := false
-	for segment := range strings.SplitSeq(below(common, name), "/") {
-		segment, _, _ = strings.Cut(segment, ".")
+	for _, segment := range namesInPath(below(common, name), own) {
 		switch {
 		case containerWords[segment]:
 		case slices.Contains(own, segment):
@@ -76,6 +77,24 @@ func (d *discovery) mayServe(name, dir string) bool {
 	}
 	folder, _, _ := strings.Cut(below(common, name), "/")
 	return named || len(own) <= 2 || containerWords[folder]
+}
+
+// namesInPath returns what the path of a file may call a folder: app for
+// dev.app.tfvars and app-dev.tfvars, unless the whole is among known.
+func namesInPath(name string, known []string) []string {
+	var names []string
+	for _, part := range strings.FieldsFunc(strings.TrimSuffix(name, path.Ext(name)), func(r rune) bool { return r == '/' || r == '.' }) {
+		if slices.Contains(known, part) {
+			names = append(names, part)
+		} else if i := strings.LastIndexAny(part, "-_"); i > 0 && stageWords[part[i+1:]] {
+			names = append(names, part, part[:i])
+		} else if i := strings.IndexAny(part, "-_"); i > 0 && stageWords[part[:i]] {
+			names = append(names, part, part[i+1:])
+		} else {
+			names = append(names, part)
+		}
+	}
+	return names
 }
 
 // belongings are the files, besides the automatic ones, that a root may be given.
@@ -117,6 +136,10 @@ func (d *discovery) belongingsOf(v *view, module *config.Module, declares func(s
 		case diags.HasErrors():
 			if conventional && (isVarFile(name) || path.Ext(name) == ".tfbackend") {
 				b.diags = append(b.diags, diags...)
+			}
+		case !isVarFile(name) && !isBackendFile(name):
+			if module.Backend != nil && locatesState(values) {
+				b.backends = append(b.backends, f)
 			}
 		case isBackendFile(name) && (!isVarFile(name) || locatesState(values)):
 			b.backends = append(b.backends, f)

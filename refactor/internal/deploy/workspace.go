@@ -34,21 +34,50 @@ func (d *discovery) workspacesOf(c *closure, root graph.Root) *workspaces {
 		if !slices.ContainsFunc(module.Files, func(file *config.File) bool { return bytes.Contains(file.Bytes, []byte(".workspace")) }) {
 			continue
 		}
-		finder := workspaceFinder{workspaces: w, module: module, scope: d.staticScope(module, root, i == 0)}
-		visitModule(module, finder.inspect)
-		for _, name := range sortedKeys(module.Locals) {
-			if index, ok := module.Locals[name].Expr.(*hclsyntax.IndexExpr); ok && i == 0 && finder.isWorkspace(index.Key, 0) {
-				finder.require(finder.namesIn(index.Collection))
-			}
-		}
+		workspaceFinder{workspaces: w, closure: c, module: module, scope: d.staticScope(module, root, i == 0), always: i == 0}.search(d, root, 0)
 	}
 	return w
 }
 
+// workspaceFinder searches one module, as one call of it sees it.
 type workspaceFinder struct {
 	*workspaces
-	module *config.Module
-	scope  *staticScope
+	closure *closure
+	module  *config.Module
+	scope   *staticScope
+	// given holds the variables whose value is the workspace.
+	given map[string]bool
+	// always says that every plan evaluates the module.
+	always bool
+}
+
+func (f workspaceFinder) search(d *discovery, root graph.Root, depth int) {
+	visitModule(f.module, f.inspect)
+	for _, name := range sortedKeys(f.module.Locals) {
+		if index, ok := f.module.Locals[name].Expr.(*hclsyntax.IndexExpr); ok && f.always && f.isWorkspace(index.Key, 0) {
+			f.require(f.namesIn(index.Collection))
+		}
+	}
+	for _, name := range sortedKeys(f.module.Calls) {
+		call := f.module.Calls[name]
+		dir, isLocal := calleeOf(f.module.Dir, call)
+		child := workspaceFinder{workspaces: f.workspaces, closure: f.closure, module: f.closure.at(dir), given: map[string]bool{}}
+		for variable, argument := range call.Arguments {
+			if f.isWorkspace(argument.Expr, 0) {
+				child.given[variable] = true
+			}
+		}
+		if !isLocal || child.module == nil || len(child.given) == 0 || depth == maxAliases {
+			continue
+		}
+		root.Inputs = map[string]*term.Term{}
+		for variable, argument := range call.Arguments {
+			root.Inputs[variable] = f.scope.value(argument.Expr)
+		}
+		child.scope = d.staticScope(child.module, root, true)
+		child.always = f.always && call.Repetition == (config.Repetition{})
+		child.search(d, root, depth+1)
+	}
 }
 
 func (f workspaceFinder) inspect(node hclsyntax.Node) {
@@ -80,7 +109,7 @@ func (f workspaceFinder) inspect(node hclsyntax.Node) {
 	}
 }
 
-// maxAliases bounds a chain of locals, which may be a cycle.
+// maxAliases bounds a chain of locals or calls, which may be a cycle.
 const maxAliases = 8
 
 // isWorkspace reports whether an expression is the name of the workspace, or that name tidied.
@@ -89,6 +118,9 @@ func (f workspaceFinder) isWorkspace(expr hclsyntax.Expression, depth int) bool 
 		return depth < maxAliases && f.isWorkspace(inner, depth+1)
 	}
 	reference := referenceText(expr)
+	if variable, ok := strings.CutPrefix(reference, "var."); ok {
+		return f.given[variable]
+	}
 	return reference == "terraform.workspace" || reference == "tofu.workspace"
 }
 
