@@ -102,9 +102,6 @@ func (o *Outcome) label(ref *term.Term) term.Digest {
 	return term.Ref(&term.Target{Addr: landing.At}).Digest()
 }
 
-// Comparer tells whether an old and a new term have one value under the moves.
-func (o *Outcome) Comparer() differ.Comparer { return o.comparer }
-
 // Moved counts the objects that change address.
 func (o *Outcome) Moved() int {
 	moved := 0

@@ -148,7 +148,7 @@ func (t *Term) Size() int { return int(t.size) }
 // is not worth the work. It depends on the term alone, so equal terms agree.
 func (t *Term) Tangled() bool { return t.weight > maxWeight }
 
-const maxWeight = 2000
+const maxWeight = 50_000
 
 // Digest returns the term's identity, in which a reference counts by address.
 func (t *Term) Digest() Digest { return t.digest }
