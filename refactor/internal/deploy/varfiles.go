@@ -33,7 +33,7 @@ func describe(name, root string) *varFile {
 	var plain, aliased []string
 	for segment := range strings.SplitSeq(relative, "/") {
 		kept := slices.DeleteFunc(words(segment), isFiller)
-		f.shared = len(kept) == 0
+		f.shared = len(kept) == 0 && !slices.Contains(words(segment), path.Base(root))
 		f.staged = f.staged || slices.ContainsFunc(kept, func(word string) bool { return stageWords[strings.TrimRight(word, "0123456789")] })
 		if !strings.EqualFold(segment, path.Base(root)) {
 			wider := slices.DeleteFunc(words(segment), func(word string) bool { return isFiller(word) && !twofoldWords[word] })
