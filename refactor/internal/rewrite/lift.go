@@ -9,8 +9,8 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 )
 
-// WithComments widens a block or an argument to the comments that belong to it.
-func (f *Files) WithComments(at hcl.Range) hcl.Range {
+// withComments widens a block or an argument to the comments that belong to it.
+func (f *Files) withComments(at hcl.Range) hcl.Range {
 	comments, known := f.comments[at.Filename]
 	if !known {
 		comments = hclwrite.CommentsIn(f.Holding(at).Bytes)
@@ -40,7 +40,7 @@ func (w *Workspace) Movable(name refs.Name) (Declaration, error) {
 func (w *Workspace) Lift(edits *Edits, declarations []Declaration, successor string) string {
 	var locals, blocks []string
 	for _, d := range declarations {
-		at := w.Tree.WithComments(d.Range())
+		at := w.Tree.withComments(d.Range())
 		if d.Local != nil {
 			locals = append(locals, "  "+edits.Take(at)+"\n")
 			continue
@@ -71,7 +71,7 @@ func (w *Workspace) removeLocals(edits *Edits, declarations []Declaration) {
 		case lifted[d.Block.Range()] == len(d.Block.Body.Attributes) && !w.hasLooseComments(d):
 			edits.Remove(d.Block.Range())
 		default:
-			edits.Remove(w.Tree.WithComments(d.Range()))
+			edits.Remove(w.Tree.withComments(d.Range()))
 		}
 	}
 }
@@ -80,7 +80,7 @@ func (w *Workspace) removeLocals(edits *Edits, declarations []Declaration) {
 func (w *Workspace) hasLooseComments(d Declaration) bool {
 	rest := w.Tree.NewEdits()
 	for _, local := range d.Block.Body.Attributes {
-		rest.Replace(w.Tree.WithComments(local.SrcRange), "")
+		rest.Replace(w.Tree.withComments(local.SrcRange), "")
 	}
 	return strings.ContainsAny(rest.Take(d.Block.Range()), "#/")
 }
