@@ -9,6 +9,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/deploy"
 	"github.com/tfshift/tfshift/refactor/internal/draft"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
+	"github.com/tfshift/tfshift/refactor/internal/evidence/planset"
 	"github.com/tfshift/tfshift/refactor/internal/gate"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/provider"
@@ -29,7 +30,7 @@ type comparison struct {
 	// draft is the new tree with the patch so far.
 	draft   *draft.Draft
 	set     *scenario.Set
-	plans   plans
+	plans   *planset.Set
 	modules *remote.Opener
 	// result gathers what each stage has to say, with names in the tree as its file names.
 	result *report.Result
@@ -77,7 +78,8 @@ func (c *comparison) evaluate(ctx context.Context, command report.Command) error
 	if err != nil {
 		return err
 	}
-	survey, err := c.survey(ctx, discovery)
+	c.plans = c.newPlans(command)
+	survey, err := c.plans.Survey(ctx, c.env, discovery)
 	if err != nil {
 		return c.located(err)
 	}
@@ -107,6 +109,5 @@ func (c *comparison) discovery() (deploy.Options, error) {
 		return options, fmt.Errorf("the engine is terraform or tofu, not %q", c.options.Engine)
 	}
 	options.Engine = engine.Kind(kind)
-	c.declareEvidence(&options)
 	return options, c.locateModules(&options)
 }

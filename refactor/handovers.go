@@ -1,28 +1,24 @@
 package refactor
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
-	"github.com/tfshift/tfshift/refactor/addr"
-	"github.com/tfshift/tfshift/refactor/internal/evidence"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/handover"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/prove"
 	"github.com/tfshift/tfshift/refactor/internal/relocate"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
-	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/internal/transfer"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
 // proposeHandovers adds the import and removed blocks for objects that change state or type.
-func (c *comparison) proposeHandovers(ctx context.Context, options relocate.Options) (err error) {
+func (c *comparison) proposeHandovers(ctx context.Context, options relocate.Options, moved *relocate.Proposal) (err error) {
 	defer ops.CatchLimit(func(limit *ops.LimitError) { err = limit })
 	proposal, err := handover.Propose(ctx, c.set, c.draft, handover.Options{
-		Records: c.records, Before: c.oldSide, Agree: c.plansAgree, Ignore: options.Ignore,
+		Evidence: c.plans, Pairings: moved.Pairings, Ignore: options.Ignore,
 		Path: func(dir string) string { return relativeToHere(c.pair.DiskPath(dir)) },
 	})
 	if err != nil {
@@ -60,50 +56,6 @@ func (c *comparison) relocateRest(ctx context.Context, options relocate.Options)
 	return c.reload(ctx)
 }
 
-// oldSide returns a scenario's old graph or, where it has none, one of the objects that its plan starts from.
-func (c *comparison) oldSide(s *scenario.Scenario) *graph.Graph {
-	plan, state := c.evidenceOf(s)
-	if s.Before != nil || plan == nil || len(state) == 0 {
-		return s.Before
-	}
-	objects := map[addr.Instance]*term.Term{}
-	for address, object := range state {
-		if address.Resource.Mode == addr.Managed {
-			objects[address] = cmp.Or(transfer.WithoutNulls(object.Value()), term.EmptyObject)
-		}
-	}
-	return s.After.Preceding(objects)
-}
-
-func (c *comparison) plansAgree(from *scenario.Scenario, old addr.Instance, to *scenario.Scenario, current addr.Instance) bool {
-	source, destination := c.plans.planned[from], c.plans.planned[to]
-	if destination == nil || destination.plan == nil {
-		return false
-	}
-	was, is := source.plan.At(old), destination.plan.At(current)
-	return was != nil && was.Old != nil && is != nil && len(evidence.Differing(was.Old.Attributes, is.After, is.Unknown)) == 0
-}
-
-// records returns what the state or plan of a scenario shows of its old objects.
-func (c *comparison) records(s *scenario.Scenario) transfer.Records {
-	_, state := c.evidenceOf(s)
-	known := map[addr.Instance]transfer.Record{}
-	return func(old addr.Instance) transfer.Record {
-		if _, done := known[old]; !done && state[old] != nil {
-			known[old] = recordOf(state[old])
-		}
-		return known[old]
-	}
-}
-
-func recordOf(object *evidence.Object) transfer.Record {
-	record := transfer.Record{Attributes: object.Value()}
-	if len(object.Identity) > 0 {
-		record.Identity = evidence.Term(object.Identity)
-	}
-	return record
-}
-
 // judgeHandovers accounts for import and removed blocks in the static outcomes.
 func (c *comparison) judgeHandovers(_ context.Context, verdicts []*verdict) (err error) {
 	defer ops.CatchLimit(func(limit *ops.LimitError) { err = limit })
@@ -111,17 +63,17 @@ func (c *comparison) judgeHandovers(_ context.Context, verdicts []*verdict) (err
 	var parties []*prove.Party
 	for _, v := range verdicts {
 		if v.Before == nil && c.result.Command == report.Patch && len(transfer.RemovalsOf(v.After).Blocks) > 0 {
-			v.outcome = prove.Compare(c.env, c.oldSide(v.Scenario), v.After) // the plan overrules all but the handovers
+			v.outcome = prove.Compare(c.env, c.plans.Before(v.Scenario), v.After) // the plan overrules all but the handovers
 		}
-		judged, parties = append(judged, v.Scenario), append(parties, c.party(v.Scenario, v.outcome))
+		judged, parties = append(judged, v.Scenario), append(parties, c.plans.Party(v.Scenario, v.outcome))
 	}
-	for _, s := range c.plans.bare {
-		judged, parties = append(judged, s), append(parties, c.party(s, prove.Compare(c.env, graph.Empty(graph.Root{}), nil)))
+	for _, s := range c.plans.Bare() {
+		judged, parties = append(judged, s), append(parties, c.plans.Party(s, prove.Compare(c.env, graph.Empty(graph.Root{}), nil)))
 	}
 	// A root outside DIR is not reported on, but may hold the other half.
 	for _, s := range c.set.Scenarios {
 		if !s.Judged && !s.Library {
-			parties = append(parties, c.party(s, prove.Compare(c.env, s.Before, s.After)))
+			parties = append(parties, c.plans.Party(s, prove.Compare(c.env, s.Before, s.After)))
 		}
 	}
 	prove.Settle(parties)
@@ -134,32 +86,4 @@ func (c *comparison) judgeHandovers(_ context.Context, verdicts []*verdict) (err
 		}
 	}
 	return nil
-}
-
-func (c *comparison) party(s *scenario.Scenario, outcome *prove.Outcome) *prove.Party {
-	party := &prove.Party{Name: s.Name, Site: handover.SiteOf(s), Outcome: outcome, Records: c.records(s), Aside: !s.Judged}
-	// The plan that patch is given is from before its blocks.
-	if plan, _ := c.evidenceOf(s); plan != nil && c.result.Command == report.Check {
-		party.Planned, party.Entries = true, entriesOf(plan)
-	}
-	return party
-}
-
-func entriesOf(plan *evidence.Plan) (entries []prove.Entry) {
-	for _, change := range plan.Changes {
-		entry := prove.Entry{Addr: change.Was}
-		switch {
-		case change.Import != nil:
-			entry.Addr, entry.Action, entry.ImportID = change.Addr, prove.Imports, change.Import.ID
-		case change.Action == evidence.Forget:
-			entry.Action = prove.Forgets
-		case change.Action != evidence.Delete:
-			continue
-		}
-		if change.Values != nil && change.Old != nil {
-			entry.Record = recordOf(change.Old)
-		}
-		entries = append(entries, entry)
-	}
-	return entries
 }

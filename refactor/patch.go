@@ -54,7 +54,7 @@ func (c *comparison) propose(ctx context.Context) (*relocate.Proposal, error) {
 	if err := c.reload(ctx); err != nil {
 		return nil, err
 	}
-	return moved, c.proposeHandovers(ctx, options)
+	return moved, c.proposeHandovers(ctx, options, moved)
 }
 
 // reload lets the graphs see the moved, import and removed blocks that the draft has gained.

@@ -10,7 +10,6 @@ import (
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/moves"
-	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
@@ -56,18 +55,21 @@ func (p *Plan) disagreement(tree *graph.Graph) *report.Finding {
 		}
 	}
 	for _, instance := range tree.Instances {
-		certain := instance.Resource != nil && instance.Exists == term.True && instance.Addr.Known() && !instance.Module.Source.Remote
-		if c := p.At(instance.Addr); certain && (c == nil || !c.Declared()) {
+		if c := p.At(instance.Addr); isCertain(instance) && (c == nil || !c.Declared()) {
 			return stale(instance.Addr, "is declared, but not in the plan, which is targeted, refresh-only or of another tree")
 		}
 	}
+	declared := moves.NewIndex(tree.Layout)
 	for _, c := range p.Changes {
-		if source := tree.Source(c.Addr.Module.Static()); c.Declared() && (source == nil || !source.Remote) && !tree.DeclaresStatic(c.Addr) {
+		source := tree.Source(c.Addr.Module.Static())
+		if c.Declared() && (source == nil || !source.Remote) && (!tree.DeclaresStatic(c.Addr) || declared.Declares(c.Addr, false) == moves.Absent) {
 			return stale(c.Addr, "is in the plan, but not declared, so the plan is of another tree")
 		}
 	}
-	if address, argument := p.editedLiteral(tree); argument != "" {
-		return stale(address, "had another value for "+argument+" when it was planned, so the plan is of another tree")
+	for _, edited := range []func(*graph.Graph) (addr.Instance, string){p.editedExpression, p.editedValue} {
+		if address, argument := edited(tree); argument != "" {
+			return stale(address, "had another value for "+argument+" when it was planned, so the plan is of another tree")
+		}
 	}
 	held := slices.DeleteFunc(slices.Clone(p.Changes), func(c *Change) bool { return !c.InState() })
 	state := make([]addr.Instance, len(held))

@@ -1,11 +1,15 @@
 package evidence
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/term"
+	"github.com/tfshift/tfshift/refactor/report"
 )
 
 // Inputs returns the values that var files, flags and settings give to a root.
@@ -21,13 +25,35 @@ func Inputs(root graph.Root) map[string]cty.Value {
 
 // HasInputs reports whether the plan was made with these values, types aside.
 func (p *Plan) HasInputs(inputs map[string]*term.Term) bool {
-	hasher := term.NewLooseHasher((*term.Term).Digest)
 	for name, input := range inputs {
-		if value, declared := p.Variables[name]; declared && hasher.Digest(Term(value)) != hasher.Digest(input) {
+		if _, declared := p.Variables[name]; declared && !p.hasInput(name, input) {
 			return false
 		}
 	}
 	return true
+}
+
+func (p *Plan) hasInput(name string, input *term.Term) bool {
+	hasher := term.NewLooseHasher((*term.Term).Digest)
+	return hasher.Digest(Term(p.Variables[name])) == hasher.Digest(input)
+}
+
+// Outdated returns the finding that the plan was made with what the old tree's
+// var files give, where the change edits them; or nil. Either graph may be nil.
+func (p *Plan) Outdated(before, after *graph.Graph) *report.Finding {
+	if before == nil || after == nil {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Variables)) {
+		was, is := before.Root.Inputs[name], after.Root.Inputs[name]
+		if was != nil && is != nil && p.hasInput(name, was) && contradict(was, is) {
+			return &report.Finding{
+				Rule: report.PlanMismatch, Address: "var." + name, Help: "Plan this tree again, and all of it.",
+				Message: "had its old value when the plan was made, so the plan is of another tree",
+			}
+		}
+	}
+	return nil
 }
 
 // DestroysBeyond returns an object that the plan deletes, and an earlier plan of the same state does not.

@@ -59,6 +59,8 @@ type Change struct {
 	Arguments []string
 	// Import is set if the object is being imported.
 	Import *tfjson.Importing
+	// marks stand for the known parts of the new attributes. They are nil for [Alone].
+	marks fingerprints
 	// Values is nil unless the plan was read for [Matching], or the object is forgotten or imported.
 	*Values
 }
@@ -94,7 +96,7 @@ type Depth uint8
 // The depths.
 const (
 	Alone    Depth = iota // a few words for each object
-	Verdict               // those, and the configuration's arguments to hold against a tree
+	Verdict               // those, and the configuration and fingerprints of values, to hold against a tree
 	Matching              // all values and expressions
 )
 
@@ -105,7 +107,7 @@ func ReadPlan(r io.Reader, depth Depth) (*Plan, error) {
 	visitor := planjson.PlanVisitor{
 		Values: func(change *tfjson.ResourceChange) bool {
 			action := actionOf(change.Change.Actions)
-			return keepsValues(change, depth) || action == Update || action == Replace
+			return keepsValues(change, depth) || depth == Verdict && action != Delete || action == Update || action == Replace
 		},
 		Change: func(change *tfjson.ResourceChange) error { return p.add(change, keepsValues(change, depth)) },
 		Prior: planjson.StateVisitor{
@@ -158,6 +160,9 @@ func (p *Plan) add(entry *tfjson.ResourceChange, keepValues bool) error {
 	}
 	if c.Action == Update || c.Action == Replace {
 		c.Arguments = changedArguments(entry.Change)
+	}
+	if p.depth != Alone && c.Declared() {
+		c.marks = fingerprintsOf(entry.Change.After)
 	}
 	if keepValues {
 		c.Values = valuesOf(entry, c)

@@ -1,6 +1,7 @@
 package handover
 
 import (
+	"path"
 	"regexp"
 	"slices"
 
@@ -87,9 +88,9 @@ var telling = regexp.MustCompile(`(?i)name$|prefix$|^seed$|^description$|^commen
 // speaksForItself reports whether a pair has grounds that no other pair lends it.
 func (w *weigher) speaksForItself(pair match.Pair) bool {
 	object := w.after.objects[pair.New]
-	grounded := object.Identity() != nil || !pair.Edited && w.likeness(pair) > 0
-	differ.Leaves(object.Args, func(path differ.Path, value *term.Term) {
-		says := value.Op() == term.OpString && (telling.MatchString(path.Name()) || telling.MatchString(path.Argument()))
+	grounded := object.Identity() != nil || pair.Evidence == tieByFolder || !pair.Edited && w.likeness(pair) > 0
+	differ.Leaves(object.Args, func(at differ.Path, value *term.Term) {
+		says := value.Op() == term.OpString && (telling.MatchString(at.Name()) || telling.MatchString(at.Argument()))
 		grounded = grounded || !pair.Edited && says
 	})
 	return grounded
@@ -108,6 +109,30 @@ func (w *weigher) likeness(pair match.Pair) int {
 		return 1
 	}
 	return 0
+}
+
+const tieByFolder match.Evidence = "same arguments, and named after the folder"
+
+// namedAfterFolder returns the pairs among twins in which one address names the
+// folder of the other, as when the roots blue and green merge into x["blue"] and x["green"].
+func (w *weigher) namedAfterFolder(doubt match.Doubt) (pairs []match.Pair) {
+	if doubt.Reason != match.Twins || w.from == w.to {
+		return nil
+	}
+	names := func(address addr.Instance, home string) bool {
+		folder, words := transfer.Words(path.Base(home)), wordsOf(address)
+		return len(folder) > 0 && !slices.ContainsFunc(folder, func(word string) bool { return !slices.Contains(words, word) })
+	}
+	old, source, destination := w.before.instances[doubt.Old].Addr, w.from.oldHome(), w.to.New.Home
+	for _, i := range doubt.Candidates {
+		current := w.after.instances[i].Addr
+		merged := names(current, source) && !names(old, source)
+		split := names(old, destination) && !names(current, destination)
+		if old.Resource == current.Resource && (merged || split) {
+			pairs = append(pairs, match.Pair{Old: doubt.Old, New: i, Evidence: tieByFolder})
+		}
+	}
+	return pairs
 }
 
 func commonLabel(word string) bool { return word == "this" || word == "main" || word == "default" }

@@ -19,20 +19,28 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/moves"
 	"github.com/tfshift/tfshift/refactor/internal/prove"
 	"github.com/tfshift/tfshift/refactor/internal/provider"
+	"github.com/tfshift/tfshift/refactor/internal/relocate"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/internal/transfer"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
+// Evidence is what plans and states show.
+type Evidence interface {
+	// Records returns what a state or plan shows of a scenario's old objects.
+	Records(*scenario.Scenario) transfer.Records
+	// Before returns a scenario's old side, or a stand-in for it made from a plan, or nil.
+	Before(*scenario.Scenario) *graph.Graph
+	// Agree reports whether plans show that an old object has all the known values of a new instance.
+	Agree(from *scenario.Scenario, old addr.Instance, to *scenario.Scenario, current addr.Instance) bool
+}
+
 // Options say what is known besides the two trees.
 type Options struct {
-	// Records returns what a state or plan shows of a scenario's old objects.
-	Records func(*scenario.Scenario) transfer.Records
-	// Before returns a scenario's old side, or a stand-in for it made from a plan, or nil.
-	Before func(*scenario.Scenario) *graph.Graph
-	// Agree reports whether plans show that an old object has all the known values of a new instance.
-	Agree func(from *scenario.Scenario, old addr.Instance, to *scenario.Scenario, current addr.Instance) bool
+	Evidence
+	// Pairings is what the search for moves decided.
+	Pairings map[*scenario.Scenario]*relocate.Pairing
 	// Ignore reports whether an argument is left out of matching. It may be nil.
 	Ignore func(resourceType, argument string) bool
 	// Path returns a folder of the tree as the user would type it.
@@ -105,6 +113,9 @@ type planner struct {
 func Propose(ctx context.Context, set *scenario.Set, patch *draft.Draft, options Options) (*Proposal, error) {
 	p := &planner{Options: options, set: set, providers: set.Env.Providers, generic: map[*root]*graph.Graph{}}
 	p.Paired = map[Object]bool{}
+	if !slices.ContainsFunc(set.Scenarios, options.isConcerned) {
+		return &p.Proposal, nil
+	}
 	if err := p.survey(ctx); err != nil {
 		return nil, err
 	}
@@ -119,24 +130,28 @@ func Propose(ctx context.Context, set *scenario.Set, patch *draft.Draft, options
 	return &p.Proposal, p.write(patch, additions)
 }
 
+// isConcerned reports whether a scenario may hand something over, or has imports that may need mending.
+func (o Options) isConcerned(s *scenario.Scenario) bool {
+	if s.Called {
+		return false
+	}
+	pairing := o.Pairings[s]
+	if pairing == nil || s.Before == nil || len(s.After.Sources[0].Config.Imports) > 0 {
+		return true
+	}
+	return len(pairing.Unpaired) > 0 || len(pairing.Pairs) != len(s.After.Instances)
+}
+
 func (p *planner) survey(ctx context.Context) error {
 	for _, s := range p.set.Scenarios {
 		if !s.Called && (s.Relocation == nil || s.Relocation.Rule != report.StateRelocated) {
-			p.roots = append(p.roots, &root{Scenario: s, Before: p.Before(s), site: SiteOf(s), records: p.Records(s), leaving: map[addr.Instance]*handover{}})
+			p.roots = append(p.roots, &root{Scenario: s, Before: p.Before(s), site: s.Site(), records: p.Records(s), leaving: map[addr.Instance]*handover{}})
 		}
 	}
 	return scenario.Each(ctx, p.roots, func(_ int, r *root) error {
 		r.land()
 		return nil
 	})
-}
-
-// SiteOf returns the site of a scenario.
-func SiteOf(s *scenario.Scenario) transfer.Site {
-	if side := cmp.Or(s.New, s.Old); side != nil {
-		return transfer.SiteOf(side.Home, s.Environment)
-	}
-	return transfer.SiteOf(s.Name, s.Environment)
 }
 
 func (r *root) land() {

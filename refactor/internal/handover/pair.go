@@ -196,7 +196,15 @@ func (r *round) match(from, to *root) {
 // weigh sorts what the matcher found into claims and doubts.
 func (r *round) weigh(w *weigher, result match.Result) {
 	from, to, before, after := w.from, w.to, w.before, w.after
-	for _, pair := range result.Pairs {
+	pairs, doubts := result.Pairs, []match.Doubt{}
+	for _, unsure := range result.Doubts {
+		if named := w.namedAfterFolder(unsure); len(named) > 0 {
+			pairs = append(pairs, named...)
+		} else {
+			doubts = append(doubts, unsure)
+		}
+	}
+	for _, pair := range pairs {
 		h := handover{from: from, to: to, old: before.instances[pair.Old], new: after.instances[pair.New], evidence: string(pair.Evidence)}
 		if pair.Edited && !from.treeless() {
 			h.evidence += ", with an edit"
@@ -207,7 +215,7 @@ func (r *round) weigh(w *weigher, result match.Result) {
 			r.claims = append(r.claims, &claim{h, w.rank(pair)})
 		}
 	}
-	for _, unsure := range result.Doubts {
+	for _, unsure := range doubts {
 		d := doubt{from: from, to: to, old: before.instances[unsure.Old], reason: "nothing shows that they are one object"}
 		if unsure.Reason == match.Twins {
 			d.reason = "it has twins, and nothing says which became which"

@@ -118,7 +118,7 @@ func (m *matching) round(exactOnly bool) (progress bool) {
 				m.pairs[from] = relocate.Pair{Evidence: m.pairs[from].Evidence, Edited: found.Edited}
 			}
 		case found.Edited && exactOnly, m.vetoed[compact.Pair{From: from.Was, To: to.Addr}]:
-		case found.Edited && current.vague[to], m.inOtherPlace(from, to):
+		case found.Edited && current.vague[to], m.inOtherPlace(from, to), isRetypedOnTrust(from, to, found.Edited):
 			m.doubts = append(m.doubts, relocate.Doubt{Old: from.Was, Candidates: []addr.Instance{to.Addr}, Reason: match.Resembles})
 		default:
 			progress = m.join(from, to, pair) || progress

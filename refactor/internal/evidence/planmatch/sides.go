@@ -37,15 +37,18 @@ type builder struct {
 	predictions map[*evidence.Change]map[string]any
 	forms       map[*evidence.Change]*form
 	// open holds the forms of the unpaired new objects, by type.
-	open    map[string][]*form
-	outline *term.Hasher
+	open map[string][]*form
+	// providers holds the provider of each type that is created or changed.
+	providers map[string]string
+	outline   *term.Hasher
 }
 
 func (m *matching) sides() (old, current *side) {
 	b := &builder{
 		matching: m, predictor: m.newPredictor(), old: m.newViewer(false), new: m.newViewer(true),
 		predictions: map[*evidence.Change]map[string]any{}, forms: map[*evidence.Change]*form{}, open: map[string][]*form{},
-		outline: term.NewLooseHasher(func(ref *term.Term) term.Digest { return term.DigestOf(ref.Target().Addr.Resource.Type) }),
+		providers: map[string]string{},
+		outline:   term.NewLooseHasher(func(ref *term.Term) term.Digest { return term.DigestOf(ref.Target().Addr.Resource.Type) }),
 	}
 	shapes := b.predictAll()
 	before, after := b.predictOutputs()
@@ -65,6 +68,7 @@ func (b *builder) predictAll() (shapes []*shape) {
 		}
 		b.predictions[c] = b.predictor.object(c)
 		s, resourceType := shapeOf(b.predictions[c]), c.Addr.Resource.Type
+		b.providers[resourceType] = c.Provider
 		text := resourceType + s.String()
 		if byText[text] == nil {
 			byText[text], shapes = &form{shape: s, outlines: map[term.Digest]bool{}}, append(shapes, s)
@@ -113,7 +117,7 @@ func (b *builder) indexHolders(shapes []*shape) {
 		})
 	}
 	for _, c := range b.matching.old {
-		resourceType := c.Addr.Resource.Type
+		resourceType := b.guiseOf(c).resourceType
 		targets := slices.Concat(wanted[resourceType], wanted[""])
 		if entry := b.Env.Providers.Type(resourceType); entry != nil && entry.Generated && b.newOf[c] == nil {
 			targets = append(targets, drawn)
@@ -161,7 +165,7 @@ func (b *builder) newSide() *side {
 			args, s.vague[c] = b.new.arguments(c, b.predictions[c], f.shape), b.isVague(f.shape)
 			f.outlines[b.outline.Digest(args)] = f.outlines[b.outline.Digest(args)] || b.oldOf[c] == nil
 		}
-		object := s.add(c, args)
+		object := s.add(c, c.Addr.Resource.Type, c.Provider, args)
 		if instance := instanceAt(b.Tree, c.Addr); instance != nil {
 			for _, traversal := range instance.Resource.IgnoreChanges {
 				if step, ok := traversal[0].(hcl.TraverseAttr); ok && len(traversal) == 1 {
@@ -183,41 +187,42 @@ func (b *builder) isVague(s *shape) bool {
 func (b *builder) oldSide() *side {
 	s := &side{}
 	for _, c := range b.matching.old {
+		g := b.guiseOf(c)
 		switch current := b.newOf[c]; {
 		case current != nil:
 			args := term.EmptyObject
 			if f := b.forms[current]; f != nil {
-				args = b.old.arguments(c, c.Old.Attributes, f.shape)
+				args = b.old.arguments(c, g.attributes, f.shape)
 			}
-			object := s.add(c, args)
+			object := s.add(c, g.resourceType, g.provider, args)
 			object.At, object.Directed = current.Addr, true
 		case c.Action == evidence.Delete:
-			s.add(c, b.candidate(c))
+			s.add(c, g.resourceType, g.provider, b.candidate(c, g))
 		}
 	}
 	return s
 }
 
-func (s *side) add(c *evidence.Change, args *term.Term) *match.Object {
+func (s *side) add(c *evidence.Change, resourceType, provider string, args *term.Term) *match.Object {
 	s.changes = append(s.changes, c)
-	s.Objects = append(s.Objects, match.Object{Addr: c.Addr, At: c.Addr, Type: c.Addr.Resource.Type, Args: args, Place: term.String(c.Provider)})
+	s.Objects = append(s.Objects, match.Object{Addr: c.Addr, At: c.Addr, Type: resourceType, Args: args, Place: term.String(provider)})
 	return &s.Objects[len(s.Objects)-1]
 }
 
 // candidate views an unpaired old object in the form of the new objects that it
 // fits. Of several, the one that leaves least to the provider says most. If
 // that does not single one out, the object is made to equal none.
-func (b *builder) candidate(c *evidence.Change) *term.Term {
-	forms := b.open[c.Addr.Resource.Type]
+func (b *builder) candidate(c *evidence.Change, g guise) *term.Term {
+	forms := b.open[g.resourceType]
 	if len(forms) == 0 {
 		// It has no pair, but as a consumer it can veto that of a secret that it holds.
-		return b.old.arguments(c, c.Old.Attributes, &shape{kind: derivedPart, targets: []target{drawn}})
+		return b.old.arguments(c, g.attributes, &shape{kind: derivedPart, targets: []target{drawn}})
 	}
 	var fitting []*term.Term
 	var usual *term.Term
 	least, most := 0, 0
 	for _, f := range forms {
-		view := b.old.arguments(c, c.Old.Attributes, f.shape)
+		view := b.old.arguments(c, g.attributes, f.shape)
 		if f.objects > most {
 			usual, most = view, f.objects
 		}

@@ -1,4 +1,4 @@
-package refactor
+package planset
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/tfshift/tfshift/planjson"
+	"github.com/tfshift/tfshift/refactor/internal/draft"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/evidence"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
@@ -27,10 +28,10 @@ type planRun struct {
 }
 
 // engineNames returns the programs that may plan for a kind of tree, in order of preference.
-func (c *comparison) engineNames(kind engine.Kind) []string {
+func (ps *Set) engineNames(kind engine.Kind) []string {
 	switch {
-	case c.options.Engine != "":
-		return []string{c.options.Engine}
+	case ps.options.Engine != "":
+		return []string{ps.options.Engine}
 	case kind == engine.Either:
 		return []string{engine.Terraform.String(), engine.OpenTofu.String()}
 	}
@@ -38,13 +39,13 @@ func (c *comparison) engineNames(kind engine.Kind) []string {
 }
 
 // showPlan reads a binary plan through the engine that wrote it, which the file does not name.
-func (c *comparison) showPlan(ctx context.Context, root, file string) (*evidence.Plan, error) {
+func (ps *Set) showPlan(ctx context.Context, root, file string) (*evidence.Plan, error) {
 	dir := "."
-	if home, _, _ := strings.Cut(root, ":"); home != "" && c.holdsModule(home) {
-		dir = c.pair.DiskPath(home)
+	if home, _, _ := strings.Cut(root, ":"); home != "" && ps.holdsModule(home) {
+		dir = ps.pair.DiskPath(home)
 	}
 	failures := []error{planjson.ErrBinary}
-	for _, name := range c.engineNames(engine.Either) {
+	for _, name := range ps.engineNames(engine.Either) {
 		program, err := planjson.FindEngine(name)
 		if err != nil {
 			failures = append(failures, err)
@@ -52,7 +53,7 @@ func (c *comparison) showPlan(ctx context.Context, root, file string) (*evidence
 		}
 		text, err := program.Show(ctx, dir, file)
 		if err == nil {
-			return evidence.ReadPlan(text, c.depth())
+			return evidence.ReadPlan(text, ps.depth())
 		}
 		failures = append(failures, err)
 	}
@@ -60,35 +61,36 @@ func (c *comparison) showPlan(ctx context.Context, root, file string) (*evidence
 }
 
 // choosePlanRuns picks the deployments whose state the engine is sure to reach.
-func (c *comparison) choosePlanRuns() {
+func (ps *Set) choosePlanRuns() (findings []report.Finding) {
 	byHome := map[string][]*scenario.Scenario{}
 	var roots []*scenario.Scenario
-	for _, s := range c.set.Scenarios {
+	for _, s := range ps.set.Scenarios {
 		if s.Judged && !s.Library && s.New != nil {
 			roots, byHome[s.New.Home] = append(roots, s), append(byHome[s.New.Home], s)
 		}
 	}
 	for _, s := range roots {
-		if c.plans.planned[s] != nil {
+		if ps.planned[s] != nil {
 			continue
 		}
-		if workspace, obstacle := c.workspaceOf(s, byHome[s.New.Home]); obstacle == "" {
-			c.plans.planned[s] = &planned{run: &planRun{workspace: workspace}}
+		if workspace, obstacle := ps.workspaceOf(s, byHome[s.New.Home]); obstacle == "" {
+			ps.planned[s] = &planned{run: &planRun{workspace: workspace}}
 		} else {
-			c.result.Findings = append(c.result.Findings, report.Finding{
+			findings = append(findings, report.Finding{
 				Rule: report.NotPlanned, Deployments: []string{s.Name}, Message: s.Name + " was not planned: " + obstacle + ".",
 				Help: "Make its plan yourself, and give it with --plan.",
 			})
 		}
 	}
+	return findings
 }
 
 // workspaceOf returns the workspace in which to plan one of a folder's
 // deployments, or why it cannot be planned. Environments that differ only in
 // their var files have their states wherever the user's scripts say.
-func (c *comparison) workspaceOf(s *scenario.Scenario, siblings []*scenario.Scenario) (workspace, obstacle string) {
+func (ps *Set) workspaceOf(s *scenario.Scenario, siblings []*scenario.Scenario) (workspace, obstacle string) {
 	name := func(s *scenario.Scenario) string {
-		root, _ := s.New.Root(c.set.New) // building the graph reports what is wrong
+		root, _ := s.New.Root(ps.set.New) // building the graph reports what is wrong
 		return root.Workspace
 	}
 	chosen, workspace := os.Getenv("TF_WORKSPACE"), name(s)
@@ -109,13 +111,13 @@ func (c *comparison) workspaceOf(s *scenario.Scenario, siblings []*scenario.Scen
 
 // runPlans has the engine plan the tree as the draft holds it. A first plan for
 // a patch may fail, since the patch may be what mends the tree.
-func (c *comparison) runPlans(ctx context.Context, first bool) error {
-	for _, s := range c.set.Scenarios {
-		p := c.plans.planned[s]
-		if p == nil || p.run == nil || p.plan != nil && p.run.of == c.draft.Tree() {
+func (ps *Set) runPlans(ctx context.Context, patch *draft.Draft, first bool) error {
+	for _, s := range ps.set.Scenarios {
+		p := ps.planned[s]
+		if p == nil || p.run == nil || p.plan != nil && p.run.of == patch.Tree() {
 			continue
 		}
-		plan, err := c.runPlan(ctx, s, p.run.workspace)
+		plan, err := ps.runPlan(ctx, patch, s, p.run.workspace)
 		switch {
 		case first && errors.As(err, new(*planjson.PlanError)):
 			continue
@@ -129,33 +131,33 @@ func (c *comparison) runPlans(ctx context.Context, first bool) error {
 				return fmt.Errorf("the patch would make the plan of %s destroy %s, so none is offered", s.Name, lost)
 			}
 		}
-		p.run.of = c.draft.Tree()
+		p.run.of = patch.Tree()
 		*p = planned{plan: plan, run: p.run}
 	}
 	return nil
 }
 
-func (c *comparison) runPlan(ctx context.Context, s *scenario.Scenario, workspace string) (*evidence.Plan, error) {
-	program, err := planjson.FindEngine(c.engineNames(s.After.Root.Target.Kind)...)
+func (ps *Set) runPlan(ctx context.Context, patch *draft.Draft, s *scenario.Scenario, workspace string) (*evidence.Plan, error) {
+	program, err := planjson.FindEngine(ps.engineNames(s.After.Root.Target.Kind)...)
 	if err != nil {
 		return nil, err
 	}
 	// The copy must hold the modules that lie beside the top, as "../modules" does outside git.
 	top := "."
-	for dir := range c.set.Editable() {
+	for dir := range ps.set.Editable() {
 		for strings.HasPrefix(dir+"/", path.Join(top, "..")+"/") {
 			top = path.Join(top, "..")
 		}
 	}
 	run := planjson.Run{
-		Top: c.pair.DiskPath(top), Files: map[string][]byte{}, Workspace: workspace,
-		Progress: func(line string) { c.progress("%s: %s", s.Name, line) },
+		Top: ps.pair.DiskPath(top), Files: map[string][]byte{}, Workspace: workspace,
+		Progress: func(line string) { ps.options.Progress("%s: %s", s.Name, line) },
 	}
 	inCopy := func(name string) string {
-		relative, _ := filepath.Rel(run.Top, c.pair.DiskPath(name)) // both are absolute
+		relative, _ := filepath.Rel(run.Top, ps.pair.DiskPath(name)) // both are absolute
 		return filepath.ToSlash(relative)
 	}
-	changes, err := c.draft.Changes()
+	changes, err := patch.Changes()
 	if err != nil {
 		return nil, err
 	}
@@ -167,5 +169,5 @@ func (c *comparison) runPlan(ctx context.Context, s *scenario.Scenario, workspac
 	if err != nil {
 		return nil, err
 	}
-	return evidence.ReadPlan(text, c.depth())
+	return evidence.ReadPlan(text, ps.depth())
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfshift/tfshift/refactor/addr"
@@ -14,10 +16,28 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
-// editedLiteral returns an argument that is one constant in the plan's
-// configuration and another in the tree. That gives away a plan of an earlier
+// verbatim holds the types that store their arguments just as they are given.
+// Any other may normalise a value, or take two for the same.
+var verbatim = map[string]bool{"terraform_data": true, "null_resource": true}
+
+// editedValue returns an argument that the plan leaves as it is, although the tree gives it another value.
+func (p *Plan) editedValue(tree *graph.Graph) (address addr.Instance, argument string) {
+	for _, instance := range tree.Instances {
+		c := p.At(instance.Addr)
+		if c == nil || c.Action != NoOp || len(c.marks) == 0 || !verbatim[c.Addr.Resource.Type] || instance.Module.Source.Remote {
+			continue
+		}
+		if misfits := c.marks.lacking(instance); len(misfits) > 0 {
+			return instance.Addr, misfits[0].argument
+		}
+	}
+	return address, ""
+}
+
+// editedExpression returns an argument that is another constant in the plan's
+// configuration than in the tree, or reads other things. That gives away a plan of an earlier
 // commit, even one that declares the same objects.
-func (p *Plan) editedLiteral(tree *graph.Graph) (address addr.Instance, argument string) {
+func (p *Plan) editedExpression(tree *graph.Graph) (address addr.Instance, argument string) {
 	if p.Config == nil {
 		return address, ""
 	}
@@ -25,14 +45,14 @@ func (p *Plan) editedLiteral(tree *graph.Graph) (address addr.Instance, argument
 	collectArguments(p.Config.RootModule, addr.Root, planned)
 	defer ops.CatchLimit(func(*ops.LimitError) {})
 	// differs looks at the first instance of each block.
-	differs := func(block addr.Instance, file string, given func(name string) *term.Term) bool {
+	differs := func(block addr.Instance, file string, written hclsyntax.Attributes, given func(name string) *term.Term) bool {
 		expressions := planned[block.Static()]
 		delete(planned, block.Static())
 		if strings.HasSuffix(file, ".json") {
 			return false // the engine takes its templates for constants
 		}
 		for _, name := range slices.Sorted(maps.Keys(expressions)) {
-			if e := expressions[name]; e != nil && e.ConstantValue != tfjson.UnknownConstantValue && contradict(Term(e.ConstantValue), given(name)) {
+			if e := expressions[name]; e != nil && (readsOthers(e, written[name]) || e.ConstantValue != tfjson.UnknownConstantValue && contradict(Term(e.ConstantValue), given(name))) {
 				address, argument = block, name
 				return true
 			}
@@ -43,12 +63,12 @@ func (p *Plan) editedLiteral(tree *graph.Graph) (address addr.Instance, argument
 		if instance.Resource == nil || instance.Module.Source.Remote {
 			continue
 		}
-		if len(instance.Resource.Overrides) == 0 && differs(instance.Addr, instance.Block().TypeRange.Filename, instance.Args.Get) {
+		if len(instance.Resource.Overrides) == 0 && differs(instance.Addr, instance.Block().TypeRange.Filename, instance.Resource.Body.Attributes, instance.Args.Get) {
 			return address, argument
 		}
 		for module := instance.Module; module.Parent != nil; module = module.Parent {
 			call := module.Source.Call
-			if differs(addr.Instance{Module: module.Addr}, call.Block.TypeRange.Filename, func(name string) *term.Term {
+			if differs(addr.Instance{Module: module.Addr}, call.Block.TypeRange.Filename, call.Arguments, func(name string) *term.Term {
 				if call.Arguments[name] == nil {
 					return nil
 				}
@@ -59,6 +79,29 @@ func (p *Plan) editedLiteral(tree *graph.Graph) (address addr.Instance, argument
 		}
 	}
 	return address, ""
+}
+
+// readsOthers reports whether the plan lists a reference that an argument, which may be nil, does not have.
+// Only the first two steps count, since the engines list the later ones in different ways.
+func readsOthers(planned *tfjson.Expression, written *hclsyntax.Attribute) bool {
+	if written == nil {
+		return false
+	}
+	var heads []string
+	for _, traversal := range written.Expr.Variables() {
+		if len(traversal) < 2 || traversal.RootName() == "resource" {
+			return false
+		}
+		step, isName := traversal[1].(hcl.TraverseAttr)
+		if !isName {
+			return false
+		}
+		heads = append(heads, traversal.RootName()+"."+step.Name)
+	}
+	return slices.ContainsFunc(planned.References, func(reference string) bool {
+		steps := strings.FieldsFunc(reference, func(r rune) bool { return r == '.' || r == '[' })
+		return len(steps) >= 2 && !slices.Contains(heads, steps[0]+"."+steps[1])
+	})
 }
 
 func collectArguments(module *tfjson.ConfigModule, path addr.Module, into map[addr.Instance]map[string]*tfjson.Expression) {
