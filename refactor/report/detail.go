@@ -129,6 +129,9 @@ func orUnset(sketch string) string {
 // others lists the rest of a group, a long run of one block's instances as one line.
 func others(group []Finding, n limit) []string {
 	block := func(f Finding) string { return cmp.Or(blockOf(f.Address), f.Position.text()) }
+	if group[0].Address == "" {
+		n /= 3 // these are places with one mistake, and not objects at risk
+	}
 	shown, hidden := take(fold(group[1:], few, block), n)
 	// A long list need not repeat the position that heads it.
 	var known Position
