@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
@@ -62,4 +63,54 @@ func environmentsOf(module *config.Module, files []*varFile, automatic map[strin
 		environments = append(environments, environment{})
 	}
 	return environments
+}
+
+// matchWorkspaces gives each environment the workspace of its name. One that
+// matches none may be in any; if all match, the other workspaces are added.
+func matchWorkspaces(environments []environment, names map[string]bool) []environment {
+	allMatch := true
+	for i, e := range environments {
+		if allMatch = allMatch && names[e.name]; names[e.name] {
+			environments[i].workspace = e.name
+		}
+		delete(names, e.name)
+	}
+	for _, name := range sortedKeys(names) {
+		if allMatch && name != defaultWorkspace {
+			environments = append(environments, environment{name: name, workspace: name, unknown: true})
+		}
+	}
+	return environments
+}
+
+// inWorkspaces puts a root's environments into the workspaces that either side names.
+func inWorkspaces(environments []environment, own, other *workspaces) []environment {
+	names := maps.Clone(own.names)
+	maps.Copy(names, other.names)
+	switch {
+	case !own.used && !other.used:
+		for i := range environments {
+			environments[i].workspace = defaultWorkspace
+		}
+		return environments
+	case len(names) == 0, len(names) == 1 && names[defaultWorkspace] && own.required == nil:
+		// Code that only asks whether it is in the default workspace has others, of any name.
+		return environments
+	}
+	if len(environments) > 1 || environments[0].name != "" {
+		maps.DeleteFunc(names, func(name string, _ bool) bool { return !own.allows(name) })
+		return matchWorkspaces(environments, names)
+	}
+	names[defaultWorkspace] = true
+	var all []environment
+	for _, name := range sortedKeys(names) {
+		if e := environments[0]; own.allows(name) {
+			e.name, e.workspace = name, name
+			all = append(all, e)
+		}
+	}
+	if len(all) == 0 {
+		return environments
+	}
+	return all
 }

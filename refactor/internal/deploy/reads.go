@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -128,7 +127,9 @@ func (d *discovery) readsChange(v *view, c *closure, dir string) bool {
 		}
 		computed, tails = computed || r.any, append(tails, r.tails...)
 	}
-	return computed && (d.change.data || slices.ContainsFunc(tails, d.change.hasEnding) || d.change.unlisted && slices.ContainsFunc(c.modules, func(module *config.Module) bool {
-		return slices.ContainsFunc(module.Files, func(file *config.File) bool { return bytes.Contains(file.Bytes, []byte("..")) })
-	}))
+	if !computed {
+		return false
+	}
+	mayLeaveTop := func(module *config.Module) bool { return mentions(module, "..") }
+	return d.change.data || slices.ContainsFunc(tails, d.change.hasEnding) || d.change.unlisted && slices.ContainsFunc(c.modules, mayLeaveTop)
 }

@@ -65,7 +65,8 @@ func (d *discovery) expand(v *view, at site, into *expansion, depth int) {
 	into.touched, into.diags = into.touched || at.touched, append(into.diags, diags...)
 	for _, member := range members {
 		child := site{dir: member.Dir, home: member.Template, values: member.Values, touched: at.touched}
-		switch into.templates[member.Template] = true; {
+		into.templates[member.Template] = true
+		switch {
 		case member.Template == "":
 			into.remote[member.Dir] = member
 		case !member.IsStack:

@@ -122,7 +122,8 @@ func (d *discovery) addDeployments(s *Survey, folders []*folder, judged map[stri
 		for names[deployment.Name] {
 			deployment.Name += " (old)" // pairs come first, so this is a state that is left behind
 		}
-		if names[deployment.Name] = true; inScope {
+		names[deployment.Name] = true
+		if inScope {
 			s.account(deployment, c)
 		}
 		s.Deployments = append(s.Deployments, deployment)

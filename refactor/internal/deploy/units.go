@@ -85,9 +85,10 @@ func (d *discovery) findUnits() error {
 	remote := [2]map[string]terragrunt.Member{{}, {}}
 	for i, v := range slices.Backward(d.views()) {
 		sites, diags := d.sitesOf(v, remote[i])
-		if diags.HasErrors() && !v.isNew {
-			return inOldTree(diags, nil)
-		} else if diags.HasErrors() {
+		if !v.isNew {
+			diags = inOldTree(diags, nil)
+		}
+		if diags.HasErrors() {
 			return diags
 		}
 		units := inParallel(sites, func(at site) *unit {
