@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
 	"golang.org/x/sync/errgroup"
@@ -49,12 +50,17 @@ func Each[T any](ctx context.Context, items []T, visit func(i int, item T) error
 	errs := make([]error, len(items))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
+	var failed atomic.Bool
 	for i, item := range items {
+		if failed.Load() {
+			break // no later item can give the first error
+		}
 		group.Go(func() error {
 			defer func() {
 				if recovered := recover(); recovered != nil {
 					errs[i] = internalError(recovered)
 				}
+				failed.CompareAndSwap(false, errs[i] != nil)
 			}()
 			if errs[i] = ctx.Err(); errs[i] == nil {
 				errs[i] = visit(i, item)
