@@ -108,7 +108,7 @@ func (c *comparison) proposal(result *report.Result) (*Proposal, error) {
 	if result.Diff = string(hclwrite.Diff(changes)); skipped {
 		result.Findings = append(result.Findings, report.Finding{
 			Rule: report.AppliesElsewhere, Message: "The patch changes files outside this folder, which git apply would skip without a word.",
-			Help: fmt.Sprintf("Use --write, or run git apply in %s.", relativeToHere(c.pair.ApplyIn)),
+			Help: fmt.Sprintf("Use --write, or run `git apply` in the folder `%s`.", relativeToHere(c.pair.ApplyIn)),
 		})
 	}
 	return p, nil

@@ -84,15 +84,15 @@ func writeLargePlan(b *testing.B, path string, objects, tags int) int64 {
 	values += "}"
 	w := bufio.NewWriter(file)
 	list := func(open, members, end string) {
-		w.WriteString(open)
+		fmt.Fprint(w, open)
 		for i := range objects {
 			if i > 0 {
-				w.WriteByte(',')
+				fmt.Fprint(w, ",")
 			}
 			fmt.Fprintf(w, `{"address":"module.new.aws_instance.web[%d]","mode":"managed","type":"aws_instance","name":"web","index":%[1]d,`+
 				`"provider_name":"registry.terraform.io/hashicorp/aws",`+members+`}`, i)
 		}
-		w.WriteString(end)
+		fmt.Fprint(w, end)
 	}
 	list(`{"format_version":"1.2","planned_values":{"root_module":{"resources":[`, `"values":`+values, `]}},`)
 	list(`"resource_changes":[`, `"previous_address":"module.old.aws_instance.web[%[1]d]","change":{"actions":["no-op"],"before":`+values+`,"after":`+values+`}`, `],`)

@@ -45,7 +45,7 @@ func newChange(pair *source.Pair, names []string) *change {
 var notData = []string{lockFile, settings.Name, terragrunt.UnitFile, terragrunt.UnitFileJSON, terragrunt.StackFile, "README.md", "CHANGELOG.md"}
 
 func isData(name string) bool {
-	return !config.IsConfigFile(name) && !isVarFile(name) && !slices.Contains(notData, path.Base(name))
+	return !config.IsConfigFile(name) && !config.IsVarFile(name) && !slices.Contains(notData, path.Base(name))
 }
 
 // differs reports whether a file differs, or lies behind a link or submodule that does.
@@ -125,5 +125,5 @@ func (d *discovery) touchesSurroundings(dir string) bool {
 
 func isSurrounding(name string) bool {
 	base := path.Base(name)
-	return base == lockFile || slices.Contains(versionFiles, base) || isVarFile(base) || mayBeBackendFile(name)
+	return base == lockFile || slices.Contains(versionFiles, base) || config.IsVarFile(base) || mayBeBackendFile(name)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 )
 
@@ -74,6 +75,6 @@ func (v *view) isTestStage(dir, name string) bool {
 			return false
 		}
 		_, err := v.tree.Resolve(path.Join(parent, sibling.Name, below(dir, name)))
-		return stageWords[sibling.Name] || isVarFile(name) && err == nil
+		return stageWords[sibling.Name] || config.IsVarFile(name) && err == nil
 	})
 }

@@ -48,7 +48,7 @@ func newView(tree source.Tree, files []string, isNew bool, ignores func(string) 
 			v.stacks = append(v.stacks, path.Dir(name))
 		case base == lockFile, base == "terraform.tfstate", slices.Contains(versionFiles, base):
 			v.marks[name] = true
-		case (isVarFile(base) || mayBeBackendFile(name)) && !ignores(name):
+		case (config.IsVarFile(base) || mayBeBackendFile(name)) && !ignores(name):
 			values = append(values, name)
 		}
 	}
@@ -107,10 +107,6 @@ func (v *view) configFiles(dir string) []string {
 		}
 	}
 	return files
-}
-
-func isVarFile(name string) bool {
-	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
 }
 
 // isBackendFile reports whether a file is named like an argument of -backend-config.

@@ -211,7 +211,7 @@ func (d *discovery) sideOfUnit(r *run, w workplace, working source.Tree) *Side {
 		w.dir = r.dir
 	}
 	for _, name := range filesOf(layersOf(r.Unit, working, w.dir)) {
-		if origin := side.Origin(name); isVarFile(origin) && !strings.Contains(origin, cacheFolder) {
+		if origin := side.Origin(name); config.IsVarFile(origin) && !strings.Contains(origin, cacheFolder) {
 			side.VarFiles = append(side.VarFiles, origin)
 		}
 	}

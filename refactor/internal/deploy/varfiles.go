@@ -134,14 +134,14 @@ func (d *discovery) belongingsOf(v *view, module *config.Module, declares func(s
 		conventional := within(dir, name) && (path.Dir(name) == dir || containerWords[words(below(dir, name))[0]])
 		switch {
 		case diags.HasErrors():
-			if conventional && (isVarFile(name) || path.Ext(name) == ".tfbackend") {
+			if conventional && (config.IsVarFile(name) || path.Ext(name) == ".tfbackend") {
 				b.diags = append(b.diags, diags...)
 			}
-		case !isVarFile(name) && !isBackendFile(name):
+		case !config.IsVarFile(name) && !isBackendFile(name):
 			if module.Backend != nil && locatesState(values) {
 				b.backends = append(b.backends, f)
 			}
-		case isBackendFile(name) && (!isVarFile(name) || locatesState(values)):
+		case isBackendFile(name) && (!config.IsVarFile(name) || locatesState(values)):
 			b.backends = append(b.backends, f)
 		case conventional && (known > 0 || len(values) == 0), 2*known > len(values), isRoot && known > 0 && servesMany:
 			b.vars = append(b.vars, f)
