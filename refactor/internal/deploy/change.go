@@ -125,5 +125,5 @@ func (d *discovery) touchesSurroundings(dir string) bool {
 
 func isSurrounding(name string) bool {
 	base := path.Base(name)
-	return base == lockFile || slices.Contains(versionFiles, base) || config.IsVarFile(base) || mayBeBackendFile(name)
+	return base == lockFile || slices.Contains(versionFiles, base) || mayHoldValues(name)
 }

@@ -48,7 +48,7 @@ func newView(tree source.Tree, files []string, isNew bool, ignores func(string) 
 			v.stacks = append(v.stacks, path.Dir(name))
 		case base == lockFile, base == "terraform.tfstate", slices.Contains(versionFiles, base):
 			v.marks[name] = true
-		case (config.IsVarFile(base) || mayBeBackendFile(name)) && !ignores(name):
+		case mayHoldValues(name) && !ignores(name):
 			values = append(values, name)
 		}
 	}
@@ -120,13 +120,18 @@ func isBackendFile(name string) bool {
 	return false
 }
 
-// mayBeBackendFile also accepts a file such as env/prod.hcl, of which only the content can tell.
-func mayBeBackendFile(name string) bool {
+// mayHoldValues accepts var files, backend files, and those such as env/prod.hcl
+// or prod.json, of which only the content can tell.
+func mayHoldValues(name string) bool {
+	if config.IsVarFile(name) || isBackendFile(name) {
+		return true
+	}
+	folder := path.Base(path.Dir(name))
 	switch path.Ext(name) {
 	case ".hcl", ".conf", ".config":
-		if hasWord(path.Base(name), stageWords) || containerWords[path.Base(path.Dir(name))] || stageWords[path.Base(path.Dir(name))] {
-			return isData(name)
-		}
+		return isData(name) && (hasWord(path.Base(name), stageWords) || containerWords[folder] || stageWords[folder])
+	case ".json":
+		return stageWords[strings.TrimSuffix(path.Base(name), ".json")]
 	}
-	return isBackendFile(name)
+	return false
 }

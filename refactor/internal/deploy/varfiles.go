@@ -138,7 +138,9 @@ func (d *discovery) belongingsOf(v *view, module *config.Module, declares func(s
 				b.diags = append(b.diags, diags...)
 			}
 		case !config.IsVarFile(name) && !isBackendFile(name):
-			if module.Backend != nil && locatesState(values) {
+			if isRoot && known > 0 && known == len(values) {
+				b.vars = append(b.vars, f)
+			} else if module.Backend != nil && path.Ext(name) != ".json" && locatesState(values) {
 				b.backends = append(b.backends, f)
 			}
 		case isBackendFile(name) && (!config.IsVarFile(name) || locatesState(values)):
