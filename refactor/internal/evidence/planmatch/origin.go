@@ -72,22 +72,27 @@ func agreement(element *term.Term, known any) (count int) {
 	return count
 }
 
-func (o *treeOrigin) value() any {
-	return decode(o.term, func(t *term.Term) any {
-		sources, result := o.sources(t), o.assumed.Rewrite(t)
-		switch {
-		case len(sources) == 0 && t.Has(term.Volatile):
-			return computed{}
-		case !result.Known():
-			return vague(sources)
-		case !slices.ContainsFunc(sources, func(s source) bool { return !o.shows(result, s) }):
-			return derived{decode(result, nil), sources}
+func (o *treeOrigin) value() any { return decode(o.term, o.unknown) }
+
+// unknown predicts a term that has no known structure.
+func (p *predictor) unknown(t *term.Term) any {
+	sources, result := p.sources(t), p.assumed.Rewrite(t)
+	if len(sources) == 0 && t.Has(term.Volatile) {
+		return computed{}
+	}
+	_, isSource := p.sourceOf(t)
+	shown := result.Known() && !slices.ContainsFunc(sources, func(s source) bool { return !p.shows(result, s) })
+	hidden := !shown || !isSource && slices.ContainsFunc(sources, p.mayBeShort)
+	if f, ok := p.functionOf(t, sources); ok && hidden {
+		// A function stands for one object only. If that says less than the sources do, an old object must bear it out.
+		if exact := result.Known() && !shown && len(f.arguments) == 1; exact || p.occurs(f) {
+			return p.asAttribute(f)
 		}
-		if attribute, ok := o.asFunction(t, sources); ok {
-			return derived{o.assume(attribute), []source{attribute}}
-		}
-		return vague(sources)
-	})
+	}
+	if shown {
+		return derived{decode(result, nil), sources}
+	}
+	return vague(sources)
 }
 
 // shows reports whether a result is sound for a source: it was worked out from

@@ -79,11 +79,19 @@ type predictor struct {
 	// values holds the old object's value, or else a token, for each source that was met.
 	values    map[source]any
 	functions map[target]function
-	trials    int
+	// deleted holds the unpaired old objects by type, and held the texts of the old objects that change.
+	deleted          map[string][]*evidence.Change
+	held             *holders
+	trials, searches int
 }
 
 func (m *matching) newPredictor() *predictor {
-	p := &predictor{matching: m, values: map[source]any{}, functions: map[target]function{}}
+	p := &predictor{matching: m, values: map[source]any{}, functions: map[target]function{}, deleted: map[string][]*evidence.Change{}}
+	for _, c := range m.old {
+		if resourceType := c.Addr.Resource.Type; c.Action == evidence.Delete && m.newOf[c] == nil {
+			p.deleted[resourceType] = append(p.deleted[resourceType], c)
+		}
+	}
 	if m.Tree != nil {
 		p.known, p.assumed = m.Tree.Machine.Folding(), p.substituting(p.assume)
 	}
