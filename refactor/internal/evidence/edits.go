@@ -16,19 +16,21 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
-// verbatim holds the types that store their arguments just as they are given.
-// Any other may normalise a value, or take two for the same.
-var verbatim = map[string]bool{"terraform_data": true, "null_resource": true}
+// verbatim holds, by type, the arguments that are stored just as they are given.
+// A provider may normalise any other, or take two values for the same.
+var verbatim = map[string][]string{"terraform_data": {"input", "triggers_replace"}, "null_resource": {"triggers"}}
 
 // editedValue returns an argument that the plan leaves as it is, although the tree gives it another value.
 func (p *Plan) editedValue(tree *graph.Graph) (address addr.Instance, argument string) {
 	for _, instance := range tree.Instances {
 		c := p.At(instance.Addr)
-		if c == nil || c.Action != NoOp || len(c.marks) == 0 || !verbatim[c.Addr.Resource.Type] || instance.Module.Source.Remote {
+		if c == nil || c.Action != NoOp || len(c.marks) == 0 || verbatim[c.Addr.Resource.Type] == nil || instance.Module.Source.Remote {
 			continue
 		}
-		if misfits := c.marks.lacking(instance); len(misfits) > 0 {
-			return instance.Addr, misfits[0].argument
+		for _, m := range c.marks.lacking(instance) {
+			if slices.Contains(verbatim[c.Addr.Resource.Type], m.argument) {
+				return instance.Addr, m.argument
+			}
 		}
 	}
 	return address, ""
@@ -89,8 +91,8 @@ func readsOthers(planned *tfjson.Expression, written *hclsyntax.Attribute) bool 
 	}
 	var heads []string
 	for _, traversal := range written.Expr.Variables() {
-		if len(traversal) < 2 || traversal.RootName() == "resource" {
-			return false
+		if len(traversal) < 2 || traversal.RootName() == "resource" || traversal.RootName() == "tofu" {
+			return false // the plan may spell it in another way
 		}
 		step, isName := traversal[1].(hcl.TraverseAttr)
 		if !isName {
