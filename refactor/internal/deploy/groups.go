@@ -77,6 +77,8 @@ func groupFiles(files []*varFile, needed func(string) bool) []*group {
 			name = folder
 		} else if bases[f] {
 			name = ""
+		} else if slices.ContainsFunc(byFolder[path.Dir(f.name)], f.isNamesake) {
+			name = path.Join(path.Dir(name), f.stem())
 		}
 		if byName[name] == nil {
 			byName[name] = &group{name: name}
@@ -88,6 +90,15 @@ func groupFiles(files []*varFile, needed func(string) bool) []*group {
 		groups = append(groups, byName[name])
 	}
 	return groups
+}
+
+func (f *varFile) stem() string {
+	return strings.TrimSuffix(strings.TrimSuffix(path.Base(f.name), ".json"), ".tfvars")
+}
+
+// isNamesake reports whether only case or separators tell two names apart, as with eu_west and eu-west.
+func (f *varFile) isNamesake(other *varFile) bool {
+	return f.environment == other.environment && f.stem() != other.stem() && slices.Equal(words(f.stem()), words(other.stem()))
 }
 
 // withPeers returns a copy of the files in which each that stands beside the
