@@ -118,7 +118,7 @@ func (r *round) isWaiting(m modules) bool {
 // refusal returns the finding that a file cannot be edited, or nil.
 func (r *round) refusal(file *config.File, address string, at hcl.Range) *report.Finding {
 	reason := r.draft.Refusal(file)
-	if dir := path.Dir(file.Name); reason == "" && !r.editable[dir] && !(strings.HasSuffix(file.Name, "test.hcl") && r.editable[path.Dir(dir)]) {
+	if dir := path.Dir(file.Name); reason == "" && !r.editable[dir] && !(config.IsTestFile(file.Name) && r.editable[path.Dir(dir)]) {
 		reason = "it lies outside the folder that is being patched"
 	}
 	if reason == "" {
@@ -196,7 +196,7 @@ func (r *round) editReader(file *config.File, address string, edit readers.Edit)
 		return true
 	}
 	r.read[at] = true
-	r.edit(file, hclwrite.Edit{Start: edit.Range.Start.Byte, End: edit.Range.End.Byte, Text: "." + edit.New})
+	r.edit(file, hclwrite.Edit{Start: edit.Range.Start.Byte, End: edit.Range.End.Byte, Text: edit.Text})
 	edit.Range.Filename = file.Name
 	r.Edits = append(r.Edits, report.Edit{Position: report.PositionOf(edit.Range), Summary: fmt.Sprintf("%s is now %s", strings.TrimPrefix(address+"."+edit.Old, "."), edit.New)})
 	return true

@@ -50,7 +50,7 @@ func (u *Upgrader) suites() []*suite {
 			}
 			old, _ := u.set.Env.Loader.Parse(u.set.Old, path.Join(s.Old.Home, name))
 			var dirs []string
-			for _, run := range blocksOf(file.Body, "run") {
+			for _, run := range config.BlocksOf(file.Body, "run") {
 				if dir := moduleOf(run, s.New.Home); changed[dir].below != nil && !slices.Contains(dirs, dir) {
 					dirs, suites = append(dirs, dir), append(suites, &suite{changed[dir], file, old, s.New.Home, load})
 				}
@@ -65,7 +65,7 @@ func (u *Upgrader) testFiles(dir string) []string {
 	for _, folder := range []string{".", "tests"} {
 		entries, _ := u.set.New.ReadDir(path.Join(dir, folder)) // most modules have no such folder
 		for _, entry := range entries {
-			if strings.HasSuffix(entry.Name, ".tftest.hcl") || strings.HasSuffix(entry.Name, ".tofutest.hcl") {
+			if config.IsTestFile(entry.Name) {
 				names = append(names, path.Join(folder, entry.Name))
 			}
 		}
@@ -73,13 +73,9 @@ func (u *Upgrader) testFiles(dir string) []string {
 	return names
 }
 
-func blocksOf(body *hclsyntax.Body, kind string) []*hclsyntax.Block {
-	return slices.DeleteFunc(slices.Clone(body.Blocks), func(block *hclsyntax.Block) bool { return block.Type != kind })
-}
-
 // moduleOf returns the folder of the module that a run block tests, or "" if that is not in the tree.
 func moduleOf(run *hclsyntax.Block, dir string) string {
-	modules := blocksOf(run.Body, "module")
+	modules := config.BlocksOf(run.Body, "module")
 	if len(modules) == 0 {
 		return dir
 	}
@@ -103,7 +99,7 @@ func (s *suite) callers(evaluate scope) []*caller {
 		oldBody = s.old.Body
 	}
 	common := s.layers(s.file.Body, oldBody)
-	runs := blocksOf(s.file.Body, "run")
+	runs := config.BlocksOf(s.file.Body, "run")
 	for _, l := range common {
 		l.shared = slices.ContainsFunc(runs, func(run *hclsyntax.Block) bool { return !s.runs(run) && s.takesAny(run, l) })
 	}
@@ -137,10 +133,10 @@ func (s *suite) takesAny(run *hclsyntax.Block, l *layer) bool {
 
 func (s *suite) layers(body, old *hclsyntax.Body) []*layer {
 	var layers []*layer
-	for _, block := range blocksOf(body, "variables") {
+	for _, block := range config.BlocksOf(body, "variables") {
 		l := &layer{now: restate.InBlock(s.file, block)}
-		if old != nil && len(blocksOf(old, "variables")) > 0 {
-			l.was = restate.InBlock(s.old, blocksOf(old, "variables")[0])
+		if old != nil && len(config.BlocksOf(old, "variables")) > 0 {
+			l.was = restate.InBlock(s.old, config.BlocksOf(old, "variables")[0])
 		}
 		layers = append(layers, l)
 	}

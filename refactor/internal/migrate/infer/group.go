@@ -104,8 +104,19 @@ func (s *search) newGroup(names []string, formulas map[string]*Formula) *Group {
 		g.Compatible = !old.isLeaf() && s.values[current] != nil && s.extends(current, old)
 	}
 	g.sinks = slices.DeleteFunc(distinct(g.sinks), s.isUnrelated)
-	g.Exact = !slices.ContainsFunc(g.sinks, func(at *sink) bool { return s.differsAt(s.evaluate(), at) })
+	g.Exact = !slices.ContainsFunc(g.sinks, func(at *sink) bool { return s.differsAt(s.evaluate(), at) || s.differsForUnknowns(at) })
 	return g
+}
+
+// differsForUnknowns reports whether the modules compute something else at a sink from
+// a string or number that is left open. That shows what no made-up value would, such as a threshold.
+// It says nothing of a block whose instances rest on such a value.
+func (s *search) differsForUnknowns(at *sink) bool {
+	block := at.block()
+	return slices.ContainsFunc(s.samples, func(sample *sample) bool {
+		differing := s.evaluate().differences[sample.index]
+		return !sample.known() && differing[at] > 0 && differing[block.children[repetition]] == 0 && !at.soft()
+	})
 }
 
 // extends reports whether a new part takes its value from the old one, and differs only by optional attributes that are left out.

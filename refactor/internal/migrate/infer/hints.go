@@ -82,7 +82,8 @@ func (s *side) noteUses(whole *term.Term, validates bool) {
 				p.choose(validates, stringTerms(alternatives(args[0].Text()))...)
 			}
 		}
-		if p, factor := s.scaled(t); p != nil && factor.Sign() != 0 && !slices.ContainsFunc(p.factors, func(f *big.Rat) bool { return f.Cmp(factor) == 0 }) {
+		operand, factor := scaled(t)
+		if p := s.byID[idOf(operand)]; p != nil && !slices.ContainsFunc(p.factors, func(f *big.Rat) bool { return f.Cmp(factor) == 0 }) {
 			p.factors = append(p.factors, factor)
 		}
 		return true
@@ -121,26 +122,6 @@ func (p *part) choose(validates bool, constants ...*term.Term) {
 		}
 		p.closed = p.closed || validates && len(p.choices) > 1
 	}
-}
-
-// scaled reads a term as a part times a constant. The part is nil if it is not.
-func (s *side) scaled(t *term.Term) (*part, *big.Rat) {
-	if t = t.Bare(); !t.IsCall("*") && !t.IsCall("/") {
-		return s.byID[idOf(t)], big.NewRat(1, 1)
-	}
-	operand, constant := t.Args()[0], t.Args()[1]
-	if t.IsCall("*") && operand.Known() {
-		operand, constant = constant, operand
-	}
-	p, factor := s.scaled(operand)
-	by, isNumber := new(big.Rat).SetString(constant.Text())
-	switch {
-	case p == nil, constant.Op() != term.OpNumber, !isNumber, by.Sign() == 0:
-		return nil, nil
-	case t.IsCall("/"):
-		return p, factor.Quo(factor, by)
-	}
-	return p, factor.Mul(factor, by)
 }
 
 // unifier lines up an old and a new term.

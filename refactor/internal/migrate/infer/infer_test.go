@@ -1,6 +1,7 @@
 package infer_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -25,7 +26,7 @@ func module(body string, variables ...string) string {
 	return text.String() + "resource \"terraform_data\" \"this\" {\n" + body + "\n}\n"
 }
 
-func migration(t *testing.T, old, current string) *infer.Migration {
+func inferred(t *testing.T, old, current string) (*infer.Migration, error) {
 	t.Helper()
 	env := &graph.Environment{Loader: config.NewLoader(), Providers: provider.Builtin()}
 	load := func(text string) infer.Module {
@@ -36,7 +37,12 @@ func migration(t *testing.T, old, current string) *infer.Migration {
 		}
 		return infer.Module{Config: loaded, Root: root}
 	}
-	m, err := infer.Infer(t.Context(), env, load(old), load(current), infer.Declared{})
+	return infer.Infer(t.Context(), env, load(old), load(current), infer.Declared{})
+}
+
+func migration(t *testing.T, old, current string) *infer.Migration {
+	t.Helper()
+	m, err := inferred(t, old, current)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -85,6 +91,19 @@ func TestFormulasFollowFromUse(t *testing.T) {
 			module("input = var.days * 24 * 3600", "days number"),
 			module("input = 60 * var.minutes", "minutes number"),
 			want{"minutes": "var.days * 1440"},
+		},
+		"flag to count": {
+			module("count = var.create ? 1 : 0", "create bool"), module("count = var.n", "n number"),
+			want{"n": "var.create ? (1) : 0"},
+		},
+		"count to flag": {
+			module("count = var.n", "n number"), module("count = var.create ? 1 : 0", "create bool := true"),
+			want{"create": "var.n > 0"},
+		},
+		"three changes in one string": {
+			module(`input = "${var.env}-${var.public ? "pub" : "priv"}-${var.days * 24}"`, "env string", "public bool", "days number"),
+			module(`input = "${var.stage}-${var.private ? "priv" : "pub"}-${var.hours}"`, "stage string", "private bool", "hours number"),
+			want{"stage": "var.env", "private": "!var.public", "hours": "var.days * 24"},
 		},
 		"prefix": {
 			module(`input = "projects/${var.id}"`, "id string"),
@@ -138,6 +157,14 @@ func TestKeepsRefusesOtherValues(t *testing.T) {
 		if (loss == nil) != c.kept {
 			t.Errorf("%s days as %s hours: the loss is %v", c.days, c.hours, loss)
 		}
+	}
+}
+
+func TestWorkIsBounded(t *testing.T) {
+	const body = "input = [var.%s, length([for i in range(400) : sum([for j in range(300) : i + j])])]"
+	_, err := inferred(t, module(fmt.Sprintf(body, "a"), "a string"), module(fmt.Sprintf(body, "b"), "b string"))
+	if !errors.Is(err, infer.ErrTooLarge) {
+		t.Errorf("the error is %v", err)
 	}
 }
 

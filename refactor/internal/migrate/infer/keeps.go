@@ -84,7 +84,6 @@ func groupNames(groups []*Group) (names string) {
 }
 
 func (m *Migration) evaluateBoth(groups []*Group, values assignment) *Loss {
-	p := m.pair
 	old := m.graph(before, m.background(), groups, values.others, values.old)
 	if old == nil {
 		return &Loss{Reason: "the old module cannot be evaluated with these values"}
@@ -100,16 +99,17 @@ func (m *Migration) evaluateBoth(groups []*Group, values assignment) *Loss {
 	if current == nil {
 		return &Loss{Reason: "the new module cannot be evaluated with these values"}
 	}
-	foreign := map[*term.Target]bool{}
+	aligned := m.pair.align(old, current)
+	aligned.foreign = map[*term.Target]bool{}
 	for _, given := range []map[string]*term.Term{values.old, values.current, values.others} {
 		term.Walk(term.Object(given), term.Refers, func(t *term.Term) bool {
 			if t.Op() == term.OpRef {
-				foreign[t.Target()] = true
+				aligned.foreign[t.Target()] = true
 			}
 			return true
 		})
 	}
-	differing := differences(p.read(before, old, foreign), p.read(after, current, foreign))
+	differing := differences(aligned.read(before, old), aligned.read(after, current))
 	for _, group := range groups {
 		if loss := m.rejection(group, current); loss != nil {
 			return loss

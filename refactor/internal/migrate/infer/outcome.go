@@ -68,7 +68,7 @@ func (s *search) respond(sample *sample, translated map[string]*term.Term) *resp
 		inputs := maps.Clone(s.settled)
 		maps.Copy(inputs, translated)
 		g := s.build(after, inputs)
-		r := &response{differences: differences(sample.reading, s.read(after, g, nil))}
+		r := &response{differences: differences(sample.reading, s.aligned.read(after, g))}
 		maps.DeleteFunc(r.differences, func(at *sink, _ int) bool { return sample.reading.failed[at] })
 		if sample.responses[key] = r; g != nil {
 			r.outputs = g.Outputs

@@ -13,10 +13,29 @@ import (
 // Its keys are paths, joined by dots.
 type exposed map[string][]term.Digest
 
-func (s *search) exposed(v version, samples []map[string]*term.Term) exposed {
+// exposed also returns the paths that differ from another only in which instance
+// of a block they read, where the other module has no such instances to tell them by.
+func (s *search) exposed(v version, samples []map[string]*term.Term) (values exposed, ambiguous map[string]bool) {
+	values = digestOutputs(samples, s.aligned.hasher(v))
+	exact := digestOutputs(samples, term.NewLooseHasher(func(ref *term.Term) term.Digest { return term.DigestOf(ref.Target().Addr.String()) }))
+	alike := map[term.Digest][]string{}
+	for path, digests := range values {
+		key := term.DigestOf("", digests...)
+		alike[key] = append(alike[key], path)
+	}
+	ambiguous = map[string]bool{}
+	for _, paths := range alike {
+		differ := slices.ContainsFunc(paths, func(path string) bool { return !slices.Equal(exact[path], exact[paths[0]]) })
+		for _, path := range paths {
+			ambiguous[path] = differ
+		}
+	}
+	return values, ambiguous
+}
+
+func digestOutputs(samples []map[string]*term.Term, hasher *term.Hasher) exposed {
 	values := exposed{}
 	for i, outputs := range samples {
-		hasher := s.hasher(v, nil)
 		var add func(path string, value *term.Term)
 		add = func(path string, value *term.Term) {
 			if values[path] == nil {
@@ -60,12 +79,13 @@ func (s *search) outputs(declared []Output) []Output {
 			oldOutputs[i] = sample.graph.Outputs
 		}
 	}
-	old, current := s.exposed(before, oldOutputs), s.exposed(after, s.evaluate().outputs)
-	fresh := slices.DeleteFunc(sortedKeys(current), func(path string) bool { return agree(old[path], current[path], counts) })
+	old, ambiguousBefore := s.exposed(before, oldOutputs)
+	current, ambiguousAfter := s.exposed(after, s.evaluate().outputs)
+	fresh := slices.DeleteFunc(sortedKeys(current), func(path string) bool { return ambiguousAfter[path] || agree(old[path], current[path], counts) })
 	outputs := slices.Clone(declared)
 	for _, path := range sortedKeys(old) {
 		steps := strings.Split(path, ".")
-		if agree(old[path], current[path], counts) || slices.ContainsFunc(outputs, func(o Output) bool { return HasPrefix(steps, o.Old) }) {
+		if ambiguousBefore[path] || agree(old[path], current[path], counts) || slices.ContainsFunc(outputs, func(o Output) bool { return HasPrefix(steps, o.Old) }) {
 			continue
 		}
 		best := ""

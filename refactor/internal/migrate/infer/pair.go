@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"math/big"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -38,9 +39,13 @@ type pair struct {
 	renamed map[string]string
 	edited  map[string]bool
 	blocks  map[string]*sink
+	// aligned holds for any inputs.
+	aligned alignment
 	// hints holds, by the id of a new part, the old terms that stand where it does.
 	hints  map[int][]*term.Term
 	tracer tracer
+	// scales says that a module multiplies an open variable by a constant.
+	scales bool
 	// private says that the old module reads a file whose content must not be copied.
 	private bool
 	// work counts the steps of all evaluations so far.
@@ -100,6 +105,7 @@ func (p *pair) survey(declared Declared) bool {
 		}
 		if of == opaque {
 			p.pairBlocks(graphs)
+			p.aligned = p.align(graphs[before], graphs[after])
 			p.private = graphs[before].Private
 		}
 		p.trace(graphs)
@@ -112,6 +118,11 @@ func (p *pair) survey(declared Declared) bool {
 	}
 	for _, graphs := range views {
 		p.gatherHints(graphs)
+	}
+	for _, s := range p.sides {
+		for _, part := range s.byID {
+			p.scales = p.scales || p.open[part.variable.Name] && slices.ContainsFunc(part.factors, func(f *big.Rat) bool { return f.RatString() != "1" })
+		}
 	}
 	return true
 }
@@ -142,7 +153,7 @@ func (p *pair) findOpen(graphs [2]*graph.Graph, declared Declared) {
 			p.open[involved] = true
 		}
 	}
-	old, current := p.read(before, graphs[before], nil), p.read(after, graphs[after], nil)
+	old, current := p.aligned.read(before, graphs[before]), p.aligned.read(after, graphs[after])
 	for at := range differences(old, current) {
 		for _, v := range versions {
 			for _, id := range at.reach[v] {

@@ -3,6 +3,7 @@ package infer
 import (
 	"maps"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -17,6 +18,9 @@ const (
 	knownSamples   = 14
 	unknownSamples = 2
 )
+
+// unsortedSample has lists in an order that a set or map would not keep.
+const unsortedSample = 7
 
 // sample is one set of inputs, and what the old module makes of it.
 type sample struct {
@@ -160,6 +164,9 @@ func (s *sample) collection(p *part, cases map[*part][]*situation, n int) *term.
 	if p.key != nil {
 		return term.Object(fields)
 	}
+	if s.index == unsortedSample {
+		slices.Reverse(elements)
+	}
 	return term.Tuple(elements...)
 }
 
@@ -179,7 +186,7 @@ func (p *pair) sample(count int) []*sample {
 	}
 	inParallel(samples, func(s *sample) {
 		s.graph = p.build(before, s.inputs)
-		s.reading = p.read(before, s.graph, nil)
+		s.reading = p.aligned.read(before, s.graph)
 		s.discountInvalid(p.sides[before])
 	})
 	return samples

@@ -85,6 +85,8 @@ func (s *search) firstGuesses() {
 		i := slices.IndexFunc(sl.candidates, func(g *guess) bool { return g.copied() != nil && !taken[g.copied()] })
 		switch {
 		case !sl.part.isLeaf() && (i < 0 || sl.sameAs != nil):
+		case sl.hinted != nil && sl.part.isLeaf() && sl.sharesSink(): // no one guess can be seen to be right while another is wrong
+			sl.guess = sl.hinted
 		case i >= 0:
 			sl.guess, taken[sl.candidates[i].copied()] = sl.candidates[i], true
 		case !sl.part.optional || sl.candidates[0].reads != nil:
@@ -141,6 +143,10 @@ func (s *search) run(ctx context.Context) {
 
 func (sl *slot) gates() bool {
 	return slices.ContainsFunc(sl.sinks, func(at *sink) bool { return at.name == existence })
+}
+
+func (sl *slot) sharesSink() bool {
+	return slices.ContainsFunc(sl.sinks, func(at *sink) bool { return len(at.reach[after]) > 1 })
 }
 
 func (sl *slot) rank() int {
@@ -287,8 +293,11 @@ func (s *search) improve(batch []*slot) (improved bool) {
 // out wins a tie, and a constant cannot stand for what an old variable decided.
 func (s *search) isBetter(sl *slot, t, best trial) bool {
 	switch cost := t.costs.total(); {
+	case t.guess == nil && cost > 0 && s.cautious && cost == best.costs.total():
+		sl.heldBack = true
+		return false
 	case t.guess == nil:
-		return cost <= best.costs.total()
+		return cost <= best.costs.total() && t.costs.exact() >= best.costs.exact()
 	case cost > 0 && s.cautious && best.guess != nil && best.guess.reads != nil:
 		sl.heldBack = sl.heldBack || cost < best.costs.total()
 		return false

@@ -12,7 +12,7 @@ import (
 )
 
 // sink is a place in a block at which values arrive: an argument, or a part of
-// one. It holds what all instances have there, whatever their keys.
+// one. It holds what all instances have there, whatever keys the inputs give them.
 type sink struct {
 	name     string
 	parent   *sink
@@ -107,25 +107,25 @@ type walker struct {
 	machine *ops.Machine
 	// grow makes the sinks that do not exist yet. Without it a value stays at the last that does.
 	grow bool
-	// keepsEmpty says that an empty collection is not the same as none, as it is to a provider.
-	keepsEmpty bool
-	visit      func(*sink, arrival)
+	// verbatim says that no provider reads the value: an empty collection is not the same as none, and order counts.
+	verbatim bool
+	visit    func(*sink, arrival)
 }
 
-func (p *pair) walk(v version, g *graph.Graph, w *walker) {
+func (a alignment) walk(v version, g *graph.Graph, w *walker) {
 	w.machine = g.Machine
 	block := func(name string) *sink {
-		if name = p.nameIn(v, name); p.blocks[name] == nil && w.grow {
-			p.blocks[name] = &sink{name: name}
+		if name = a.nameIn(v, name); a.blocks[name] == nil && w.grow {
+			a.blocks[name] = &sink{name: name}
 		}
-		return p.blocks[name]
+		return a.blocks[name]
 	}
 	for _, instance := range g.Instances {
 		at := block(blockOf(instance.Addr))
 		if at == nil {
 			continue
 		}
-		w.keepsEmpty = instance.Addr.Resource.Type == "terraform_data"
+		w.verbatim = instance.Addr.Resource.Type == "terraform_data"
 		w.whole(at, existence, instance.Exists)
 		if w.grow {
 			w.whole(at, existence, instance.Families)
@@ -141,11 +141,12 @@ func (p *pair) walk(v version, g *graph.Graph, w *walker) {
 				w.whole(at, providerSink+name, settings.Args()[i])
 			}
 		}
+		place := a.keptPlace(v, instance.Addr)
 		for i, name := range instance.Args.Keys() {
-			w.member(at, name, arrival{value: instance.Args.Args()[i]}, false)
+			w.member(at, name, arrival{value: instance.Args.Args()[i], place: place}, false)
 		}
 	}
-	w.keepsEmpty = true
+	w.verbatim = true
 	for _, name := range sortedKeys(g.Outputs) {
 		if at := block(outputPrefix + name); at != nil {
 			w.value(at, arrival{value: g.Outputs[name]}, false)
@@ -179,7 +180,7 @@ func (w *walker) value(at *sink, a arrival, stuck bool) {
 			w.value(at, with(arg), stuck)
 		}
 	case t.Members() != nil && len(args) == 0:
-		if w.keepsEmpty {
+		if w.verbatim {
 			w.visit(at, a)
 		}
 	case t.IsMapping():
@@ -189,9 +190,11 @@ func (w *walker) value(at *sink, a arrival, stuck bool) {
 	case t.IsSequence():
 		for i, element := range args {
 			inner := with(element)
-			if element.Bare().IsMapping() {
-				w.visit(at, with(term.True)) // counts nested blocks, whose order a provider may ignore
-			} else {
+			isBlock := element.Bare().IsMapping()
+			if isBlock {
+				w.visit(at, with(term.True)) // counts nested blocks
+			}
+			if !isBlock || w.verbatim { // a provider may ignore their order
 				inner.place += "\x00" + strconv.Itoa(i)
 			}
 			w.member(at, anyMember, inner, stuck)
@@ -239,7 +242,7 @@ func (w *walker) member(at *sink, key string, a arrival, stuck bool) {
 func (p *pair) trace(graphs [2]*graph.Graph) {
 	const fewConstants = 8
 	for _, v := range versions {
-		p.walk(v, graphs[v], &walker{grow: true, visit: func(at *sink, a arrival) {
+		p.aligned.walk(v, graphs[v], &walker{grow: true, visit: func(at *sink, a arrival) {
 			for up := at; up != nil; up = up.parent {
 				up.seen[v] = true
 			}
@@ -263,25 +266,28 @@ type reading struct {
 	failed  map[*sink]bool
 }
 
-// read observes a graph. foreign holds the objects that its inputs refer to, which are not the module's own.
-func (p *pair) read(v version, g *graph.Graph, foreign map[*term.Target]bool) reading {
+// read observes a graph.
+func (a alignment) read(v version, g *graph.Graph) reading {
 	r := reading{map[*sink][]string{}, map[*sink]bool{}}
 	if g == nil {
 		return r
 	}
-	hasher := p.hasher(v, foreign)
-	p.walk(v, g, &walker{visit: func(at *sink, a arrival) {
-		parts := []term.Digest{hasher.Digest(a.value)}
-		if a.conditions != nil {
-			present := term.Not(ops.IsNull(a.value)) // which goes without saying, since null is as good as absent
-			conditions := slices.DeleteFunc(slices.Clone(term.Conjuncts(term.And(a.conditions...))), func(c *term.Term) bool { return term.Same(c, present) })
+	hasher, gathered := a.hasher(v), g.Machine.NewRewriter(term.Symbolic, gatherFactors)
+	a.walk(v, g, &walker{visit: func(at *sink, each arrival) {
+		if a.scales {
+			each.value = gathered.Rewrite(each.value)
+		}
+		parts := []term.Digest{hasher.Digest(each.value)}
+		if each.conditions != nil {
+			present := term.Not(ops.IsNull(each.value)) // which goes without saying, since null is as good as absent
+			conditions := slices.DeleteFunc(slices.Clone(term.Conjuncts(term.And(each.conditions...))), func(c *term.Term) bool { return term.Same(c, present) })
 			if len(conditions) > 0 {
 				parts = append(parts, hasher.Digest(term.And(conditions...)))
 			}
 		}
-		digest := term.DigestOf(a.place, parts...)
+		digest := term.DigestOf(each.place, parts...)
 		r.digests[at] = append(r.digests[at], string(digest[:]))
-		if a.value.Has(term.Failed) {
+		if each.value.Has(term.Failed) {
 			r.failed[at] = true
 		}
 	}})
@@ -289,16 +295,6 @@ func (p *pair) read(v version, g *graph.Graph, foreign map[*term.Target]bool) re
 		slices.Sort(digests)
 	}
 	return r
-}
-
-// hasher digests values with each reference standing for its block.
-func (p *pair) hasher(v version, foreign map[*term.Target]bool) *term.Hasher {
-	return term.NewLooseHasher(func(ref *term.Term) term.Digest {
-		if foreign[ref.Target()] {
-			return ref.Digest()
-		}
-		return term.DigestOf(p.nameIn(v, blockOf(ref.Target().Addr)))
-	})
 }
 
 // differences counts, for each sink at which two readings differ, the values that only one has.

@@ -22,6 +22,8 @@ type slot struct {
 	// sources are the old parts that reach those sinks, likeliest first.
 	sources    []*part
 	candidates []*guess
+	// hinted is the candidate that the old module computes where the new one has the part, or nil.
+	hinted *guess
 	// sameAs is the old part with the same path, or nil.
 	sameAs *part
 	// tried says that its candidates have been tried, and cost is what the best left.
@@ -141,6 +143,12 @@ func (s *search) candidatesFor(sl *slot) []*guess {
 			changed = append(changed, transforms(source, p)...)
 		}
 	}
+	for _, source := range sl.sources {
+		if p.Type == cty.Bool && source.Type == cty.Number && sl.gates() && s.isGone(source) { // a count becomes a flag
+			source.choose(false, term.Int(0), term.Int(1))
+			changed = append(changed, compose("%s > 0", copyOf(source)))
+		}
+	}
 	for _, hint := range s.hints[p.id] {
 		switch g := s.sides[before].spell(hint); {
 		case g == nil, ParseFormula(strings.ReplaceAll(g.text, "\x00", " ")) == nil, g.copied() != nil, p.Type.IsObjectType() && g.reads != nil:
@@ -148,7 +156,7 @@ func (s *search) candidatesFor(sl *slot) []*guess {
 		case g.reads == nil:
 			constants = append(constants, g)
 		default:
-			changed = append(changed, g, g.orNull())
+			changed, sl.hinted = append(changed, g, g.orNull()), cmp.Or(sl.hinted, g)
 		}
 	}
 	for _, source := range sl.sources {
@@ -223,6 +231,9 @@ func (s *search) constantsFor(sl *slot) []*guess {
 	default:
 		if p.optional && !p.fallback.IsNull() && !p.variable.Sensitive {
 			values = append(values, p.fallback)
+		}
+		if p.Type == cty.Number && sl.gates() {
+			values = append(values, cty.NumberIntVal(1), cty.Zero)
 		}
 		for _, at := range sl.sinks {
 			for _, old := range at.constants {

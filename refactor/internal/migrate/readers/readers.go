@@ -24,6 +24,8 @@ type Edit struct {
 	Range hcl.Range
 	// Old and New are paths that start with an output's name, joined by dots.
 	Old, New string
+	// Text is what to write.
+	Text string
 }
 
 // Index holds the references in some files.
@@ -31,6 +33,8 @@ type Index struct {
 	uses, oldUses []refs.Use
 	// steps holds each step of a chain by where it starts.
 	steps map[place]step
+	// lookups holds the steps that are written as the key of a lookup call.
+	lookups map[place]bool
 }
 
 type place struct {
@@ -48,6 +52,8 @@ type step struct {
 // NewIndex indexes files, given what they were in the old tree.
 func NewIndex(files, old []*config.File) *Index {
 	index := &Index{steps: map[place]step{}}
+	files, index.lookups = withLookupsAsSteps(files)
+	old, _ = withLookupsAsSteps(old)
 	isUnchanged := unchangedIn(argumentsOf(old), argumentsOf(files))
 	for _, argument := range argumentsOf(files) {
 		unchanged := isUnchanged(argument)
@@ -119,7 +125,7 @@ func unchangedIn(old, current []argument) func(argument) bool {
 }
 
 // OfCall returns the edits for what reads the outputs of a call: directly, by
-// key or splat, or through a local, a loop or for_each.
+// key, splat or lookup, or through a local, a loop or for_each.
 // was is the call in the old tree, or nil.
 func (x *Index) OfCall(call, was *config.Call, migration *infer.Migration) []Edit {
 	selections := selectionsOf(x.uses, call)
@@ -154,7 +160,7 @@ func (x *Index) OfTests(runs func(*hclsyntax.Block) bool, migration *infer.Migra
 		case use.Name.Kind == refs.Variable && migration.New.Variables[use.Name.Name] == nil && blocks[len(blocks)-1].Type != "variables":
 			for _, name := range slices.Sorted(maps.Keys(migration.Formulas)) {
 				if migration.Formulas[name].Text == use.Name.String() {
-					edits = append(edits, Edit{use.Head[1].Range, use.Name.Name, name})
+					edits = append(edits, Edit{use.Head[1].Range, use.Name.Name, name, "." + name})
 					break
 				}
 			}
@@ -179,8 +185,8 @@ func (x *Index) edits(selections []refs.Step, untouched bool, migration *infer.M
 		}
 		if i := slices.IndexFunc(migration.Outputs, func(o infer.Output) bool { return infer.HasPrefix(path, o.Old) }); i >= 0 {
 			output := migration.Outputs[i]
-			at := hcl.RangeBetween(selection.Range, found.rest[len(output.Old)-1].Range)
-			edits = append(edits, Edit{at, strings.Join(output.Old, "."), strings.Join(output.New, ".")})
+			last := found.rest[len(output.Old)-1]
+			edits = append(edits, Edit{hcl.RangeBetween(selection.Range, last.Range), strings.Join(output.Old, "."), strings.Join(output.New, "."), x.spell(output.New, last)})
 		}
 	}
 	return edits

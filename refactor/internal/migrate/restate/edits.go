@@ -96,10 +96,10 @@ func (w *writer) entryText(each argument, like *Entry) string {
 			gap = written
 		}
 		if src[like.Key.Start.Byte] == '"' {
-			key = jsonString(key)
+			key = config.QuoteJSON(key)
 		}
 	} else if w.File.JSON {
-		key, gap, startsLine = jsonString(key), ": ", false
+		key, gap, startsLine = config.QuoteJSON(key), ": ", false
 	}
 	switch {
 	case w.isAsItWas(each) && w.File.JSON:

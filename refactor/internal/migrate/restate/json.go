@@ -106,7 +106,7 @@ func (w jsonWriter) value(expr hclsyntax.Expression, indent string) string {
 		for _, item := range expr.Items {
 			key := w.value(item.KeyExpr.(*hclsyntax.ObjectConsKeyExpr).Wrapped, "") //nolint:forcetypeassert // the parser makes no other
 			if name, ok := staticKey(item.KeyExpr); ok {
-				key = jsonString(w.literal(name))
+				key = config.QuoteJSON(w.literal(name))
 			}
 			items = append(items, key+": "+w.value(item.ValueExpr, indent+w.step))
 		}
@@ -125,12 +125,12 @@ func (w jsonWriter) value(expr hclsyntax.Expression, indent string) string {
 				text.WriteString("${" + sourceOf(w.src, part) + "}")
 			}
 		}
-		return jsonString(text.String())
+		return config.QuoteJSON(text.String())
 	}
 	if value, ok := literalValue(expr); ok {
 		return spell(value)
 	}
-	return jsonString("${" + sourceOf(w.src, expr) + "}")
+	return config.QuoteJSON("${" + sourceOf(w.src, expr) + "}")
 }
 
 func (w jsonWriter) literal(text string) string {
@@ -146,12 +146,4 @@ func (w jsonWriter) collection(open string, items []string, closing, indent stri
 	}
 	line := "\n" + indent + w.step
 	return open + line + strings.Join(items, ","+line) + "\n" + indent + closing
-}
-
-func jsonString(text string) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return strings.TrimSuffix(out.String(), "\n")
 }

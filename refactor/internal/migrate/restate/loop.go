@@ -104,6 +104,13 @@ func (r reducer) overItems(loop *hclsyntax.ForExpr, over *node, c *container, to
 		items[i] = r.body(loop, over, key, sourceNode(over.src, each.value, nil).under(each), to)
 		items[i].from = each
 	}
+	if keys := c.keys(); keys != nil && loop.KeyExpr == nil && !to.Type.IsSetType() { // a map gave its elements by key
+		names := map[*origin]string{}
+		for i, each := range c.items {
+			names[each] = keys[i]
+		}
+		slices.SortStableFunc(items, func(a, b item) int { return strings.Compare(names[a.from], names[b.from]) })
+	}
 	return r.layOut(loop.KeyExpr != nil, items, c)
 }
 

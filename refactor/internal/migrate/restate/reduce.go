@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/internal/eval"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/provider"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
@@ -82,6 +83,36 @@ func (r reducer) reduce(expr hclsyntax.Expression, to term.Constraint) *node {
 		return r.call(expr, to)
 	}
 	return r.substitute(expr)
+}
+
+// byBranch reduces a formula. Where its one variable is a choice between objects
+// that the caller wrote out, it converts each where it stands.
+func (r reducer) byBranch(formula *infer.Formula, to term.Constraint) *node {
+	if len(formula.Reads) != 1 || formula.Text == "var."+formula.Reads[0] {
+		return r.reduce(formula.Expr, to)
+	}
+	given := r.variable(formula.Reads[0])
+	choice, ok := given.bare().(*hclsyntax.ConditionalExpr)
+	if !ok || !isObjectOrNull(choice.TrueResult) || !isObjectOrNull(choice.FalseResult) {
+		return r.reduce(formula.Expr, to)
+	}
+	var results []*node
+	whole := given.replacing([]hclsyntax.Expression{choice.TrueResult, choice.FalseResult}, func(expr hclsyntax.Expression) *node {
+		branch, inside := given.part(expr), r
+		branch.declared, branch.fallback = given.declared, given.fallback
+		inside.variable = func(string) *node { return branch }
+		results = append(results, inside.reduce(formula.Expr, to).settled())
+		return results[len(results)-1]
+	})
+	if results[0].isNull() && results[1].isNull() && !whole.failed {
+		return constantNode(null)
+	}
+	return whole
+}
+
+func isObjectOrNull(expr hclsyntax.Expression) bool {
+	_, isObject := expr.(*hclsyntax.ObjectConsExpr)
+	return isObject || hcl.ExprAsKeyword(expr) == "null"
 }
 
 func (r reducer) reference(traversal hcl.Traversal) *node {

@@ -65,7 +65,7 @@ type argument struct {
 	name    string
 	value   *node
 	laidOut bool
-	// pinned says that it holds an old default.
+	// pinned says that it differs from what the caller wrote only by old defaults.
 	pinned bool
 }
 
@@ -122,8 +122,12 @@ func (w *writer) argument(name string) (result argument, pinnable bool, err erro
 		effects: &effects{containers: w.containers, pin: w.Pin(name)},
 	}
 	to := slotOf(variable)
-	value := r.place(r.reduce(formula.Expr, to.Constraint), to)
-	if r.pinned && !r.pin && w.Given[name].Entry != nil && len(formula.Reads) == 1 && w.keepsType(name) && formula.Reads[0] == name {
+	value := r.place(r.byBranch(formula, to.Constraint), to)
+	isOwn := w.Given[name].Entry != nil && slices.Equal(formula.Reads, []string{name})
+	asksForDefault := isOwn && old[name].isNull() && old[name].fallback != cty.NilVal && to.replacesNull
+	r.pinned = r.pinned || asksForDefault
+	onlyPins := r.pinned && (w.keepsType(name) || asksForDefault)
+	if onlyPins && isOwn && !r.pin {
 		value = old[name] // the formula only spells the value out, to have a place for the old defaults
 	}
 	if value == nil {
@@ -138,7 +142,7 @@ func (w *writer) argument(name string) (result argument, pinnable bool, err erro
 			return argument{}, false, &Refusal{Variable: name, Reason: "the default of var." + source + " is sensitive, and is not copied"}
 		}
 	}
-	return argument{name, value, r.laidOut, r.pinned && r.pin}, r.pinned, nil
+	return argument{name, value, r.laidOut, onlyPins && r.pin}, r.pinned, nil
 }
 
 // holdsSecret reports whether a text spells any string or number of a value.
@@ -212,7 +216,7 @@ func (w *writer) changes(arguments []argument) []Change {
 	var changes []Change
 	used := map[string]bool{}
 	for _, each := range arguments {
-		change := Change{To: each.name, Pin: !each.value.written || each.pinned && w.keepsType(each.name)}
+		change := Change{To: each.name, Pin: !each.value.written || each.pinned}
 		for _, name := range w.Migration.Formulas[each.name].Reads {
 			if w.Entry(name) != nil {
 				change.From, used[name] = append(change.From, name), true
