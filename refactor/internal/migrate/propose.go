@@ -118,7 +118,9 @@ func (r *round) isWaiting(m modules) bool {
 // refusal returns the finding that a file cannot be edited, or nil.
 func (r *round) refusal(file *config.File, address string, at hcl.Range) *report.Finding {
 	reason := r.draft.Refusal(file)
-	if dir := path.Dir(file.Name); reason == "" && !r.editable[dir] && !(config.IsTestFile(file.Name) && r.editable[path.Dir(dir)]) {
+	dir := path.Dir(file.Name)
+	inside := r.editable[dir] || config.IsTestFile(file.Name) && r.editable[path.Dir(dir)]
+	if reason == "" && !inside {
 		reason = "it lies outside the folder that is being patched"
 	}
 	if reason == "" {

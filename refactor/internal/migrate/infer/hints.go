@@ -146,14 +146,20 @@ func (u *unifier) unify(old, current *term.Term) {
 	case current.Op() == term.OpAnd: // its operands are in no order
 	case current.Op() == term.OpNot && old.Type() == cty.Bool:
 		u.unify(term.Not(old), args[0])
+	case current.IsCall("upper") && old.Op() == term.OpString && wordsIn(old.Text()) == nil:
+		u.unify(term.String(strings.ToLower(old.Text())), args[0])
+	case current.IsCall("lower") && old.Op() == term.OpString:
+		u.unify(old, args[0])
 	case current.IsMapping() && old.IsMapping():
 		for i, key := range current.Keys() {
 			u.unify(old.Get(key), args[i])
 		}
 	case current.Op() == term.OpIf:
 		u.choice(old, args[0], args[1], args[2])
-	case current.Op() == term.OpTemplate && (old.Op() != term.OpTemplate || len(old.Args()) != len(args)):
-		u.affixes(old, args)
+	case current.Op() == term.OpTemplate && old.Op() == term.OpString:
+		u.pieces([]*term.Term{old}, args)
+	case current.Op() == term.OpTemplate && old.Op() == term.OpTemplate && len(old.Args()) != len(args):
+		u.pieces(old.Args(), args)
 	case current.IsSequence() && old.IsSequence(), current.Op() == old.Op() && current.Text() == old.Text() && len(args) == len(old.Args()):
 		for i, arg := range old.Args()[:min(len(args), len(old.Args()))] {
 			u.unify(arg, args[i])
@@ -190,20 +196,33 @@ func (u *unifier) choice(old, condition, then, otherwise *term.Term) {
 	u.unify(b, otherwise)
 }
 
-// affixes lines an old string up with a template of one unknown between constants.
-func (u *unifier) affixes(old *term.Term, template []*term.Term) {
-	i := slices.IndexFunc(template, func(t *term.Term) bool { return !t.Known() })
-	if i < 0 || slices.ContainsFunc(template[i+1:], func(t *term.Term) bool { return !t.Known() }) || old.Op() != term.OpString {
+// pieces lines up two templates from the left, where an unknown in the new one may stand for some of the old one's text.
+func (u *unifier) pieces(old, current []*term.Term) {
+	if len(old) == 0 || len(current) == 0 {
 		return
 	}
-	text, fits := old.Text(), true
-	if i > 0 {
-		text, fits = strings.CutPrefix(text, template[i-1].Text())
+	text, piece := old[0].Text(), current[0]
+	end := len(text)
+	switch {
+	case old[0].Op() != term.OpString:
+		u.unify(old[0], piece)
+		u.pieces(old[1:], current[1:])
+		return
+	case piece.Known():
+		if end = len(piece.Text()); !strings.HasPrefix(text, piece.Text()) {
+			return
+		}
+	case len(current) == 2 && current[1].Known():
+		end = strings.LastIndex(text, current[1].Text())
+	case len(current) > 2 && current[1].Known():
+		end = strings.Index(text, current[1].Text())
 	}
-	if fits && i+1 < len(template) {
-		text, fits = strings.CutSuffix(text, template[i+1].Text())
+	if end < 0 {
+		return
 	}
-	if fits {
-		u.unify(term.String(text), template[i])
+	u.unify(term.String(text[:end]), piece)
+	if old = old[1:]; end < len(text) {
+		old = append([]*term.Term{term.String(text[end:])}, old...)
 	}
+	u.pieces(old, current[1:])
 }

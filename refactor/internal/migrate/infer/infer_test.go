@@ -105,6 +105,11 @@ func TestFormulasFollowFromUse(t *testing.T) {
 			module(`input = "${var.stage}-${var.private ? "priv" : "pub"}-${var.hours}"`, "stage string", "private bool", "hours number"),
 			want{"stage": "var.env", "private": "!var.public", "hours": "var.days * 24"},
 		},
+		"flag to a word that the module capitalises": {
+			module(`input = "pool-${var.spot ? "SPOT" : "FIXED"}"`, "spot bool"),
+			module(`input = "pool-${upper(var.capacity)}"`, "capacity string"),
+			want{"capacity": `var.spot ? ("spot") : "fixed"`},
+		},
 		"prefix": {
 			module(`input = "projects/${var.id}"`, "id string"),
 			module("input = var.parent", "parent string"),
@@ -118,6 +123,11 @@ func TestFormulasFollowFromUse(t *testing.T) {
 		"constant within a template": {
 			module(`input = "db-eu.internal"`),
 			module(`input = "db-${var.region}.internal"`, `region string := "us"`),
+			want{"region": `"eu"`},
+		},
+		"constant beside a variable": {
+			module(`input = "${var.name}-eu.internal"`, "name string"),
+			module(`input = "${var.name}-${var.region}.internal"`, "name string", `region string := "us"`),
 			want{"region": `"eu"`},
 		},
 		"a new feature is not pinned off": {
