@@ -43,7 +43,7 @@ func tuneRuntime() {
 	// wasted. The limit brings the collector back for the largest trees.
 	setGCPercent(400)
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(1200 << 20)
+		debug.SetMemoryLimit(1350 << 20)
 	}
 	// What execute cannot recover from, such as a panic in another goroutine,
 	// then aborts the process. It would otherwise exit 2, which reads as a verdict.
