@@ -1,11 +1,9 @@
 package migrate
 
 import (
-	"cmp"
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -38,18 +36,18 @@ func (cs *calls) add(s *scenario.Scenario) {
 	if s.After.Top == nil || s.Before.Top == nil {
 		return
 	}
-	pairs := map[addr.Module]*graph.Source{addr.Root: s.Before.Source(addr.Root)}
+	past := newLineage(s.Before)
 	var instances, oldInstances map[addr.Module][]scope
 	census := censusOf(s)
 	for _, current := range s.After.Sources {
 		if current.Call == nil {
 			continue
 		}
-		old := oldSource(s.Before, pairs, current)
+		old := past.oldSource(current)
 		if old == nil {
 			continue
 		}
-		was := pairs[current.Path]
+		was := past.calls[current.Path]
 		if old.Config == current.Config || current.Parent.Remote || s.New.Module == "" {
 			continue
 		}
@@ -125,74 +123,4 @@ func oldSite(was *graph.Source, isBase bool, like *hclsyntax.Block) *restate.Sit
 		}
 	}
 	return nil
-}
-
-// oldSource returns the old version of the module behind a call, or nil. If the
-// old tree has the call itself, under any name, that is noted in pairs.
-func oldSource(before *graph.Graph, pairs map[addr.Module]*graph.Source, current *graph.Source) *graph.Source {
-	if parent := pairs[current.Parent.Path]; parent != nil {
-		if name := oldName(parent.Config, current.Parent.Config, current.Call); name != "" {
-			pairs[current.Path] = before.Source(parent.Path.Child(name, addr.NoKey))
-			return pairs[current.Path]
-		}
-	}
-	var found *graph.Source
-	for _, old := range before.Sources {
-		if old.Call == nil || old.Remote || current.Remote || old.Config.Dir != current.Config.Dir {
-			continue
-		}
-		if old.Call.Name == current.Call.Name && old.Parent.Config.Dir == current.Parent.Config.Dir {
-			pairs[current.Path] = old
-			return old
-		}
-		found = cmp.Or(found, old)
-	}
-	return found
-}
-
-// oldName returns the name that a call had: its own, the one that a moved block
-// gives, or that of the only vanished call that is most like it. It is "" if there is none.
-func oldName(old, current *config.Module, block *config.Call) string {
-	if old.Calls[block.Name] != nil {
-		return block.Name
-	}
-	for _, moved := range current.Moved {
-		from, to := moved.From.Module.Steps(), moved.To.Module.Steps()
-		if moved.From.IsModule() && len(from) == 1 && len(to) == 1 && to[0].Name == block.Name && old.Calls[from[0].Name] != nil {
-			return from[0].Name
-		}
-	}
-	best, highest := "", 0
-	texts := argumentTexts(current, block)
-	for name, other := range old.Calls {
-		if current.Calls[name] != nil {
-			continue
-		}
-		theirs, score := argumentTexts(old, other), 0
-		for _, text := range texts {
-			if slices.Contains(theirs, text) {
-				score++
-			}
-		}
-		switch {
-		case 2*score < max(len(texts), len(theirs)), 2*score == max(len(texts), len(theirs)) && texts[0] == theirs[0]:
-		case score > highest:
-			best, highest = name, score
-		case score == highest:
-			best = ""
-		}
-	}
-	return best
-}
-
-// argumentTexts returns a call's source without its version, and then its values as they are written.
-func argumentTexts(module *config.Module, block *config.Call) []string {
-	source, _ := block.LiteralSource()
-	source, _, _ = strings.Cut(source, "?")
-	texts := []string{source}
-	for _, argument := range block.Arguments {
-		at := argument.Expr.Range()
-		texts = append(texts, string(at.SliceBytes(module.File(at.Filename).Bytes)))
-	}
-	return texts
 }
