@@ -104,6 +104,7 @@ func (s *search) newGroup(names []string, formulas map[string]*Formula) *Group {
 		g.Compatible = !old.isLeaf() && s.values[current] != nil && s.extends(current, old)
 	}
 	g.sinks = slices.DeleteFunc(distinct(g.sinks), s.isUnrelated)
+	g.hazards = s.hazardsOf(g)
 	g.Exact = !slices.ContainsFunc(g.sinks, func(at *sink) bool { return s.differsAt(s.evaluate(), at) || s.differsForUnknowns(at) })
 	return g
 }

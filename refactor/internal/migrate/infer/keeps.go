@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -31,7 +32,8 @@ type Loss struct {
 
 // Keeps evaluates the old module with a caller's old values and the new one with
 // its new values, and returns nil if they agree wherever the groups reach.
-// Where that rests on values that are not known, exact formulas must give the new values.
+// Where that rests on values that are not known, exact formulas must give the new values,
+// and the new types must not lose their order or replace their nulls.
 func (m *Migration) Keeps(groups []*Group, given Values) *Loss {
 	for _, group := range groups {
 		for _, name := range group.unseen {
@@ -40,15 +42,13 @@ func (m *Migration) Keeps(groups []*Group, given Values) *Loss {
 			}
 		}
 	}
-	if m.compare(groups, assignment{old: given.Old, current: given.New}) == nil {
-		return nil // whatever the other variables are
+	if m.compare(groups, assignment{old: given.Old, current: given.New}) != nil { // or they agree whatever the other variables are
+		values := assignment{given.Old, given.New, m.withDefaults(given.Others())}
+		if loss := m.compare(groups, values); loss != nil && !m.follows(groups, values) {
+			return loss
+		}
 	}
-	values := assignment{given.Old, given.New, m.withDefaults(given.Others())}
-	loss := m.compare(groups, values)
-	if loss != nil && m.follows(groups, values) {
-		return nil
-	}
-	return loss
+	return m.lostInConversion(groups, given)
 }
 
 // withDefaults completes the values of the variables that are in no group.
@@ -67,11 +67,16 @@ func (m *Migration) withDefaults(given map[string]*term.Term) map[string]*term.T
 }
 
 func (m *Migration) compare(groups []*Group, values assignment) *Loss {
-	key := term.DigestOf(groupNames(groups), term.Object(values.old).Digest(), term.Object(values.current).Digest(), term.Object(values.others).Digest())
+	return m.once(groupNames(groups), values, func() *Loss { return m.firstLoss(groups, values) })
+}
+
+// once answers a question about some values only the first time that it is asked.
+func (m *Migration) once(question string, values assignment, answer func() *Loss) *Loss {
+	key := term.DigestOf(question, term.Object(values.old).Digest(), term.Object(values.current).Digest(), term.Object(values.others).Digest())
 	if known, done := m.losses.Load(key); done {
 		return known.(*Loss) //nolint:forcetypeassert // nothing else is stored
 	}
-	loss := m.evaluateBoth(groups, values)
+	loss := answer()
 	m.losses.Store(key, loss)
 	return loss
 }
@@ -83,10 +88,16 @@ func groupNames(groups []*Group) (names string) {
 	return names
 }
 
-func (m *Migration) evaluateBoth(groups []*Group, values assignment) *Loss {
+// trialRun is both modules, evaluated with one assignment.
+type trialRun struct {
+	graphs   [2]*graph.Graph
+	readings [2]reading
+}
+
+func (m *Migration) evaluateBoth(groups []*Group, values assignment) (trialRun, *Loss) {
 	old := m.graph(before, m.background(), groups, values.others, values.old)
 	if old == nil {
-		return &Loss{Reason: "the old module cannot be evaluated with these values"}
+		return trialRun{}, &Loss{Reason: "the old module cannot be evaluated with these values"}
 	}
 	inputs := m.background()
 	for _, group := range m.Groups {
@@ -97,7 +108,7 @@ func (m *Migration) evaluateBoth(groups []*Group, values assignment) *Loss {
 	maps.Copy(inputs, m.Translate(old.Top.Variable))
 	current := m.graph(after, inputs, groups, values.others, values.current)
 	if current == nil {
-		return &Loss{Reason: "the new module cannot be evaluated with these values"}
+		return trialRun{}, &Loss{Reason: "the new module cannot be evaluated with these values"}
 	}
 	aligned := m.pair.align(old, current)
 	aligned.foreign = map[*term.Target]bool{}
@@ -109,9 +120,17 @@ func (m *Migration) evaluateBoth(groups []*Group, values assignment) *Loss {
 			return true
 		})
 	}
-	differing := differences(aligned.read(before, old), aligned.read(after, current))
+	return trialRun{[2]*graph.Graph{old, current}, [2]reading{aligned.read(before, old), aligned.read(after, current)}}, nil
+}
+
+func (m *Migration) firstLoss(groups []*Group, values assignment) *Loss {
+	run, loss := m.evaluateBoth(groups, values)
+	if loss != nil {
+		return loss
+	}
+	differing := differences(run.readings[before], run.readings[after])
 	for _, group := range groups {
-		if loss := m.rejection(group, current); loss != nil {
+		if loss := m.rejection(group, run.graphs[after]); loss != nil {
 			return loss
 		}
 		if i := slices.IndexFunc(group.sinks, func(at *sink) bool { return differing[at] > 0 }); i >= 0 {
@@ -150,13 +169,21 @@ func (m *Migration) graph(v version, inputs map[string]*term.Term, groups []*Gro
 // rejection returns the loss for a new value that does not fit its type or fails its validation.
 func (m *Migration) rejection(group *Group, g *graph.Graph) *Loss {
 	for _, name := range group.New {
-		for _, problem := range g.Problems {
-			if problem.Certain && m.New.Variables[name].Block.Range().Overlaps(problem.Range) {
-				return &Loss{group.Old, problem.Message}
-			}
+		if message := refusalOf(m.New.Variables[name], g); message != "" {
+			return &Loss{group.Old, message}
 		}
 	}
 	return nil
+}
+
+// refusalOf says why a variable does not take its value, or is "".
+func refusalOf(variable *config.Variable, g *graph.Graph) string {
+	for _, problem := range g.Problems {
+		if problem.Certain && variable.Block.Range().Overlaps(problem.Range) {
+			return problem.Message
+		}
+	}
+	return ""
 }
 
 // reaching names the old variables of a group that reach a sink.
@@ -175,12 +202,7 @@ func (m *Migration) reaching(group *Group, at *sink) []string {
 func (m *Migration) follows(groups []*Group, values assignment) bool {
 	machine := ops.NewMachine(m.pair.env.Providers)
 	hasher := term.NewLooseHasher((*term.Term).Digest)
-	old := func(name string) *term.Term {
-		if values.old[name] == nil && m.Old.Variables[name].Required {
-			return graph.Unset(m.Old.Variables[name])
-		}
-		return graph.Assign(machine, m.Old.Variables[name], values.old[name])
-	}
+	old := m.asSeen(machine, values.old)
 	for _, group := range groups {
 		own := assignment{only(values.old, group.Old), only(values.current, group.New), values.others}
 		if m.compare([]*Group{group}, own) == nil {
@@ -207,6 +229,16 @@ func (m *Migration) follows(groups []*Group, values assignment) bool {
 		}
 	}
 	return true
+}
+
+// asSeen returns what the old module sees for each variable, given some values.
+func (m *Migration) asSeen(machine *ops.Machine, given map[string]*term.Term) func(name string) *term.Term {
+	return func(name string) *term.Term {
+		if given[name] == nil && m.Old.Variables[name].Required {
+			return graph.Unset(m.Old.Variables[name])
+		}
+		return graph.Assign(machine, m.Old.Variables[name], given[name])
+	}
 }
 
 func only(values map[string]*term.Term, names []string) map[string]*term.Term {

@@ -49,7 +49,8 @@ type Group struct {
 	// Compatible says that the new variable only adds optional attributes, so that every old value does as it is.
 	Compatible bool
 
-	sinks []*sink
+	sinks   []*sink
+	hazards []hazard
 	// unseen are the old variables that the module used where no plan shows it, and that nothing takes over.
 	unseen []string
 }
