@@ -56,6 +56,10 @@ func (r *roots) add(s *scenario.Scenario) {
 		c.kind = unit
 		c.layers = append(c.layers, r.unitLayers(s, name, locals)...)
 	}
+	evaluate := newLooseScope(r.set.Env.Providers, locals)
+	if c.kind == unit && (isRedeclared(m) || len(r.declared) > 0) {
+		evaluate = r.addSpreads(s, c, evaluate)
+	}
 	for _, name := range s.New.VarFiles {
 		if file, diags := r.set.Env.Loader.Values(r.set.New, name); !diags.HasErrors() {
 			l := &layer{now: restate.InVarFile(file), shared: r.isShared(s, name)}
@@ -75,7 +79,7 @@ func (r *roots) add(s *scenario.Scenario) {
 	}
 	changes := c.setsAny(func(name string) bool { return infer.Redeclared(m.old.Config, m.current.Config, name) }) || c.kind == unit && isRedeclared(m) || needsMore(m)
 	if len(c.layers) > 0 && (changes || len(r.declared) > 0 || set > 1 && !c.isRightAsItStands()) { // it takes two to trade places
-		c.at, c.scopes = c.layers[len(c.layers)-1].now.Range, []scope{newLooseScope(r.set.Env.Providers, locals)}
+		c.at, c.scopes = c.layers[len(c.layers)-1].now.Range, []scope{evaluate}
 		r.list = append(r.list, c)
 	}
 }
@@ -150,11 +154,7 @@ func (r *roots) unitLayers(s *scenario.Scenario, name string, locals hclsyntax.A
 		if file.Body.Attributes["inputs"] == nil && !file.JSON {
 			layers = append(layers, &layer{now: restate.NewInputs(file)})
 		}
-		for _, block := range file.Body.Blocks {
-			if block.Type == "locals" {
-				maps.Copy(locals, block.Body.Attributes)
-			}
-		}
+		maps.Copy(locals, localsOf(file))
 	}
 	return layers
 }

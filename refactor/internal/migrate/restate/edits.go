@@ -161,6 +161,8 @@ func (w *writer) add(kept []*Entry, arguments []argument) []hclwrite.Edit {
 	case w.kind == noInputs:
 		inputs := indented("{\n"+texts(nil, "\n")+"\n}", "")
 		return []hclwrite.Edit{insert(len(src), string(hclwrite.Append(src, inputsPrefix+inputs)[len(src):]))}
+	case w.kind == afterInputs:
+		return []hclwrite.Edit{w.mergeOver(texts(nil, "\n"))}
 	case len(kept) == 0 && w.File.JSON:
 		return []hclwrite.Edit{insert(open, texts(nil, ", "))}
 	case len(kept) == 0 && w.kind == varFile:

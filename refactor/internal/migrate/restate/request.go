@@ -82,7 +82,7 @@ func (s *Site) Restate(request Request) (*Result, error) {
 		if pinnable {
 			result.Pinnable = append(result.Pinnable, name)
 		}
-		if each.value != nil {
+		if each.value != nil && !w.isInherited(each) {
 			arguments = append(arguments, each)
 		}
 	}
@@ -207,6 +207,12 @@ func (w *writer) isAsItWas(each argument) bool {
 	return err == nil && was.text == each.value.text
 }
 
+// isInherited reports whether an argument would only repeat what reaches the site under its name.
+func (w *writer) isInherited(each argument) bool {
+	entry := w.inherited[each.name]
+	return entry != nil && entry.Text() == each.value.text
+}
+
 func (w *writer) keepsType(name string) bool {
 	old := w.Migration.Old.Variables[name]
 	return old != nil && old.Type.Equals(w.Migration.New.Variables[name].Type)
@@ -227,7 +233,7 @@ func (w *writer) changes(arguments []argument) []Change {
 		}
 	}
 	for _, name := range w.Remove {
-		if !used[name] && w.Entry(name) != nil {
+		if !used[name] && w.byName[name] != nil {
 			changes = append(changes, Change{From: []string{name}})
 		}
 	}

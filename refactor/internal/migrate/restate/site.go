@@ -8,6 +8,7 @@ package restate
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 
@@ -26,6 +27,8 @@ const (
 	object
 	// noInputs is the inputs that a Terragrunt file does not have yet.
 	noInputs
+	// afterInputs is an object that a Terragrunt file does not merge over its inputs yet.
+	afterInputs
 )
 
 // Site is one list of NAME = VALUE: a block's body, a var file or an object.
@@ -37,6 +40,8 @@ type Site struct {
 	kind    siteKind
 	entries []*Entry // in the order of the source
 	byName  map[string]*Entry
+	// inherited holds the values that reach it from elsewhere.
+	inherited map[string]*Entry
 }
 
 // Entry is one NAME = VALUE.
@@ -94,7 +99,7 @@ func (s *Site) Entry(name string) *Entry {
 	if s == nil {
 		return nil
 	}
-	return s.byName[name]
+	return cmp.Or(s.byName[name], s.inherited[name])
 }
 
 // Entries returns the entries in the order of the source.
@@ -125,14 +130,21 @@ func (s *Site) Reread(edits []hclwrite.Edit) (map[string]hclsyntax.Expression, e
 		}
 	}
 	values := map[string]hclsyntax.Expression{}
+	for name, entry := range s.inherited {
+		values[name] = entry.Expr
+	}
+	if s.kind == afterInputs && len(edits) == 0 {
+		return values, nil
+	}
 	if s.kind == noInputs {
 		if _, src, _ = bytes.Cut(src, []byte(inputsPrefix)); src == nil {
 			return values, nil
 		}
 	}
-	if s.File.JSON || s.kind == object || s.kind == noInputs {
+	if s.File.JSON || s.kind != block && s.kind != varFile {
 		expr, diags := config.ParseExpression(src, s.File.Name)
-		items, ok := expr.(*hclsyntax.ObjectConsExpr)
+		last, _ := lastOperand(expr)
+		items, ok := last.(*hclsyntax.ObjectConsExpr)
 		if diags.HasErrors() || !ok {
 			return nil, errUnreadable
 		}
