@@ -56,6 +56,7 @@ type Group struct {
 }
 
 // Output says where the value of an old output, or of an attribute of one, now is.
+// A new step may end with an index, as in ids[0].
 type Output struct{ Old, New []string }
 
 // Migration leads from one version of a module's interface to another.

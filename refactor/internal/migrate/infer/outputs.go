@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,9 +10,12 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
-// exposed holds the digest of each output, and of each attribute within one, in each sample.
-// Its keys are paths, joined by dots.
+// exposed holds the digest of each output, and of each attribute and element within one, in each sample.
+// Its keys are paths, as in a.b[0].
 type exposed map[string][]term.Digest
+
+// IsElement reports whether a path leads into a list.
+func IsElement(path string) bool { return strings.Contains(path, "[") }
 
 // exposed also returns the paths that differ from another only in which instance
 // of a block they read, where the other module has no such instances to tell them by.
@@ -25,13 +29,17 @@ func (s *search) exposed(v version, samples []map[string]*term.Term) (values exp
 	}
 	ambiguous = map[string]bool{}
 	for _, paths := range alike {
-		differ := slices.ContainsFunc(paths, func(path string) bool { return !slices.Equal(exact[path], exact[paths[0]]) })
 		for _, path := range paths {
-			ambiguous[path] = differ
+			ambiguous[path] = slices.ContainsFunc(paths, func(other string) bool {
+				return (IsElement(path) || !IsElement(other)) && !slices.Equal(exact[path], exact[other])
+			})
 		}
 	}
 	return values, ambiguous
 }
+
+// maxElements bounds the lists in which an old output is looked for.
+const maxElements = 8
 
 func digestOutputs(samples []map[string]*term.Term, hasher *term.Hasher) exposed {
 	values := exposed{}
@@ -43,6 +51,11 @@ func digestOutputs(samples []map[string]*term.Term, hasher *term.Hasher) exposed
 			}
 			if !value.Has(term.Failed) {
 				values[path][i] = hasher.Digest(value)
+			}
+			if list := value.Bare(); list.IsSequence() && !value.Type().IsSetType() && len(list.Args()) <= maxElements && !IsElement(path) {
+				for j, element := range list.Args() {
+					add(fmt.Sprintf("%s[%d]", path, j), element)
+				}
 			}
 			for j, key := range value.Bare().Keys() {
 				if hclsyntax.ValidIdentifier(key) && wordsIn(key) == nil {
@@ -85,12 +98,12 @@ func (s *search) outputs(declared []Output) []Output {
 	outputs := slices.Clone(declared)
 	for _, path := range sortedKeys(old) {
 		steps := strings.Split(path, ".")
-		if ambiguousBefore[path] || agree(old[path], current[path], counts) || slices.ContainsFunc(outputs, func(o Output) bool { return HasPrefix(steps, o.Old) }) {
+		if IsElement(path) || ambiguousBefore[path] || agree(old[path], current[path], counts) || slices.ContainsFunc(outputs, func(o Output) bool { return HasPrefix(steps, o.Old) }) {
 			continue
 		}
 		best := ""
 		for _, candidate := range fresh {
-			if agree(old[path], current[candidate], counts) && (best == "" || sharedWords(candidate, path) > sharedWords(best, path)) {
+			if agree(old[path], current[candidate], counts) && (best == "" || fitness(candidate, path) > fitness(best, path)) {
 				best = candidate
 			}
 		}
@@ -99,6 +112,14 @@ func (s *search) outputs(declared []Output) []Output {
 		}
 	}
 	return outputs
+}
+
+// fitness ranks the new paths that have an old one's value. A name is better than a position.
+func fitness(candidate, old string) float64 {
+	if IsElement(candidate) {
+		return -1 / (1 + sharedWords(candidate, old))
+	}
+	return sharedWords(candidate, old)
 }
 
 // faithful tells the samples that the formulas translate no worse than any other.

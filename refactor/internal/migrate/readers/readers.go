@@ -47,6 +47,8 @@ type step struct {
 	rest []refs.Step
 	// unchanged says that the old files have an argument with the same text.
 	unchanged bool
+	// legacySplat says that its argument may have a .* splat, after which an index picks an instance.
+	legacySplat bool
 }
 
 // NewIndex indexes files, given what they were in the old tree.
@@ -62,7 +64,7 @@ func NewIndex(files, old []*config.File) *Index {
 				chain := refs.Chain(expr)
 				for i, each := range chain {
 					if at := placeOf(each); len(chain[i:]) > len(index.steps[at].rest) {
-						index.steps[at] = step{chain[i:], unchanged}
+						index.steps[at] = step{chain[i:], unchanged, strings.Contains(argument.text, ".*")}
 					}
 				}
 			}
@@ -186,6 +188,9 @@ func (x *Index) edits(selections []refs.Step, untouched bool, migration *infer.M
 		if i := slices.IndexFunc(migration.Outputs, func(o infer.Output) bool { return infer.HasPrefix(path, o.Old) }); i >= 0 {
 			output := migration.Outputs[i]
 			last := found.rest[len(output.Old)-1]
+			if slices.ContainsFunc(output.New, infer.IsElement) && (found.legacySplat || x.lookups[placeOf(last)]) {
+				continue
+			}
 			edits = append(edits, Edit{hcl.RangeBetween(selection.Range, last.Range), strings.Join(output.Old, "."), strings.Join(output.New, "."), x.spell(output.New, last)})
 		}
 	}
