@@ -74,6 +74,8 @@ func (s *side) noteUses(whole *term.Term, validates bool) {
 				}
 			case t.Op() == term.OpEqual, t.IsCall("<") && args[1-i].Text() == "0":
 				p.choose(validates, args[1-i])
+			case i == 0 && t.IsCall("contains") && args[1].Op() == term.OpString && !slices.Contains(p.sought, args[1].Text()):
+				p.sought = append(p.sought, args[1].Text())
 			case i == 1 && t.IsCall("contains"):
 				p.choose(validates, args[0].Bare().Args()...)
 			case i == 1 && (t.Op() == term.OpIndex || t.IsCall("lookup")):

@@ -38,6 +38,8 @@ type part struct {
 	choices    []cty.Value
 	closed     bool
 	testedNull bool
+	// sought are the words that a list or set is tested for.
+	sought []string
 	// lookups holds the constant keys by which a map is read, each with the default that is given, or null.
 	lookups map[string]*term.Term
 	// factors are what it is multiplied by, and unit is what its samples are a multiple of.

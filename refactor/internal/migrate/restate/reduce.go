@@ -218,6 +218,9 @@ func (r reducer) call(expr *hclsyntax.FunctionCallExpr, to term.Constraint) *nod
 		return r.try(expr.Args[0], expr.Args[1], to)
 	case expr.Name == "lookup" && len(expr.Args) == 3 && !expr.ExpandFinal:
 		return r.lookup(expr, to)
+	case expr.Name == "compact" && len(expr.Args) == 1 && !expr.ExpandFinal && !r.substitute(expr).isLiteral():
+		list := r.operand(expr.Args[0])
+		return derived("compact("+list.text+")", primary, list)
 	case expr.Name != "one" && expr.Name != "length" || len(expr.Args) != 1 || expr.ExpandFinal:
 		return r.substitute(expr)
 	}
