@@ -166,7 +166,7 @@ func (s *search) candidatesFor(sl *slot) []*guess {
 			}
 		}
 	}
-	changed = append(changed, s.wordsForFlags(sl)...)
+	changed = slices.Concat(changed, s.wordsForFlags(sl), s.zippedLists(sl))
 	all := slices.Concat(copies, changed, constants, s.constantsFor(sl))
 	if p.isKey() && len(s.knownKeys(p.parent)) > 0 && !slices.ContainsFunc(copies, s.readsElement) {
 		all = s.constantsFor(sl) // one entry, under a key that the module knows
@@ -183,27 +183,6 @@ func (s *search) candidatesFor(sl *slot) []*guess {
 		seen[g.text] = true
 		return repeated
 	})
-}
-
-// wordsForFlags guesses that a list or set holds each word that it is tested for where the old flag of that name was set.
-func (s *search) wordsForFlags(sl *slot) []*guess {
-	var items []*guess
-	for _, word := range slices.Sorted(slices.Values(sl.part.sought)) {
-		var flag *part
-		for _, source := range sl.sources {
-			named := strings.Contains(source.name, strings.ReplaceAll(strings.ToLower(word), "-", "_"))
-			if named && source.Type == cty.Bool && s.isGone(source) && (flag == nil || len(source.name) < len(flag.name)) {
-				flag = source
-			}
-		}
-		if flag != nil {
-			items = append(items, compose(`%s ? %s : ""`, copyOf(flag), constant(cty.StringVal(word))))
-		}
-	}
-	if items == nil {
-		return nil
-	}
-	return []*guess{compose("compact([%s])", join(", ", items))}
 }
 
 // readsElement reports whether a guess copies a part of an old collection's elements that is gone.

@@ -58,6 +58,10 @@ func (r reducer) reduce(expr hclsyntax.Expression, to term.Constraint) *node {
 		return r.reference(expr.Traversal)
 	case *hclsyntax.RelativeTraversalExpr:
 		return r.traverse(r.operand(expr.Source), expr.Traversal)
+	case *hclsyntax.IndexExpr:
+		if key := r.operand(expr.Key); key.isLiteral() && !key.written && isPosition(key.value) {
+			return r.index(r.operand(expr.Collection), key.value)
+		}
 	case *hclsyntax.ObjectConsExpr:
 		return r.object(expr, to)
 	case *hclsyntax.TupleConsExpr:
@@ -83,6 +87,11 @@ func (r reducer) reduce(expr hclsyntax.Expression, to term.Constraint) *node {
 		return r.call(expr, to)
 	}
 	return r.substitute(expr)
+}
+
+func isPosition(key cty.Value) bool {
+	i, isWhole := term.FromValue(key).Int()
+	return key.Type() == cty.Number && isWhole && i >= 0
 }
 
 // byBranch reduces a formula. Where its one variable is a choice between objects
