@@ -166,6 +166,18 @@ func largePlan(objects int) []byte {
 	return append(text[:len(text)-1], "]}"...)
 }
 
+func TestReadStateFileWithAProviderForEachInstance(t *testing.T) {
+	const state = `{"version":4,"lineage":"l","resources":[{"mode":"managed","type":"t","name":"a",
+"instances":[{"index_key":"eu","provider":"provider[\"registry.opentofu.org/x/t\"].region[\"eu\"]"}]}]}`
+	var got []*tfjson.StateResource
+	if err := planjson.ReadState(strings.NewReader(state), collect(&got)); err != nil {
+		t.Fatal(err)
+	}
+	if len(got) != 1 || got[0].ProviderName != "registry.opentofu.org/x/t" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestMemoryDoesNotGrowWithThePlan(t *testing.T) {
 	const objects = 3000
 	text := largePlan(objects)

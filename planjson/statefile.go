@@ -1,6 +1,7 @@
 package planjson
 
 import (
+	"cmp"
 	stdjson "encoding/json"
 	"strings"
 
@@ -28,6 +29,7 @@ type rawInstance struct {
 	Index         jsontext.Value `json:"index_key"`
 	Status        string         `json:"status"`
 	Deposed       string         `json:"deposed"`
+	Provider      string         `json:"provider"` // OpenTofu puts it here for a provider with for_each
 	SchemaVersion uint64         `json:"schema_version"`
 	Dependencies  []string       `json:"dependencies"`
 	Attributes    jsontext.Value `json:"attributes"`
@@ -42,13 +44,11 @@ func (d *document) rawResource(visitor StateVisitor) error {
 	if err := d.into(&block); err != nil {
 		return err
 	}
-	_, provider, _ := strings.Cut(block.Provider, `provider["`)
-	provider, _, _ = strings.Cut(provider, `"]`)
 	for _, instance := range block.Instances {
 		index := d.values.decode(instance.Index)
 		resource := &tfjson.StateResource{
 			Address: block.address(index), Mode: block.Mode, Type: block.Type, Name: block.Name, Index: index,
-			ProviderName: provider, SchemaVersion: instance.SchemaVersion,
+			ProviderName: providerName(cmp.Or(instance.Provider, block.Provider)), SchemaVersion: instance.SchemaVersion,
 			DependsOn: instance.Dependencies, Tainted: instance.Status == "tainted", DeposedKey: instance.Deposed,
 		}
 		if err := d.visit(visitor, resource, func() { instance.fill(resource, &d.values) }); err != nil {
@@ -56,6 +56,13 @@ func (d *document) rawResource(visitor StateVisitor) error {
 		}
 	}
 	return nil
+}
+
+// providerName returns the source address within the address of a provider configuration.
+func providerName(configuration string) string {
+	_, name, _ := strings.Cut(configuration, `provider["`)
+	name, _, _ = strings.Cut(name, `"]`)
+	return name
 }
 
 func (r *rawResource) address(index any) string {
