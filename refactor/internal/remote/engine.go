@@ -25,11 +25,9 @@ const callName = "wanted"
 // registries, credentials and mirrors. That command reads no backend and starts
 // no provider.
 func (s *store) fromEngine(ctx context.Context, r request, kind engine.Kind) (copyOnDisk, error) {
-	binary, err := planjson.FindEngine(kind.String())
+	binary, err := planjson.FindEngine(r.downloaders(kind)...)
 	if err != nil {
-		if binary, err = planjson.FindEngine("terraform", "tofu"); err != nil {
-			return copyOnDisk{}, fmt.Errorf("it takes the engine to download it, and %w", err)
-		}
+		return copyOnDisk{}, fmt.Errorf("it takes the engine to download it, and %w", err)
 	}
 	return s.cache.stage(func(dir string) (copyOnDisk, error) {
 		if err := os.WriteFile(filepath.Join(dir, "main.tf"), rootCalling(r), 0o600); err != nil {
@@ -50,6 +48,18 @@ func (s *store) fromEngine(ctx context.Context, r request, kind engine.Kind) (co
 		}
 		return copyOnDisk{}, cmp.Or(err, fmt.Errorf("%s get installed nothing", binary.Name()))
 	})
+}
+
+// downloaders names the programs that can get a release, the tree's own engine first.
+func (r release) downloaders(kind engine.Kind) []string {
+	terraform, tofu := engine.Terraform.String(), engine.OpenTofu.String()
+	switch {
+	case r.inOCI():
+		return []string{tofu}
+	case kind == engine.OpenTofu:
+		return []string{tofu, terraform}
+	}
+	return []string{terraform, tofu}
 }
 
 // keep caches a download under what it turned out to be.

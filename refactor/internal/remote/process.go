@@ -27,9 +27,11 @@ var (
 // networkProtocols are the transports that a source may name. The others run commands.
 const networkProtocols = "https:http:ssh:git"
 
-// redirecting are the variables that would send git or the engine to the user's own repository or folder.
+// redirecting are the variables that would send git or the engine to the user's own repository or
+// folder, or change what its arguments mean. Git sets several of them for its hooks.
 var redirecting = []string{
 	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX", "GIT_NAMESPACE",
+	"GIT_LITERAL_PATHSPECS",
 	"TF_DATA_DIR", "TF_CLI_ARGS", "TF_CLI_ARGS_get", "TF_WORKSPACE", "TF_LOG",
 }
 

@@ -22,7 +22,7 @@ type kind uint8
 const (
 	gitRepository kind = iota + 1
 	registry
-	// download is any other source that the engine knows: an archive, a bucket, Mercurial.
+	// download is any other source that the engine knows: an archive, a bucket, Mercurial, OCI.
 	download
 )
 
@@ -54,6 +54,9 @@ var (
 	commitID = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
 	// numbered matches what holds a version number or a hash.
 	numbered = regexp.MustCompile(`\d\.\d|(^|\W)v\d|[0-9a-f]{7}|(?i:versionid|version|generation)=`)
+	// notTheFile matches the start of a download's address whose digits say nothing
+	// of the file: the version of an API, or a bucket, which often holds an account's number.
+	notTheFile = regexp.MustCompile(`^(www\.googleapis\.com/storage/v\d+/[^/]+|(s3([.-][\w.-]+)?\.amazonaws|storage\.googleapis)\.com/[^/]+|[^/]+(/api/v\d+(/projects/[^/]+)?)?)/`)
 
 	errUnknownForm = errors.New("its source is in no form that tfshift can fetch")
 )
@@ -96,6 +99,9 @@ func parse(source, constraint string) (request, error) {
 		return r, errUnknownForm
 	}
 	r.kind, r.pkg, r.version = download, location.Host+location.Path, query
+	if location.Scheme == "oci" {
+		r.pkg = "oci:" + r.pkg
+	}
 	return r, nil
 }
 
@@ -153,18 +159,20 @@ func startsLikeOption(location *url.URL) bool {
 // onDisk reports whether the package is a git repository on this machine.
 func (r release) onDisk() bool { return strings.HasPrefix(r.pkg, "file:") }
 
+// inOCI reports whether the package is in an OCI registry, which only OpenTofu reads.
+func (r release) inOCI() bool { return strings.HasPrefix(r.pkg, "oci:") }
+
 // looksPinned reports whether the source alone suggests that it always gives the
 // same files. Only a repository can tell a tag from a branch for certain.
 func (r release) looksPinned() bool {
-	switch r.kind {
-	case registry:
+	switch {
+	case r.kind == registry:
 		_, err := version.NewVersion(r.version)
 		return err == nil
-	case gitRepository:
+	case r.kind == gitRepository, r.inOCI():
 		return numbered.MatchString(r.version)
 	}
-	_, file, _ := strings.Cut(r.pkg, "/")
-	return numbered.MatchString(file + "?" + r.version)
+	return numbered.MatchString(notTheFile.ReplaceAllString(r.pkg+"/", "") + "?" + r.version)
 }
 
 // sameModule reports whether two releases differ at most in their version.

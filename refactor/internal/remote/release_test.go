@@ -3,6 +3,8 @@ package remote
 import (
 	"strings"
 	"testing"
+
+	"github.com/tfshift/tfshift/refactor/internal/engine"
 )
 
 func TestParse(t *testing.T) {
@@ -28,6 +30,38 @@ func TestParse(t *testing.T) {
 		got, err := parse(test.source, test.constraint)
 		if err != nil || got.release != test.want || got.url != test.url || got.looksPinned() != test.pinned {
 			t.Errorf("%s: %#v, pinned %t, %v", test.source, got, got.looksPinned(), err)
+		}
+	}
+}
+
+func TestOnlyTheFileOfADownloadPinsIt(t *testing.T) {
+	for source, want := range map[string]bool{
+		"gcs::https://www.googleapis.com/storage/v1/modules/vpc.zip":             false,
+		"gcs::https://www.googleapis.com/storage/v1/modules/vpc-1.2.zip":         true,
+		"www.googleapis.com/storage/v1/modules/v2/vpc.zip":                       true,
+		"s3::https://s3-eu-west-1.amazonaws.com/modules-123456789012/vpc.zip":    false,
+		"s3::https://s3.amazonaws.com/modules-123456789012/vpc.zip?version=Ab":   true,
+		"modules-123456789012.s3.eu-west-1.amazonaws.com/vpc.zip":                false,
+		"modules.s3.eu-west-1.amazonaws.com/v1.2/vpc.zip":                        true,
+		"https://127.0.0.1/api/v4/projects/12345678/repository/archive.zip":      false,
+		"https://127.0.0.1/api/v4/projects/1/packages/generic/vpc/1.2.0/vpc.zip": true,
+		"https://127.0.0.1?archive=zip":                                          false,
+		"oci://127.0.0.1/vpc-v2":                                                 false,
+		"oci://127.0.0.1/vpc-v2?tag=latest":                                      false,
+		"oci://127.0.0.1/vpc//a?tag=1.2.0":                                       true,
+		"oci://127.0.0.1/vpc?digest=sha256:0a1b2c3d":                             true,
+	} {
+		if got, err := parse(source, ""); err != nil || got.looksPinned() != want {
+			t.Errorf("%s: pinned %t, %v", source, got.looksPinned(), err)
+		}
+	}
+}
+
+func TestOnlyOpenTofuDownloadsFromOCI(t *testing.T) {
+	for source, want := range map[string]string{"oci://127.0.0.1/vpc": "tofu", "https://127.0.0.1/vpc.zip": "terraform tofu"} {
+		r, _ := parse(source, "")
+		if got := strings.Join(r.downloaders(engine.Either), " "); got != want {
+			t.Errorf("%s: got %q, want %q", source, got, want)
 		}
 	}
 }

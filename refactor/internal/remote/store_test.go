@@ -157,6 +157,8 @@ func TestInstalledModules(t *testing.T) {
 	expect(t, s, engine.Either, packaged, "1.2.0", "# 1.2.0", root)
 	git(t, root, "add", manifestFile)
 	expect(t, s, engine.Either, packaged, "1.2.0", errOffline.Error(), root)
+	t.Setenv("GIT_LITERAL_PATHSPECS", "1") // as in a hook of git --literal-pathspecs
+	expect(t, s, engine.Either, packaged, "1.2.0", errOffline.Error(), root)
 
 	s.Repository = ""
 	must(t, os.Chtimes(filepath.Join(root, modulesFolder, "packaged", "sub", "main.tf"), time.Time{}, time.Now().Add(time.Minute)))
