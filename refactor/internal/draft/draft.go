@@ -12,7 +12,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/internal/config"
@@ -103,7 +102,7 @@ func (d *Draft) Edit(file *config.File, edits []hclwrite.Edit) error {
 // Changes returns the files that differ from the disk, by their real names in the tree.
 func (d *Draft) Changes() ([]hclwrite.Change, error) {
 	var changes []hclwrite.Change
-	for _, name := range slices.SortedFunc(maps.Keys(d.files), strings.Compare) {
+	for _, name := range slices.Sorted(maps.Keys(d.files)) {
 		before, err := d.disk.ReadFile(name)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
