@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/explain"
+	"github.com/tfshift/tfshift/refactor/internal/prove"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
@@ -34,7 +35,9 @@ func Explain(ctx context.Context, options Options, address string) (*report.Expl
 		return nil, c.located(err)
 	}
 	var explanation report.Explanation
+	var outcomes []*prove.Outcome
 	for _, v := range verdicts {
+		outcomes = append(outcomes, v.outcome)
 		deployment := explain.Deployment{Outcome: v.outcome, Pairing: moved.Pairings[v.Scenario], Findings: v.findings, Position: c.position}
 		if len(verdicts) > 1 {
 			deployment.Name = v.Name
@@ -43,7 +46,11 @@ func Explain(ctx context.Context, options Options, address string) (*report.Expl
 		explanation.Accounts = append(explanation.Accounts, deployment.Handovers(wanted, c.result)...)
 	}
 	if len(explanation.Accounts) == 0 {
-		return nil, fmt.Errorf("no deployment that the change affects has a managed resource at %s, before or after it", wanted)
+		err := fmt.Errorf("no deployment that the change affects has a managed resource at %s, before or after it", wanted)
+		if nearest, found := explain.Nearest(wanted, outcomes); found {
+			err = fmt.Errorf("%w; did you mean %s?", err, nearest)
+		}
+		return nil, err
 	}
 	return &explanation, nil
 }
