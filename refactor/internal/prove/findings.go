@@ -34,12 +34,19 @@ func (o *Outcome) Findings() []report.Finding {
 		}
 		findings = append(findings, finding)
 	}
+	rejected := slices.ContainsFunc(o.Problems, func(f report.Finding) bool { return f.Rule == report.InvalidConfiguration })
 	for _, kept := range o.Kept {
-		if kept.Change != nil {
+		if kept.Change != nil && (!rejected || !kept.Change.onlyErrors()) {
 			findings = append(findings, o.alteration(kept))
 		}
 	}
 	return findings
+}
+
+// onlyErrors reports whether all that differs is arguments that now fail. Where
+// the error itself is reported, such a change only repeats it.
+func (c *Change) onlyErrors() bool {
+	return len(c.Doubts) == 0 && !slices.ContainsFunc(c.Parts, func(part Part) bool { return part.New == nil || !part.New.Has(term.Failed) })
 }
 
 // halfOpen reports whether an address is that of a module which one side has
