@@ -1,12 +1,15 @@
 package graph
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
+	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
 // waiter collects the blocks whose pending changes put off a read until apply.
@@ -44,6 +47,26 @@ func (i *Instance) Awaits() []addr.Instance {
 	w := waiter{seen: map[scopedName]bool{}}
 	w.dependsOn(i.Module, i.Call.DependsOn)
 	return w.blocks
+}
+
+// Predecessors returns a tuple of the resources that the instance's own
+// replace_triggered_by and depends_on name, or nil if there are none.
+func (i *Instance) Predecessors() *term.Term {
+	if i.Resource == nil {
+		return nil
+	}
+	named := slices.Clone(i.Triggers.Args())
+	for _, expr := range i.Resource.DependsOn {
+		for _, reference := range expr.Variables() {
+			if name, _ := refs.Parse(reference); name.Kind == refs.Resource {
+				named = append(named, term.Ref(&term.Target{Addr: addr.Instance{Module: i.Module.Addr, Resource: name.Resource}}))
+			}
+		}
+	}
+	if len(named) == 0 {
+		return nil
+	}
+	return term.Tuple(named...)
 }
 
 // dependsOn adds a depends_on, and those of the enclosing calls. A resource

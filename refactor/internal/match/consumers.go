@@ -1,9 +1,11 @@
 package match
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
+	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -37,11 +39,47 @@ func (m *matcher) followConsumers(accept func(old, current *node) bool) (found b
 	return found
 }
 
+// followTwins pairs equal objects by their consumers. New keys can reorder a
+// list, so a position in one does not count against what the twins are called.
+func (m *matcher) followTwins(classes []*class) bool {
+	var namesakes map[*node]*node
+	return m.followConsumers(func(old, current *node) bool {
+		if equal := m.equal(old, current); !equal || old.usedByName(current) || !keyed(old) && !keyed(current) {
+			return equal
+		}
+		if mayBeReordered(old, current) {
+			return false
+		}
+		if namesakes == nil {
+			namesakes = map[*node]*node{}
+			for _, twins := range classes {
+				maps.Copy(namesakes, twins.namesakes(allTags))
+			}
+		}
+		return cmp.Or(namesakes[old], current) == current && cmp.Or(namesakes[current], old) == old
+	})
+}
+
+// mayBeReordered reports whether a veto may rest on no more than the order that keys give a list.
+func mayBeReordered(old, current *node) bool {
+	return (old.vetoedWith != nil || current.vetoedWith != nil) && (keyed(old) || keyed(current))
+}
+
+// keyed reports whether for_each makes an instance, or one of its modules.
+func keyed(n *node) bool {
+	return n.Addr.Key.Kind() == addr.ForEach ||
+		slices.ContainsFunc(n.Addr.Module.Steps(), func(step addr.Step) bool { return step.Key.Kind() == addr.ForEach })
+}
+
+// usedByName reports whether a consumer refers to two nodes at one place that is not a position in a list.
+func (n *node) usedByName(other *node) bool {
+	return slices.ContainsFunc(n.votes, func(v vote) bool { return v.other == other && !v.listed })
+}
+
 // takesOver reports whether an edited object can be the one that its consumers
 // now refer to. A position in a list may as well be one member leaving and another joining.
 func (m *matcher) takesOver(old, current *node) bool {
-	named := slices.ContainsFunc(old.votes, func(v vote) bool { return v.other == current && !v.listed })
-	return m.compatible(old, current) && (named || m.reworded(old, current) == nil)
+	return m.compatible(old, current) && (old.usedByName(current) || !mayBeReordered(old, current) && m.reworded(old, current) == nil)
 }
 
 // choice returns the one unpaired object that all of a node's consumers point

@@ -36,6 +36,8 @@ type Object struct {
 
 	// Exists, Families and Element are as in graph.Instance. Each may be nil.
 	Exists, Families, Element *term.Term
+	// After is what graph.Instance.Predecessors returns.
+	After *term.Term
 }
 
 // Side is the old or the new objects of one deployment.
@@ -78,6 +80,7 @@ const (
 	SameName      Evidence = "same name, and no value against it"
 	TieByAlias    Evidence = "same arguments and provider alias"
 	TieByGuard    Evidence = "same arguments and condition"
+	TieByOrder    Evidence = "same arguments and dependencies"
 	TieByElement  Evidence = "same arguments and list element"
 	TieByName     Evidence = "same arguments and name"
 	TieByKey      Evidence = "same arguments and key"
@@ -184,7 +187,7 @@ func (m *matcher) run() {
 	for len(m.old.unpaired()) > 0 && len(m.new.unpaired()) > 0 {
 		classes := m.classify()
 		switch {
-		case m.pairUnique(classes), m.followConsumers(m.equal), m.breakTies(classes):
+		case m.pairUnique(classes), m.followTwins(classes), m.breakTies(classes):
 		case len(displaced) > 0:
 			m.restore(displaced)
 			displaced = nil

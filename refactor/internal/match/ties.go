@@ -1,6 +1,8 @@
 package match
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -40,7 +42,7 @@ func (m *matcher) breakTies(classes []*class) bool {
 				return true
 			}
 		}
-		if m.pairByWords(among) {
+		if m.pairByTags(among, labels) || m.pairByTags(among, longWords) {
 			return true
 		}
 	}
@@ -85,6 +87,7 @@ func (m *matcher) tieBreaks() []tieBreak {
 		{TieByName, byText(local)},
 		{TieByKey, byText(func(n *node) string { return home(n) + keysOf(n.Addr) })},
 		{TieByKey, byText(func(n *node) string { return keysOf(n.Addr) })},
+		{TieByOrder, func(n *node) (term.Digest, bool) { return n.hash(n.After), n.After != nil }},
 	}
 }
 
@@ -104,44 +107,83 @@ func keysOf(address addr.Instance) string {
 	return keys.String() + address.Key.String()
 }
 
-// pairByWords pairs twins that alone share a word of their addresses, such as
-// password_alice and password["alice"].
-func (m *matcher) pairByWords(classes []*class) (found bool) {
+// pairByTags pairs twins that alone share a tag, such as password_alice and password["alice"].
+func (m *matcher) pairByTags(classes []*class, tags func(*node) []string) (found bool) {
 	for _, twins := range classes {
-		holders := map[string]*class{}
-		for _, n := range slices.Concat(twins.old, twins.new) {
-			for _, word := range wordsOf(n.Addr) {
-				if holders[word] == nil {
-					holders[word] = &class{}
-				}
-				if n.side.isNew {
-					holders[word].new = append(holders[word].new, n)
-				} else {
-					holders[word].old = append(holders[word].old, n)
-				}
-			}
-		}
-		sharer := func(n *node) (only *node) {
-			for _, word := range wordsOf(n.Addr) {
-				if c := holders[word]; c.unique() && len(word) > 2 {
-					other := c.new[0]
-					if n.side.isNew {
-						other = c.old[0]
-					}
-					if only != nil && only != other {
-						return nil
-					}
-					only = other
-				}
-			}
-			return only
-		}
+		shared := twins.namesakes(tags)
 		for _, old := range twins.old {
-			if current := sharer(old); current != nil && sharer(current) == old && len(twins.old) > 1 {
+			if current := shared[old]; current != nil && shared[current] == old && len(twins.old) > 1 {
 				m.pair(old, current, TieByName)
 				found = true
 			}
 		}
 	}
 	return found
+}
+
+// namesakes returns, for each twin that has just one, the twin of the other side
+// with which it alone shares a tag.
+func (c *class) namesakes(tags func(*node) []string) map[*node]*node {
+	all := slices.Concat(c.old, c.new)
+	holders := map[string]*class{}
+	for _, n := range all {
+		for _, tag := range tags(n) {
+			if holders[tag] == nil {
+				holders[tag] = &class{}
+			}
+			if n.side.isNew {
+				holders[tag].new = append(holders[tag].new, n)
+			} else {
+				holders[tag].old = append(holders[tag].old, n)
+			}
+		}
+	}
+	shared, torn := map[*node]*node{}, map[*node]bool{}
+	for _, holder := range holders {
+		if holder.unique() {
+			for n, other := range map[*node]*node{holder.old[0]: holder.new[0], holder.new[0]: holder.old[0]} {
+				torn[n] = torn[n] || shared[n] != nil && shared[n] != other
+				shared[n] = other
+			}
+		}
+	}
+	maps.DeleteFunc(shared, func(n, _ *node) bool { return torn[n] })
+	return shared
+}
+
+// longWords are the words of an address that are too long to agree by chance.
+func longWords(n *node) []string {
+	return slices.DeleteFunc(wordsOf(n.Addr), func(word string) bool { return len(word) <= 2 })
+}
+
+// labels are the whole names that an instance goes by: its owners, and those of its blocks.
+func labels(n *node) []string {
+	names := append(owners(n), blockName(n))
+	for _, step := range n.Addr.Module.Steps() {
+		names = append(names, step.Name)
+	}
+	names = slices.DeleteFunc(plain(names), func(name string) bool { return slices.Contains(fillers, name) })
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// allTags are an instance's labels and words, and the digest of its element.
+func allTags(n *node) []string {
+	tags := append(labels(n), longWords(n)...)
+	if n.Element != nil {
+		tags = append(tags, fmt.Sprint(n.hash(n.Element)))
+	}
+	slices.Sort(tags)
+	return slices.Compact(tags)
+}
+
+var separators = strings.NewReplacer("_", "-", ".", "-", " ", "-")
+
+// plain respells names without their case and their choice of separator.
+func plain(names []string) []string {
+	respelled := make([]string, len(names))
+	for i, name := range names {
+		respelled[i] = separators.Replace(strings.ToLower(name))
+	}
+	return respelled
 }

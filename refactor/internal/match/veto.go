@@ -25,6 +25,7 @@ func (m *matcher) veto() (found bool) {
 	m.readVotes()
 	m.rehash()
 	j := &jury{matcher: m, consumers: map[*node][]*node{}, supporters: map[*node][]*node{}, rulings: map[*node]ruling{}, exported: map[*node]bool{}}
+	j.readKeys()
 	for _, n := range slices.Concat(m.old.nodes, m.new.nodes) {
 		for _, used := range n.side.referredTo(n.Args) {
 			j.consumers[used] = append(j.consumers[used], n)
@@ -44,7 +45,7 @@ func (m *matcher) veto() (found bool) {
 			continue
 		}
 		for _, l := range links {
-			if l.old.partner == l.new {
+			if l.old.partner == l.new && (!l.listed || !j.succeeded(l.old)) {
 				j.supporters[l.old] = append(j.supporters[l.old], consumer)
 			}
 		}
@@ -89,7 +90,11 @@ type jury struct {
 	// supporters holds the paired consumers that refer to both ends of a pair; nil stands for the outputs.
 	supporters map[*node][]*node
 	// exported holds the objects behind an output that only one side has.
-	exported   map[*node]bool
+	exported map[*node]bool
+	// named holds the arguments of the old twins of which one trades a name for the same key.
+	named map[term.Digest]bool
+	// owned holds the old blocks of which an instance keeps its owner.
+	owned      map[addr.Instance]bool
 	rulings    map[*node]ruling
 	neighbours map[addr.Module][]*node
 }
@@ -122,6 +127,8 @@ func (j *jury) deliberate(old, current *node) ruling {
 	switch {
 	case slices.Contains(j.supporters[old], nil) && (!strays(old) || !strays(current)):
 		return upheld // an output lists a joiner's where it listed a leaver's, so consumers overrule it
+	case slices.Contains([]Evidence{TieByElement, TieByName, TieByKey}, old.evidence) && j.shareConsumer(old, current):
+		// New keys have reordered the consumer's list.
 	case old.evidence == SamePlace, old.evidence == TieByElement:
 		if strays(old) && strays(current) && anonymous {
 			return vetoed
@@ -130,10 +137,23 @@ func (j *jury) deliberate(old, current *node) ruling {
 		return vetoed
 	case anonymous && j.exported[old] && j.exported[current] && blockName(old) != blockName(current):
 		return vetoed
-	case !j.followsMover(old) && j.otherOwner(old, current):
+	case !j.followsMover(old) && j.otherOwner(old, current), j.leftOver(old):
 		return vetoed
 	}
 	return tolerated
+}
+
+// shareConsumer reports whether one paired object uses both, at whatever place.
+func (j *jury) shareConsumer(old, current *node) bool {
+	users := make(map[*node]bool, len(j.consumers[current]))
+	for _, consumer := range j.consumers[current] {
+		users[consumer] = true
+	}
+	return slices.ContainsFunc(j.consumers[old], func(consumer *node) bool { return users[consumer.partner] && !j.suspect(consumer) })
+}
+
+func overlap(a, b []string) bool {
+	return slices.ContainsFunc(a, func(text string) bool { return slices.Contains(b, text) })
 }
 
 // followsMover reports whether an object alone refers, as it does, to one that has
@@ -147,7 +167,7 @@ func (j *jury) followsMover(old *node) bool {
 // different owners: they have different for_each keys, or all their neighbours part ways.
 func (j *jury) otherOwner(old, current *node) bool {
 	before, after := owners(old), owners(current)
-	if len(before) > 0 && len(after) > 0 && !slices.ContainsFunc(before, func(key string) bool { return slices.Contains(after, key) }) {
+	if len(before) > 0 && len(after) > 0 && !overlap(plain(before), plain(after)) {
 		return !mentions(old, before) && !mentions(current, after)
 	}
 	from, to := old.Addr.Module, current.Addr.Module

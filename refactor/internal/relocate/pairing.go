@@ -104,7 +104,7 @@ func SideOf(providers *provider.Table, g *graph.Graph, ignore func(resourceType,
 		object := match.Object{
 			Addr: instance.Addr, At: instance.Addr, Type: instance.Addr.Resource.Type, Args: instance.Args,
 			Place: placeOf(providers, instance), Alias: instance.Provider.Ref.Alias,
-			Exists: instance.Exists, Families: instance.Families, Element: instance.Element,
+			Exists: instance.Exists, Families: instance.Families, Element: instance.Element, After: instance.Predecessors(),
 		}
 		if instance.Resource == nil {
 			object.Type, object.Args = opaque(instance.Args)

@@ -1,0 +1,56 @@
+package match
+
+import (
+	"strings"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// readKeys notes where pairs show that keys say whose an object is.
+func (j *jury) readKeys() {
+	j.named, j.owned = map[term.Digest]bool{}, map[addr.Instance]bool{}
+	for _, old := range j.old.nodes {
+		switch {
+		case old.partner == nil || !j.commonplace(old):
+		case gainsOrLosesOwner(old) && keyIsName(old):
+			j.named[old.Args.Digest()] = true
+		case overlap(owners(old), owners(old.partner)):
+			j.owned[old.Addr.Static()] = true
+		}
+	}
+}
+
+// succeeded reports whether a pair has two owners where its twins keep theirs. A
+// joiner takes a leaver's position in a list, so that says nothing for the pair.
+func (j *jury) succeeded(old *node) bool {
+	current := old.partner
+	if !j.suspect(old) || old.Element != nil && old.hash(old.Element) == current.hash(current.Element) {
+		return false
+	}
+	return j.nameless(old) || j.owned[old.Addr.Static()] && !keyIsName(old) && j.otherOwner(old, current)
+}
+
+// nameless reports whether a pair's key is not the other end's name, as it is for its twins.
+func (j *jury) nameless(old *node) bool {
+	return j.named[old.Args.Digest()] && gainsOrLosesOwner(old) && !keyIsName(old)
+}
+
+// leftOver reports whether two twins are paired only because the others are
+// taken, and those show that keys repeat names, which here they do not.
+func (j *jury) leftOver(old *node) bool {
+	unsupported := old.evidence == SameArguments || old.evidence == SameConsumers && len(j.supporters[old]) == 0
+	return unsupported && j.nameless(old)
+}
+
+func gainsOrLosesOwner(old *node) bool {
+	return (len(owners(old)) > 0) != (len(owners(old.partner)) > 0)
+}
+
+// keyIsName reports whether an owner of one end of a pair is a word of the other's address.
+func keyIsName(old *node) bool {
+	names := func(owned, other *node) bool {
+		return overlap(words(strings.Join(owners(owned), " ")), wordsOf(other.Addr))
+	}
+	return names(old, old.partner) || names(old.partner, old)
+}
