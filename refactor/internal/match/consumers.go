@@ -16,6 +16,8 @@ type link struct {
 	// listed says that the place is a position in a list, which a change of
 	// keys can reorder.
 	listed bool
+	// member says that the place is within a list, be it the only one there.
+	member bool
 }
 
 // vote is a link as one of its ends sees it.
@@ -133,6 +135,7 @@ func (m *matcher) readVotes() (voted []*node) {
 type aligner struct {
 	*matcher
 	links []link
+	lists int // how many lie around the place
 	seen  map[[2]*term.Term]bool
 }
 
@@ -147,6 +150,10 @@ func (a *aligner) align(before, after *term.Term, listed bool) {
 		return
 	}
 	a.seen[[2]*term.Term{before, after}] = true
+	if before.IsSequence() {
+		a.lists++
+		defer func() { a.lists-- }()
+	}
 	switch {
 	case before.Op() == term.OpRef && after.Op() == term.OpRef:
 		a.link(before, after, listed)
@@ -184,7 +191,7 @@ func (a *aligner) alignByType(before, after *term.Term, listed bool) {
 	var lost []*node
 	for _, n := range old {
 		if shared[n] {
-			a.links = append(a.links, link{n, n.partner, listed})
+			a.links = append(a.links, link{n, n.partner, listed, a.lists > 0})
 			shared[n.partner] = true
 		} else {
 			lost = append(lost, n)
@@ -193,14 +200,14 @@ func (a *aligner) alignByType(before, after *term.Term, listed bool) {
 	gained := slices.DeleteFunc(current, func(n *node) bool { return shared[n] })
 	for _, c := range group(lost, gained, func(n *node) (string, bool) { return n.Type, true }) {
 		if c.unique() {
-			a.links = append(a.links, link{c.old[0], c.new[0], listed || len(old) > 1})
+			a.links = append(a.links, link{c.old[0], c.new[0], listed || len(old) > 1, a.lists > 0})
 		}
 	}
 }
 
 func (a *aligner) link(before, after *term.Term, listed bool) {
 	if old, current := a.old.byAddress[before.Target().Addr], a.new.byAddress[after.Target().Addr]; old != nil && current != nil {
-		a.links = append(a.links, link{old, current, listed})
+		a.links = append(a.links, link{old, current, listed, a.lists > 0})
 	}
 }
 

@@ -21,14 +21,17 @@ func (j *jury) readKeys() {
 	}
 }
 
-// succeeded reports whether a pair has two owners where its twins keep theirs. A
-// joiner takes a leaver's position in a list, so that says nothing for the pair.
-func (j *jury) succeeded(old *node) bool {
-	current := old.partner
-	if !j.suspect(old) || old.Element != nil && old.hash(old.Element) == current.hash(current.Element) {
+// succeeded reports whether a link in a list joins two owners. A joiner takes a
+// leaver's position in a list, so that says nothing for the pair.
+func (j *jury) succeeded(l link) bool {
+	old, current := l.old, l.new
+	switch {
+	case !l.listed && !l.member, !j.suspect(old), old.Element != nil && old.hash(old.Element) == current.hash(current.Element):
 		return false
+	case keyed(old) && keyed(current) && !keyIsName(old) && j.otherOwner(old, current):
+		return true
 	}
-	return j.nameless(old) || j.owned[old.Addr.Static()] && !keyIsName(old) && j.otherOwner(old, current)
+	return l.listed && (j.nameless(old) || j.owned[old.Addr.Static()] && !keyIsName(old) && j.otherOwner(old, current))
 }
 
 // nameless reports whether a pair's key is not the other end's name, as it is for its twins.

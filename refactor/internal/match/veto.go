@@ -45,7 +45,7 @@ func (m *matcher) veto() (found bool) {
 			continue
 		}
 		for _, l := range links {
-			if l.old.partner == l.new && (!l.listed || !j.succeeded(l.old)) {
+			if l.old.partner == l.new && !j.succeeded(l) {
 				j.supporters[l.old] = append(j.supporters[l.old], consumer)
 			}
 		}
