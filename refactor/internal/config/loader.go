@@ -21,15 +21,16 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfshift/tfshift/refactor/internal/engine"
+	"github.com/tfshift/tfshift/refactor/internal/memo"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 )
 
 // Loader parses each distinct file once, whichever tree holds it. It is safe
 // for concurrent use. A tree must be comparable and must not change.
 type Loader struct {
-	folders memo[folderKey, *Module]
-	modules memo[string, *Module] // by the identity of their files
-	files   memo[fileKey, *File]
+	folders memoized[folderKey, *Module]
+	modules memoized[string, *Module] // by the identity of their files
+	files   memoized[fileKey, *File]
 	parsers chan struct{} // bounds the files being read and parsed at one time
 }
 
@@ -45,15 +46,13 @@ type fileKey struct {
 	content string
 }
 
-// memo computes one result for each key, and makes other callers wait for it.
-type memo[K comparable, V any] struct{ results sync.Map }
+// memoized keeps diagnostics too, which callers may append to.
+type memoized[K comparable, V any] struct {
+	results memo.Fallible[K, V, hcl.Diagnostics]
+}
 
-func (m *memo[K, V]) get(key K, compute func() (V, hcl.Diagnostics)) (V, hcl.Diagnostics) {
-	result, ok := m.results.Load(key)
-	if !ok {
-		result, _ = m.results.LoadOrStore(key, sync.OnceValues(compute))
-	}
-	value, diags := result.(func() (V, hcl.Diagnostics))()
+func (m *memoized[K, V]) get(key K, compute func() (V, hcl.Diagnostics)) (V, hcl.Diagnostics) {
+	value, diags := m.results.Get(key, compute)
 	return value, slices.Clip(diags)
 }
 

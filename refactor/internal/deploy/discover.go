@@ -11,6 +11,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/memo"
 	"github.com/tfshift/tfshift/refactor/internal/settings"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/report"
@@ -55,9 +56,9 @@ type discovery struct {
 	// findings are about stacks, which belong to no folder.
 	findings []report.Finding
 
-	called memo[string, bool]
-	reads  memo[*config.Module, *reads]
-	values memo[*config.File, fileValues]
+	called memo.Map[string, bool]
+	reads  memo.Map[*config.Module, *reads]
+	values memo.Map[*config.File, fileValues]
 }
 
 func (d *discovery) views() []*view { return []*view{d.old, d.new} }

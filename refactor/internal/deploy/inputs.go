@@ -87,7 +87,7 @@ func (d *discovery) valuesIn(tree source.Tree, name string) (map[string]*term.Te
 	if diags.HasErrors() {
 		return nil, diags
 	}
-	result := d.values.get(file, func() fileValues {
+	result := d.values.Get(file, func() fileValues {
 		result := fileValues{values: map[string]*term.Term{}}
 		for _, key := range sortedKeys(file.Body.Attributes) {
 			value, diags := settings.Constant(file.Body.Attributes[key].Expr)

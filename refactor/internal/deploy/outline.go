@@ -121,7 +121,7 @@ func spread(seeds []string, next func(string) []string) map[string]bool {
 
 // isCalled reports whether a module on either side calls the one in dir.
 func (d *discovery) isCalled(dir string) bool {
-	return d.called.get(dir, func() bool {
+	return d.called.Get(dir, func() bool {
 		return slices.ContainsFunc(d.callers[dir], func(caller string) bool {
 			return slices.ContainsFunc(d.views(), func(v *view) bool { return d.calls(v, caller, dir) })
 		})

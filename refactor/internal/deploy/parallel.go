@@ -31,14 +31,3 @@ func inParallel[T, R any](items []T, do func(T) R) []R {
 	}
 	return results
 }
-
-// memo computes one result for each key.
-type memo[K comparable, V any] struct{ results sync.Map }
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	result, ok := m.results.Load(key)
-	if !ok {
-		result, _ = m.results.LoadOrStore(key, sync.OnceValue(compute))
-	}
-	return result.(func() V)()
-}

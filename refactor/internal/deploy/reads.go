@@ -117,7 +117,7 @@ func (d *discovery) readsChange(v *view, c *closure, dir string) bool {
 	computed := false
 	var tails []string
 	for _, module := range c.modules {
-		r := d.reads.get(module, func() *reads { return readsOf(module) })
+		r := d.reads.Get(module, func() *reads { return readsOf(module) })
 		differs := func(name string) bool {
 			resolved, err := v.tree.Resolve(name)
 			return d.change.differsBelow(name) || err == nil && resolved != name && d.change.differsBelow(resolved)

@@ -13,6 +13,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/memo"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/internal/terragrunt"
@@ -34,7 +35,7 @@ type run struct {
 	other  *run // on the other side, or nil
 	target engine.Target
 	locate func(graph.Remote) (graph.Package, error)
-	roots  memo[rootKey, unitRoot]
+	roots  memo.Map[rootKey, unitRoot]
 	latest atomic.Pointer[source.Tree] // the last working tree, which has the patch's files
 }
 
@@ -253,7 +254,7 @@ func layersOf(u *terragrunt.Unit, working source.Tree, dir string) []layer {
 }
 
 func (d *discovery) rootOf(r *run, w workplace, tree source.Tree) unitRoot {
-	return r.roots.get(rootKey{tree, w.unavailable == nil}, func() unitRoot {
+	return r.roots.Get(rootKey{tree, w.unavailable == nil}, func() unitRoot {
 		root := unitRoot{unit: r.Unit}
 		if tree != r.view.tree {
 			if root.unit, root.diags = terragrunt.Load(d.env, d.placeOf(r.site, tree)); root.diags.HasErrors() {

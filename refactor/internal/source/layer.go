@@ -3,6 +3,8 @@ package source
 import (
 	"maps"
 	"path"
+
+	"github.com/tfshift/tfshift/refactor/internal/memo"
 )
 
 // version is what a layer holds under a name. Its zero value is absence.
@@ -18,7 +20,7 @@ type layer struct {
 	versions map[string]version
 	filled   map[string]map[string]kind // folders, and the children that the layer gives them
 	thinned  nameSet                    // folders below which the layer hides something
-	listings memo[map[string]kind]
+	listings memo.Fallible[string, map[string]kind, error]
 }
 
 func newLayer(below store, versions map[string]version) store {
@@ -67,7 +69,7 @@ func (l *layer) content(name string) ([]byte, error) {
 }
 
 func (l *layer) children(name string) (map[string]kind, error) {
-	return l.listings.get(name, func() (map[string]kind, error) {
+	return l.listings.Get(name, func() (map[string]kind, error) {
 		children := map[string]kind{}
 		// A submodule that cannot be entered below may be a plain folder here.
 		if k, err := kindAt(l.below, name); k == folder && err == nil {

@@ -8,7 +8,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-	"sync"
+
+	"github.com/tfshift/tfshift/refactor/internal/memo"
 )
 
 // MaxFileSize is the size in bytes of the largest file that a tree reads.
@@ -36,29 +37,18 @@ type store interface {
 	children(name string) (map[string]kind, error)
 }
 
-// memo computes one answer for each name, once.
-type memo[T any] struct{ answers sync.Map }
-
-func (m *memo[T]) get(name string, compute func() (T, error)) (T, error) {
-	answer, ok := m.answers.Load(name)
-	if !ok {
-		answer, _ = m.answers.LoadOrStore(name, sync.OnceValues(compute))
-	}
-	return answer.(func() (T, error))()
-}
-
 // disk is the store of a folder on disk.
 type disk struct {
 	root     string
-	kinds    memo[kind]
-	contents memo[[]byte]
-	listings memo[map[string]kind]
+	kinds    memo.Fallible[string, kind, error]
+	contents memo.Fallible[string, []byte, error]
+	listings memo.Fallible[string, map[string]kind, error]
 }
 
 func (d *disk) path(name string) string { return filepath.Join(d.root, filepath.FromSlash(name)) }
 
 func (d *disk) kind(name string) (kind, error) {
-	return d.kinds.get(name, func() (kind, error) {
+	return d.kinds.Get(name, func() (kind, error) {
 		info, err := os.Lstat(d.path(name))
 		if errors.Is(err, fs.ErrNotExist) {
 			return absent, nil
@@ -71,7 +61,7 @@ func (d *disk) kind(name string) (kind, error) {
 }
 
 func (d *disk) content(name string) ([]byte, error) {
-	return d.contents.get(name, func() ([]byte, error) {
+	return d.contents.Get(name, func() ([]byte, error) {
 		info, err := os.Lstat(d.path(name))
 		switch {
 		case err != nil:
@@ -88,7 +78,7 @@ func (d *disk) content(name string) ([]byte, error) {
 }
 
 func (d *disk) children(name string) (map[string]kind, error) {
-	return d.listings.get(name, func() (map[string]kind, error) {
+	return d.listings.Get(name, func() (map[string]kind, error) {
 		entries, err := os.ReadDir(d.path(name))
 		kinds := make(map[string]kind, len(entries))
 		for _, entry := range entries {
