@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
@@ -146,7 +146,7 @@ func literal(value *term.Term) (string, bool) {
 			text = strings.Replace("{ "+strings.Join(parts, ", ")+" }", "{  }", "{}", 1)
 		}
 	default:
-		text = string(hclwrite.TokensForValue(value.Value()).Bytes())
+		text = hclwrite.Literal(value.Value())
 	}
 	return text, len(text) <= longest && !strings.Contains(text, "`")
 }
@@ -155,5 +155,5 @@ func keyText(key string) string {
 	if hclsyntax.ValidIdentifier(key) {
 		return key
 	}
-	return string(hclwrite.TokensForValue(cty.StringVal(key)).Bytes())
+	return hclwrite.Literal(cty.StringVal(key))
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/shell"
 	"github.com/tfshift/tfshift/refactor/internal/transfer"
 	"github.com/tfshift/tfshift/refactor/report"
 )
@@ -147,5 +148,5 @@ func quote(word string) string {
 	if plainWord.MatchString(word) {
 		return word
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return shell.Quote(word)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hclformat "github.com/hashicorp/hcl/v2/hclwrite"
 
+	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
@@ -165,7 +166,7 @@ func (h *handover) byIdentity() bool {
 }
 
 func identityText(identity *term.Term) string {
-	return string(hclformat.TokensForValue(identity.Value()).Bytes())
+	return hclwrite.Literal(identity.Value())
 }
 
 // literal reports whether the ID may be written out. Values from a git-ignored file may not.

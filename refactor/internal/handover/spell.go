@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	hclformat "github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -29,7 +29,7 @@ func spell(g *graph.Graph, id *term.Term) string {
 	return (&speller{graph: g}).term(id)
 }
 
-func quoted(text string) string { return string(hclformat.TokensForValue(cty.StringVal(text)).Bytes()) }
+func quoted(text string) string { return hclwrite.Literal(cty.StringVal(text)) }
 
 func (s *speller) term(t *term.Term) string {
 	if s.count++; s.count > maxSpelling || t.Has(term.Sensitive) {

@@ -11,6 +11,7 @@ import (
 	layout "github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/restate"
@@ -223,5 +224,5 @@ func defaultKept(m *infer.Migration, name string) []string {
 	case old.Sensitive:
 		return []string{"# " + name + " has another default."}
 	}
-	return []string{name + " = " + string(layout.TokensForValue(old.Default).Bytes()) + " # the old default, unless you set it"}
+	return []string{name + " = " + hclwrite.Literal(old.Default) + " # the old default, unless you set it"}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/compact"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
+	"github.com/tfshift/tfshift/refactor/internal/shell"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
@@ -135,22 +136,19 @@ func (p *planner) commands(s *scenario.Scenario, environments []*scenario.Scenar
 		if !filepath.IsAbs(dir) && !strings.HasPrefix(dir, "../") {
 			dir = "./" + dir // neither an option nor a name to look up in CDPATH
 		}
-		lines = append(lines, "cd "+quote(dir))
+		lines = append(lines, "cd "+shell.Quote(dir))
 	}
 	if workspace != "" && (workspace != "default" || len(environments) > 1 && !byInit) {
-		lines = append(lines, "export TF_WORKSPACE="+quote(workspace))
+		lines = append(lines, "export TF_WORKSPACE="+shell.Quote(workspace))
 	}
 	for _, step := range steps {
-		lines = append(lines, fmt.Sprintf("%s state mv %s %s", program, quote(step.From.String()), quote(step.To.String())))
+		lines = append(lines, fmt.Sprintf("%s state mv %s %s", program, shell.Quote(step.From.String()), shell.Quote(step.To.String())))
 	}
 	snippet, help = "(\n  "+strings.Join(lines, " &&\n  ")+"\n)\n", "Move the objects in the state instead, once, before the next apply."
 	if !byInit {
 		return snippet, help
 	}
 	skipped := fmt.Sprintf("Skipped %s: select its state, and set DEPLOYMENT=%s.", s.Name, s.Name)
-	return fmt.Sprintf("if [ \"${DEPLOYMENT-}\" = %s ]; then %s else\n  printf '%%s\\n' %s >&2\nfi\n", quote(s.Name), strings.TrimSuffix(snippet, "\n"), quote(skipped)),
+	return fmt.Sprintf("if [ \"${DEPLOYMENT-}\" = %s ]; then %s else\n  printf '%%s\\n' %s >&2\nfi\n", shell.Quote(s.Name), strings.TrimSuffix(snippet, "\n"), shell.Quote(skipped)),
 		help + " The folder has several states: select this one first, and name it in DEPLOYMENT."
 }
-
-// quote makes one word of any text for a POSIX shell.
-func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

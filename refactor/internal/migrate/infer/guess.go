@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -23,7 +23,7 @@ type guess struct {
 func copyOf(p *part) *guess { return &guess{"\x00" + strconv.Itoa(p.id) + "\x00", []*part{p}} }
 
 func constant(value cty.Value) *guess {
-	return &guess{text: string(hclwrite.TokensForValue(value).Bytes())}
+	return &guess{text: hclwrite.Literal(value)}
 }
 
 // compose makes a guess of others, as fmt.Sprintf would of strings.

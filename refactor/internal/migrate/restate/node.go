@@ -6,10 +6,10 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	layout "github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -139,7 +139,7 @@ func constantNode(value cty.Value) *node {
 
 var null = cty.NullVal(cty.DynamicPseudoType)
 
-func spell(value cty.Value) string { return string(layout.TokensForValue(value).Bytes()) }
+func spell(value cty.Value) string { return hclwrite.Literal(value) }
 
 func asText(value cty.Value) string {
 	text, err := convert.Convert(value, cty.String)

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	layout "github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/hclwrite"
@@ -85,7 +84,7 @@ func block(blockType, label string, sections ...string) string {
 	return blockType + " " + quoted(label) + " {\n" + strings.Join(present, "\n") + "}\n"
 }
 
-func quoted(text string) string { return string(layout.TokensForValue(cty.StringVal(text)).Bytes()) }
+func quoted(text string) string { return hclwrite.Literal(cty.StringVal(text)) }
 
 // rebaseSources keeps the calls that move pointing at their folders.
 func (b *builder) rebaseSources() error {
