@@ -12,6 +12,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/memo"
+	"github.com/tfshift/tfshift/refactor/internal/parallel"
 	"github.com/tfshift/tfshift/refactor/internal/settings"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/report"
@@ -89,7 +90,7 @@ func Discover(ctx context.Context, pair *source.Pair, env *graph.Environment, op
 	if err := d.checkDeclarations(); err != nil {
 		return nil, err
 	}
-	folders := inParallel(sortedKeys(d.outlines), func(dir string) *folder {
+	folders := parallel.Map(sortedKeys(d.outlines), func(dir string) *folder {
 		if ctx.Err() != nil || !d.isCandidate(dir) {
 			return &folder{dir: dir}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
+	"github.com/tfshift/tfshift/refactor/internal/parallel"
 )
 
 // outline is what a folder's bytes say of it, on both sides. It errs towards
@@ -79,7 +80,7 @@ func calleeOf(dir string, call *config.Call) (string, bool) {
 // outlineAll outlines the given folders and all that they call.
 func (d *discovery) outlineAll(dirs []string) {
 	for len(dirs) > 0 {
-		outlines := inParallel(dirs, d.outline)
+		outlines := parallel.Map(dirs, d.outline)
 		for i, dir := range dirs {
 			d.outlines[dir] = outlines[i]
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfshift/tfshift/refactor/internal/parallel"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/internal/terragrunt"
@@ -91,7 +92,7 @@ func (d *discovery) findUnits() error {
 		if diags.HasErrors() {
 			return diags
 		}
-		units := inParallel(sites, func(at site) *unit {
+		units := parallel.Map(sites, func(at site) *unit {
 			if same := d.new.units[at.dir]; !v.isNew && same != nil && !same.touched && !at.touched {
 				return same
 			}

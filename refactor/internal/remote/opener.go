@@ -15,6 +15,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/parallel"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 )
@@ -148,7 +149,7 @@ func (o *Opener) Build(ctx context.Context, set *scenario.Set) error {
 			}
 			linkages = append(linkages, links[s])
 		}
-		if err := scenario.Each(ctx, linkages, func(_ int, l *linkage) error { o.examine(set.Env, l); return nil }); err != nil {
+		if err := parallel.Each(ctx, linkages, func(_ int, l *linkage) error { o.examine(set.Env, l); return nil }); err != nil {
 			return err
 		}
 		changed, err := o.open(ctx, linkages)
@@ -230,7 +231,7 @@ func (o *Opener) fetchAll(ctx context.Context, wants map[target]*want) error {
 	group.SetLimit(parallelDownloads)
 	for i, t := range targets {
 		group.Go(func() error { // Each turns a panic into an error, but is too narrow for work that waits
-			return scenario.Each(ctx, []target{t}, func(int, target) error {
+			return parallel.Each(ctx, []target{t}, func(int, target) error {
 				results[i] = o.fetch(ctx, t, wants[t])
 				return ctx.Err()
 			})

@@ -7,18 +7,14 @@ package scenario
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path"
-	"runtime"
-	"runtime/debug"
 	"slices"
-	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tfshift/tfshift/refactor/internal/deploy"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/parallel"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -44,45 +40,11 @@ type Set struct {
 	Scenarios []*Scenario
 }
 
-// Each calls visit for each of the items, on all processors. The error that it
-// returns is that of the first item to have one.
-func Each[T any](ctx context.Context, items []T, visit func(i int, item T) error) error {
-	errs := make([]error, len(items))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	var failed atomic.Bool
-	for i, item := range items {
-		if failed.Load() {
-			break // no later item can give the first error
-		}
-		group.Go(func() error {
-			defer func() {
-				if recovered := recover(); recovered != nil {
-					errs[i] = internalError(recovered)
-				}
-				failed.CompareAndSwap(false, errs[i] != nil)
-			}()
-			if errs[i] = ctx.Err(); errs[i] == nil {
-				errs[i] = visit(i, item)
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // errors are kept in order, so that the one reported does not depend on timing
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if i := slices.IndexFunc(errs, func(err error) bool { return err != nil }); i >= 0 {
-		return errs[i]
-	}
-	return nil
-}
-
 // Build evaluates both sides of every scenario. One that is not judged and
 // cannot be loaded is dropped.
 func (s *Set) Build(ctx context.Context) error {
 	broken := make([]bool, len(s.Scenarios))
-	err := Each(ctx, s.Scenarios, func(i int, scenario *Scenario) error {
+	err := parallel.Each(ctx, s.Scenarios, func(i int, scenario *Scenario) error {
 		err := s.build(ctx, scenario)
 		if err == nil && scenario.failsWithDefaults() {
 			scenario.open = true
@@ -112,7 +74,7 @@ func (s *Scenario) failsWithDefaults() bool {
 }
 
 func (s *Set) build(ctx context.Context, scenario *Scenario) error {
-	err := Each(ctx, []bool{true, false}, func(_ int, isNew bool) (err error) {
+	err := parallel.Each(ctx, []bool{true, false}, func(_ int, isNew bool) (err error) {
 		if isNew {
 			scenario.After, err = s.Evaluate(scenario, s.New, nil)
 		} else {
@@ -241,7 +203,7 @@ func withoutInputs(side *deploy.Side) *deploy.Side {
 // Rebuild makes tree the new tree, and evaluates every new side again.
 func (s *Set) Rebuild(ctx context.Context, tree source.Tree) error {
 	s.New = tree
-	return Each(ctx, s.Scenarios, func(_ int, scenario *Scenario) (err error) {
+	return parallel.Each(ctx, s.Scenarios, func(_ int, scenario *Scenario) (err error) {
 		scenario.After, err = s.Evaluate(scenario, tree, nil)
 		return err
 	})
@@ -251,7 +213,7 @@ func (s *Set) Rebuild(ctx context.Context, tree source.Tree) error {
 // removed blocks, which leave the instances as they are.
 func (s *Set) Reload(ctx context.Context, tree source.Tree) error {
 	s.New = tree
-	return Each(ctx, s.Scenarios, func(_ int, scenario *Scenario) error {
+	return parallel.Each(ctx, s.Scenarios, func(_ int, scenario *Scenario) error {
 		if scenario.After == nil {
 			return nil
 		}
@@ -287,6 +249,7 @@ func (s *Set) Editable() map[string]bool {
 	return folders
 }
 
-func internalError(recovered any) error {
-	return fmt.Errorf("internal error, which is a fault in tfshift: %v\n%s", recovered, debug.Stack())
+// Each is [parallel.Each].
+func Each[T any](ctx context.Context, items []T, visit func(i int, item T) error) error {
+	return parallel.Each(ctx, items, visit)
 }
