@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 )
@@ -33,13 +34,29 @@ func Remove(src []byte, ranges ...hcl.Range) []Edit {
 	return edits
 }
 
+// RemoveKeepingComments is [Remove] for top-level blocks, of which one that
+// holds comments leaves them in its place, one to a line.
+func RemoveKeepingComments(src []byte, blocks ...hcl.Range) []Edit {
+	comments := CommentsIn(src)
+	var edits []Edit
+	var bare []hcl.Range
+	for _, block := range blocks {
+		if kept := comments.within(block); len(kept) > 0 {
+			edits = append(edits, Edit{Start: block.Start.Byte, End: block.End.Byte, Text: strings.Join(kept, "\n")})
+		} else {
+			bare = append(bare, block)
+		}
+	}
+	return append(edits, Remove(src, bare...)...)
+}
+
 // adjoins reports whether a range follows an edit, both on lines of their own.
 func adjoins(src []byte, edit Edit, start, end int) bool {
 	return blank(src[edit.End:start]) && ownsLines(src, Edit{Start: edit.Start, End: end})
 }
 
 func ownsLines(src []byte, edit Edit) bool {
-	return blank(src[lineStart(src, edit.Start):edit.Start]) && blank(src[edit.End:lineEnd(src, edit.End)])
+	return blank(src[LineStart(src, edit.Start):edit.Start]) && blank(src[edit.End:lineEnd(src, edit.End)])
 }
 
 func skipSpaces(src []byte, offset int) int {
@@ -53,10 +70,10 @@ func widen(src []byte, edit Edit) Edit {
 		}
 		return edit
 	}
-	start, end := lineStart(src, edit.Start), lineEnd(src, edit.End)
+	start, end := LineStart(src, edit.Start), lineEnd(src, edit.End)
 	above := start
 	if start > textStart(src) {
-		above = lineStart(src, start-1)
+		above = LineStart(src, start-1)
 	}
 	below := lineEnd(src, end)
 	previous, next := bytes.TrimSpace(src[above:start]), bytes.TrimSpace(src[end:below])

@@ -72,7 +72,7 @@ func Append(src []byte, blocks string) []byte {
 		if src[len(src)-1] != '\n' {
 			out = append(out, s.newline...)
 		}
-		if !blank(out[lineStart(out, len(out)-1):]) {
+		if !blank(out[LineStart(out, len(out)-1):]) {
 			out = append(out, s.newline...)
 		}
 	}

@@ -99,8 +99,8 @@ func textStart(src []byte) int {
 	return 0
 }
 
-// lineStart returns where the line that holds an offset begins.
-func lineStart(src []byte, offset int) int {
+// LineStart returns where the line that holds an offset begins, which is after any byte order mark.
+func LineStart(src []byte, offset int) int {
 	return max(bytes.LastIndexByte(src[:offset], '\n')+1, textStart(src))
 }
 

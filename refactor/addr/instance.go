@@ -1,6 +1,9 @@
 package addr
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // Mode tells managed resources from the kinds that are only read.
 type Mode uint8
@@ -59,6 +62,27 @@ func (i Instance) WithKey(key Key) Instance {
 	}
 	i.Key = key
 	return i
+}
+
+// Keys returns the key of each step, from the first call to the last step.
+func (i Instance) Keys() []Key {
+	var keys []Key
+	if !i.IsModule() {
+		keys = append(keys, i.Key)
+	}
+	for m := i.Module; !m.IsRoot(); m = m.Parent() {
+		keys = append(keys, m.Last().Key)
+	}
+	slices.Reverse(keys)
+	return keys
+}
+
+// Container returns the module instance that declares the last step, which there must be.
+func (i Instance) Container() Module {
+	if i.IsModule() {
+		return i.Module.Parent()
+	}
+	return i.Module
 }
 
 // Block returns the address without the key of its last step.

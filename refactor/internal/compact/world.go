@@ -133,8 +133,5 @@ func families(layout *moves.Layout, address addr.Instance) []addr.KeyKind {
 // enclosing returns the module instance that declares address; the root is the
 // zero address.
 func enclosing(address addr.Instance) addr.Instance {
-	if address.IsModule() {
-		return addr.Instance{Module: address.Module.Parent()}
-	}
-	return addr.Instance{Module: address.Module}
+	return addr.Instance{Module: address.Container()}
 }

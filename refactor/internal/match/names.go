@@ -2,31 +2,17 @@ package match
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/term"
+	"github.com/tfshift/tfshift/refactor/internal/words"
 )
 
 // fillers are the words of an address that say nothing of what it names.
 var fillers = []string{"this", "main", "default", "self"}
 
-// wordsOf returns the distinct words of an address's names and keys, sorted.
-func wordsOf(address addr.Instance) []string {
-	text := address.Resource.Name + " " + address.Key.Name()
-	for _, step := range address.Module.Steps() {
-		text += " " + step.Name + " " + step.Key.Name()
-	}
-	telling := slices.DeleteFunc(words(text), func(word string) bool { return slices.Contains(fillers, word) })
-	slices.Sort(telling)
-	return slices.Compact(telling)
-}
-
-func words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
+func wordsOf(address addr.Instance) []string { return words.Of(address, fillers) }
 
 // pairByName pairs objects whose addresses say the same, one perhaps with more
 // words than the other, where no value says otherwise. It serves a block that

@@ -10,6 +10,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/term"
+	"github.com/tfshift/tfshift/refactor/internal/words"
 )
 
 // compatible reports whether two objects that other evidence brings together can be one.
@@ -78,7 +79,7 @@ func namesOwner(old, current *node, part differ.Part) bool {
 	}
 	echoes := func(n, other *node, text, otherText string) bool {
 		return slices.ContainsFunc(wordsOf(n.Addr), func(word string) bool {
-			return len(word) > 1 && slices.Contains(words(text), word) && !slices.Contains(words(otherText), word) && !slices.Contains(wordsOf(other.Addr), word)
+			return len(word) > 1 && slices.Contains(words.Split(text), word) && !slices.Contains(words.Split(otherText), word) && !slices.Contains(wordsOf(other.Addr), word)
 		})
 	}
 	return strings.Contains(before.Text(), "@") && strings.Contains(after.Text(), "@") ||

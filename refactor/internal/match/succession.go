@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/term"
+	"github.com/tfshift/tfshift/refactor/internal/words"
 )
 
 // readKeys notes where pairs show that keys say whose an object is.
@@ -53,7 +54,7 @@ func gainsOrLosesOwner(old *node) bool {
 // keyIsName reports whether an owner of one end of a pair is a word of the other's address.
 func keyIsName(old *node) bool {
 	names := func(owned, other *node) bool {
-		return overlap(words(strings.Join(owners(owned), " ")), wordsOf(other.Addr))
+		return overlap(words.Split(strings.Join(owners(owned), " ")), wordsOf(other.Addr))
 	}
 	return names(old, old.partner) || names(old.partner, old)
 }

@@ -42,7 +42,7 @@ func (s *Set) Apply(state []addr.Instance, layout *Layout, target engine.Target)
 		index := NewIndex(layout)
 		for i := range landings {
 			l := &landings[i]
-			l.Uncertain = l.Uncertain || index.locate(container(l.At)).opaque
+			l.Uncertain = l.Uncertain || index.locate(l.At.Container()).opaque
 		}
 	}
 	return landings

@@ -63,13 +63,13 @@ type counts struct {
 
 // repeat returns how the block of an address is repeated, in any instance of its module.
 func (c *counts) repeat(address addr.Instance) (kind addr.KeyKind, declared bool) {
-	if block, declared := c.blocks[address.Block()]; declared || container(address).IsRoot() {
+	if block, declared := c.blocks[address.Block()]; declared || address.Container().IsRoot() {
 		return block.Repeat, declared
 	}
 	if c.repeats == nil {
 		c.statics, c.repeats = map[addr.Module]addr.Module{}, map[addr.Instance]addr.KeyKind{}
 		for name, block := range c.blocks {
-			if !container(name).IsRoot() {
+			if !name.Container().IsRoot() {
 				c.repeats[c.static(name)] = block.Repeat
 			}
 		}

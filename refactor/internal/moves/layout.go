@@ -70,7 +70,7 @@ func NewIndex(layout *Layout) *Index {
 // Declares says whether address is declared: as a block, even one with no
 // instances, if whole is set, and otherwise as an instance.
 func (x *Index) Declares(address addr.Instance, whole bool) Presence {
-	parent := x.locate(container(address))
+	parent := x.locate(address.Container())
 	if parent.presence == Absent {
 		return Absent
 	}
@@ -149,17 +149,9 @@ func (x *Index) instances(scope addr.Module) []addr.Module {
 	return modules
 }
 
-// container returns the module instance that declares address.
-func container(address addr.Instance) addr.Module {
-	if address.IsModule() {
-		return address.Module.Parent()
-	}
-	return address.Module
-}
-
 // rehome returns the last step of address within another module instance.
 func rehome(address addr.Instance, module addr.Module) addr.Instance {
-	if container(address) == module {
+	if address.Container() == module {
 		return address
 	}
 	if address.IsModule() {

@@ -136,7 +136,7 @@ func (v *validation) claim(e end, c claim) {
 // family and collides with the child's own, should that key exist.
 func (v *validation) checkAgainstFamilies(e end) {
 	c := v.claims[e]
-	for module := container(e.address); !module.IsRoot(); module = module.Parent() {
+	for module := e.address.Container(); !module.IsRoot(); module = module.Parent() {
 		family := v.index.locate(module).module
 		if family == module {
 			return

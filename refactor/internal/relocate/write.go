@@ -87,13 +87,9 @@ func (p *planner) rewriteDropped(patch *draft.Draft) error {
 				continue
 			}
 			p.Edits = append(p.Edits, report.Edit{Position: report.PositionOf(moved.Block.Range()), Summary: "deleted the wrong moved block from " + moved.From.String()})
-			if comments := draft.Comments(file, moved.Block.Range()); comments != "" {
-				edits = append(edits, hclwrite.Edit{Start: moved.Block.Range().Start.Byte, End: moved.Block.Range().End.Byte, Text: comments})
-			} else {
-				surplus = append(surplus, moved.Block.Range())
-			}
+			surplus = append(surplus, moved.Block.Range())
 		}
-		if err := patch.Edit(file, append(edits, hclwrite.Remove(file.Bytes, surplus...)...)); err != nil {
+		if err := patch.Edit(file, append(edits, hclwrite.RemoveKeepingComments(file.Bytes, surplus...)...)); err != nil {
 			return err
 		}
 	}
