@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tfshift/tfshift/refactor/internal/advise"
+	"github.com/tfshift/tfshift/refactor/internal/parallel"
 	"github.com/tfshift/tfshift/refactor/internal/prove"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 	"github.com/tfshift/tfshift/refactor/report"
@@ -59,7 +60,7 @@ func (c *comparison) verdicts(ctx context.Context) ([]*verdict, error) {
 }
 
 func (c *comparison) concludeAll(ctx context.Context, verdicts []*verdict) error {
-	return scenario.Each(ctx, verdicts, func(_ int, v *verdict) error { return c.conclude(ctx, v) })
+	return parallel.Each(ctx, verdicts, func(_ int, v *verdict) error { return c.conclude(ctx, v) })
 }
 
 // compare runs the prover on each deployment that has a say.
@@ -70,7 +71,7 @@ func (c *comparison) compare(ctx context.Context) ([]*verdict, error) {
 			verdicts = append(verdicts, &verdict{Scenario: s})
 		}
 	}
-	return verdicts, scenario.Each(ctx, verdicts, func(_ int, v *verdict) error {
+	return verdicts, parallel.Each(ctx, verdicts, func(_ int, v *verdict) error {
 		if v.outcome = prove.Compare(c.env, v.Before, v.After); !v.Library {
 			v.outcome.AsRoot()
 		}

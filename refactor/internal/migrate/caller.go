@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/eval"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/restate"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
@@ -41,6 +42,8 @@ type caller struct {
 	hidden []string
 	// scopes evaluate its expressions, one for each instance; oldScopes do so in the old tree.
 	scopes, oldScopes []scope
+	// deployed are the old module's instances that have a state to keep.
+	deployed []*graph.Module
 	// keepsObjects tests, for each deployment that it is in, whether it has the objects that it had.
 	keepsObjects []func() bool
 	// private says that its values must not be printed.

@@ -37,7 +37,7 @@ func (cs *calls) add(s *scenario.Scenario) {
 		return
 	}
 	past := newLineage(s.Before)
-	var instances, oldInstances map[addr.Module][]scope
+	var instances, oldInstances map[addr.Module][]*graph.Module
 	census := censusOf(s)
 	for _, current := range s.After.Sources {
 		if current.Call == nil {
@@ -52,28 +52,38 @@ func (cs *calls) add(s *scenario.Scenario) {
 			continue
 		}
 		if instances == nil {
-			instances, oldInstances = scopesByPath(s.After), scopesByPath(s.Before)
+			instances, oldInstances = modulesByPath(s.After), modulesByPath(s.Before)
 		}
 		c := cs.find(s, old, was, current)
-		c.scopes, c.private = append(c.scopes, instances[current.Path]...), c.private || s.After.Private
+		c.scopes, c.private = append(c.scopes, scopesOf(instances[current.Path])...), c.private || s.After.Private
 		if s.Decides() {
 			c.keepsObjects = append(c.keepsObjects, func() bool {
 				return len(s.After.Instances) > 0 && !census().current[current.Path] && (was == nil || !census().old[was.Path])
 			})
 		}
 		if was != nil {
-			c.oldScopes = append(c.oldScopes, oldInstances[was.Path]...)
+			c.oldScopes = append(c.oldScopes, scopesOf(oldInstances[was.Path])...)
+		}
+		if was != nil && s.Decides() {
+			c.deployed = append(c.deployed, oldInstances[was.Path]...)
 		}
 	}
 }
 
-func scopesByPath(g *graph.Graph) map[addr.Module][]scope {
-	scopes := map[addr.Module][]scope{}
+func modulesByPath(g *graph.Graph) map[addr.Module][]*graph.Module {
+	modules := map[addr.Module][]*graph.Module{}
 	for _, address := range slices.SortedFunc(maps.Keys(g.Modules), addr.Module.Compare) {
 		module := g.Modules[address]
-		scopes[module.Source.Path] = append(scopes[module.Source.Path], func(expr hclsyntax.Expression) *term.Term {
-			return valueOf(module.EvaluateInCaller(expr))
-		})
+		modules[module.Source.Path] = append(modules[module.Source.Path], module)
+	}
+	return modules
+}
+
+// scopesOf returns the scope of the call that made each module instance.
+func scopesOf(modules []*graph.Module) []scope {
+	scopes := make([]scope, len(modules))
+	for i, module := range modules {
+		scopes[i] = func(expr hclsyntax.Expression) *term.Term { return valueOf(module.EvaluateInCaller(expr)) }
 	}
 	return scopes
 }

@@ -205,7 +205,7 @@ func guide(m *infer.Migration) string {
 		}
 	}
 	for _, output := range m.Outputs {
-		fmt.Fprintf(&text, "# module.example.%s is now module.example.%s\n", strings.Join(output.Old, "."), strings.Join(output.New, "."))
+		fmt.Fprintf(&text, "# module.example.%s is now module.example.%s\n", output.Old, output.New)
 	}
 	if text.Len() == 0 {
 		return ""

@@ -200,7 +200,7 @@ func (r *round) editReader(file *config.File, address string, edit readers.Edit)
 	r.read[at] = true
 	r.edit(file, hclwrite.Edit{Start: edit.Range.Start.Byte, End: edit.Range.End.Byte, Text: edit.Text})
 	edit.Range.Filename = file.Name
-	r.Edits = append(r.Edits, report.Edit{Position: report.PositionOf(edit.Range), Summary: fmt.Sprintf("%s is now %s", strings.TrimPrefix(address+"."+edit.Old, "."), edit.New)})
+	r.Edits = append(r.Edits, report.Edit{Position: report.PositionOf(edit.Range), Summary: fmt.Sprintf("%s is now %s", strings.TrimPrefix(address+"."+string(edit.Old), "."), edit.New)})
 	return true
 }
 
@@ -273,9 +273,13 @@ func (r *round) solve(u *upgrade) (solved, bool) {
 	if len(u.groups) == 0 {
 		return solved{}, false
 	}
-	a, loss := u.solve(r.pins)
+	u.takesDefaults = !r.pins
+	a, loss := u.solve()
+	if loss == nil && a.changes() {
+		loss = u.proveMovable()
+	}
 	if loss != nil {
-		r.Findings = append(r.Findings, u.notKept(loss))
+		r.Findings = append(r.Findings, u.notKept(u.diagnosed(loss)))
 		return solved{}, false
 	}
 	for i, result := range a {

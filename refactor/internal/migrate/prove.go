@@ -36,6 +36,16 @@ func (u *upgrade) prove(a attempt) *infer.Loss {
 	return nil
 }
 
+// proveMovable returns a loss if the instances that the edits give other keys cannot be followed by moved blocks.
+func (u *upgrade) proveMovable() *infer.Loss {
+	for _, old := range u.deployed {
+		if loss := u.migration.KeysAreKnown(u.groups, old.Variable); loss != nil {
+			return loss
+		}
+	}
+	return nil
+}
+
 func callsFunction(expr hclsyntax.Expression) (found bool) {
 	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
 		_, isCall := node.(*hclsyntax.FunctionCallExpr)
@@ -67,7 +77,7 @@ func (u *upgrade) isComplete(group *infer.Group, top int) bool {
 }
 
 func (u *upgrade) valuesFor(groups []*infer.Group, evaluate scope, top int, patched map[string]hclsyntax.Expression) infer.Values {
-	v := infer.Values{Old: map[string]*term.Term{}, New: map[string]*term.Term{}}
+	v := infer.Values{Old: map[string]*term.Term{}, New: map[string]*term.Term{}, TakesDefaults: u.takesDefaults}
 	for _, group := range groups {
 		for _, name := range group.Old {
 			if entry := u.oldEntry(group, name, top); entry != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/restate"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
@@ -48,7 +49,7 @@ func (r *roots) add(s *scenario.Scenario) {
 	if !ok || m.old.Config == m.current.Config {
 		return
 	}
-	c := &caller{modules: m, kind: varFiles, private: s.After.Private}
+	c := &caller{modules: m, kind: varFiles, private: s.After.Private, deployed: []*graph.Module{s.Before.Top}}
 	census := censusOf(s)
 	c.keepsObjects = []func() bool{func() bool { return len(s.After.Instances) > 0 && len(census().old)+len(census().current) == 0 }}
 	locals := hclsyntax.Attributes{}

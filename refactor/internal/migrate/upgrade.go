@@ -25,6 +25,8 @@ type upgrade struct {
 	standings map[*infer.Group][]standing
 	// loose evaluates what the caller's instances cannot.
 	loose scope
+	// takesDefaults says that the caller is to get the module's new defaults, and no pins.
+	takesDefaults bool
 }
 
 // attempt is a way to write a caller: a result for each layer.
@@ -56,8 +58,8 @@ func (u *upgrade) hides(group *infer.Group) bool {
 }
 
 // solve returns the edits that keep the caller's behaviour, with no more pins than that takes.
-// If pins are not wanted, it proves the edits with them and then leaves them out.
-func (u *upgrade) solve(wantPins bool) (attempt, *infer.Loss) {
+// If the caller takes the new defaults, it proves the edits with pins and then leaves them out.
+func (u *upgrade) solve() (attempt, *infer.Loss) {
 	u.dropFailingScopes()
 	u.groups = slices.DeleteFunc(u.groups, func(group *infer.Group) bool {
 		return u.isValid(group) && (u.isRightAsItStands() || u.needsNoEdit(group))
@@ -83,7 +85,7 @@ func (u *upgrade) solve(wantPins bool) (attempt, *infer.Loss) {
 	if loss == nil {
 		loss = u.prove(best)
 	}
-	if loss != nil || !wantPins {
+	if loss != nil || u.takesDefaults {
 		return plain, loss
 	}
 	for _, name := range slices.Clone(pins) {
@@ -98,6 +100,19 @@ func (u *upgrade) solve(wantPins bool) (attempt, *infer.Loss) {
 		}
 	}
 	return best, nil
+}
+
+// diagnosed returns a loss with its cause, if taking the new defaults would do away with it.
+func (u *upgrade) diagnosed(loss *infer.Loss) *infer.Loss {
+	if u.takesDefaults || loss.Cause != infer.OtherValue {
+		return loss
+	}
+	lenient := *u
+	lenient.groups, lenient.takesDefaults = slices.Clone(u.groups), true
+	if _, remaining := lenient.solve(); remaining != nil {
+		return loss
+	}
+	return &infer.Loss{Variables: loss.Variables, Reason: loss.Reason, Cause: infer.NewDefault}
 }
 
 // current returns the caller's values as they stand.

@@ -67,8 +67,14 @@ func (u *upgrade) notKept(loss *infer.Loss) report.Finding {
 	return report.Finding{
 		Rule: report.ValueNotKept, Address: u.address, Position: report.PositionOf(at),
 		Message: worded(u.address, fmt.Sprintf("left unchanged, since no edit keeps %s: %s", what, loss.Reason)),
-		Help:    "Choose the new values by hand, or declare the migration in .tfshift.hcl.",
+		Help:    remedies[loss.Cause],
 	}
+}
+
+var remedies = map[infer.Cause]string{
+	infer.OtherValue:  "Choose the new values by hand, or declare the migration in .tfshift.hcl.",
+	infer.NewDefault:  "If the new default is wanted, use --no-pins. Otherwise choose the new values by hand.",
+	infer.UnknownKeys: "Make the value known with --var, --var-file or --state. Or edit the call by hand, and get the blocks from patch --plan.",
 }
 
 // describeValue names an old variable with its value, unless that must not be printed. entry may be nil.

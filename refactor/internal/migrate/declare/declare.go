@@ -94,8 +94,9 @@ func (d *decoder) migration(m *Migration, block *hclsyntax.Block) {
 func (d *decoder) entry(m *Migration, block *hclsyntax.Block) {
 	d.only(block.Body, "value")
 	if block.Type == "output" {
-		if m.outputs = append(m.outputs, block); outputPath(block) == nil {
-			d.errorf(valueOf(block).Range(), "Invalid value", "An old output's value is a new output or an attribute of one, such as output.connection.host.")
+		m.outputs = append(m.outputs, block)
+		if outputPath(block) == "" {
+			d.errorf(valueOf(block).Range(), "Invalid value", "An old output's value is a new output or a part of one, such as output.connection.host.")
 		}
 		return
 	}
@@ -117,19 +118,22 @@ func (d *decoder) only(body *hclsyntax.Body, allowed string) {
 
 func valueOf(block *hclsyntax.Block) hclsyntax.Expression { return block.Body.Attributes["value"].Expr }
 
-// outputPath returns the names after "output." in a block's value, or nil if it is anything else.
-func outputPath(block *hclsyntax.Block) []string {
+// outputPath returns the steps after "output." in a block's value, or "" if it is anything else.
+func outputPath(block *hclsyntax.Block) infer.Path {
 	traversal, diags := hcl.AbsTraversalForExpr(valueOf(block))
-	if diags.HasErrors() || traversal.RootName() != "output" {
-		return nil
+	if diags.HasErrors() || traversal.RootName() != "output" || !hclsyntax.ValidIdentifier(refs.StepName(traversal, 1)) {
+		return ""
 	}
-	var names []string
-	for i := range traversal[1:] {
-		if names = append(names, refs.StepName(traversal, i+1)); names[i] == "" {
-			return nil
+	path := infer.Path(refs.StepName(traversal, 1))
+	for _, step := range traversal[2:] {
+		switch step := step.(type) {
+		case hcl.TraverseAttr:
+			path = path.Step(cty.StringVal(step.Name))
+		case hcl.TraverseIndex:
+			path = path.Step(step.Key)
 		}
 	}
-	return names
+	return path
 }
 
 // Compose joins the migrations between two versions of a module, oldest first, into one.
@@ -158,7 +162,10 @@ func Compose(migrations []*Migration, old, current *config.Module) (infer.Declar
 		return infer.Declared{}, d.diags
 	}
 	maps.DeleteFunc(formulas, func(name string, _ *infer.Formula) bool { return current.Variables[name] == nil })
-	outputs = slices.DeleteFunc(outputs, func(o infer.Output) bool { return current.Outputs[o.New[0]] == nil })
+	outputs = slices.DeleteFunc(outputs, func(o infer.Output) bool {
+		name, _ := o.New.Cut()
+		return current.Outputs[name] == nil
+	})
 	return infer.Declared{Formulas: formulas, Outputs: outputs}, nil
 }
 
@@ -192,8 +199,8 @@ func (d *decoder) outputs(earlier []infer.Output, blocks []*hclsyntax.Block, old
 	for _, block := range blocks {
 		name, known := block.Labels[0], false
 		for i, output := range earlier {
-			if output.New[0] == name {
-				outputs[i].New, known = slices.Concat(outputPath(block), output.New[1:]), true
+			if start, within := output.New.Cut(); start == name {
+				outputs[i].New, known = outputPath(block)+within, true
 			}
 		}
 		switch {
@@ -201,7 +208,7 @@ func (d *decoder) outputs(earlier []infer.Output, blocks []*hclsyntax.Block, old
 		case old.Outputs[name] == nil:
 			d.errorf(block.LabelRanges[0], "Unknown output", "The old version of the module has no output named %q.", name)
 		default:
-			outputs = append(outputs, infer.Output{Old: []string{name}, New: outputPath(block)})
+			outputs = append(outputs, infer.Output{Old: infer.Path(name), New: outputPath(block)})
 		}
 	}
 	return outputs

@@ -96,13 +96,7 @@ func (h hazard) plant(p *part, value *term.Term) (*term.Term, bool) {
 func (h hazard) plantInMembers(p *part, collection *term.Term) (*term.Term, bool) {
 	members, found := slices.Clone(collection.Args()), false
 	for i, member := range members {
-		inner := p.element
-		for _, attribute := range p.attributes {
-			if collection.IsMapping() && attribute.name == collection.Keys()[i] {
-				inner = attribute
-			}
-		}
-		if planted, ok := h.plant(inner, member); ok {
+		if planted, ok := h.plant(p.memberAt(collection, i), member); ok {
 			members[i], found = planted, true
 		}
 	}
@@ -114,7 +108,7 @@ func (m *Migration) lostInConversion(groups []*Group, given Values) *Loss {
 	for _, group := range groups {
 		for _, h := range group.hazards {
 			name := h.part.variable.Name
-			if given.Old[name] == nil {
+			if given.Old[name] == nil || given.TakesDefaults && h.witness == term.Null {
 				continue
 			}
 			planted, ok := h.plant(m.pair.sides[before].variables[name], given.Old[name])
@@ -149,7 +143,7 @@ func (m *Migration) try(h hazard, group *Group, values assignment) *Loss {
 	}
 	differing := differences(run.readings[before], run.readings[after])
 	if i := slices.IndexFunc(group.sinks, func(at *sink) bool { return differing[at] > 0 }); i >= 0 {
-		return &Loss{[]string{h.part.variable.Name}, h.part.path + " is not known, and " + group.sinks[i].String() + " would change " + h.when}
+		return &Loss{Variables: []string{h.part.variable.Name}, Reason: h.part.path + " is not known, and " + group.sinks[i].String() + " would change " + h.when}
 	}
 	return nil
 }

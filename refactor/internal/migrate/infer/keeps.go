@@ -17,6 +17,8 @@ type Values struct {
 	Old, New map[string]*term.Term
 	// Others returns all that it sets. It is called only if the answer rests on the variables that have not changed.
 	Others func() map[string]*term.Term
+	// TakesDefaults says that a null may give way to a default of the new module.
+	TakesDefaults bool
 }
 
 // assignment is [Values] with the other variables completed, or with none to stand for any.
@@ -28,7 +30,18 @@ type Loss struct {
 	Variables []string
 	// Reason is a clause.
 	Reason string
+	Cause  Cause
 }
+
+// Cause marks the losses that a person can overcome without choosing values.
+type Cause uint8
+
+// The causes.
+const (
+	OtherValue  Cause = iota // an argument would change
+	NewDefault               // only because a default is new, and cannot be pinned
+	UnknownKeys              // instances get other keys, which are not known
+)
 
 // Keeps evaluates the old module with a caller's old values and the new one with
 // its new values, and returns nil if they agree wherever the groups reach.
@@ -38,9 +51,12 @@ func (m *Migration) Keeps(groups []*Group, given Values) *Loss {
 	for _, group := range groups {
 		for _, name := range group.unseen {
 			if given.Old[name] != nil {
-				return &Loss{[]string{name}, "a resource used it where no plan shows it, and no new variable is known to take its place"}
+				return &Loss{Variables: []string{name}, Reason: "a resource used it where no plan shows it, and no new variable is known to take its place"}
 			}
 		}
+	}
+	if given.TakesDefaults {
+		given.Old = m.takingDefaults(groups, given.Old)
 	}
 	if m.compare(groups, assignment{old: given.Old, current: given.New}) != nil { // or they agree whatever the other variables are
 		values := assignment{given.Old, given.New, m.withDefaults(given.Others())}
@@ -73,12 +89,7 @@ func (m *Migration) compare(groups []*Group, values assignment) *Loss {
 // once answers a question about some values only the first time that it is asked.
 func (m *Migration) once(question string, values assignment, answer func() *Loss) *Loss {
 	key := term.DigestOf(question, term.Object(values.old).Digest(), term.Object(values.current).Digest(), term.Object(values.others).Digest())
-	if known, done := m.losses.Load(key); done {
-		return known.(*Loss) //nolint:forcetypeassert // nothing else is stored
-	}
-	loss := answer()
-	m.losses.Store(key, loss)
-	return loss
+	return m.losses.Get(key, answer)
 }
 
 func groupNames(groups []*Group) (names string) {
@@ -134,7 +145,7 @@ func (m *Migration) firstLoss(groups []*Group, values assignment) *Loss {
 			return loss
 		}
 		if i := slices.IndexFunc(group.sinks, func(at *sink) bool { return differing[at] > 0 }); i >= 0 {
-			return &Loss{m.reaching(group, group.sinks[i]), group.sinks[i].String() + " would change"}
+			return &Loss{Variables: m.reaching(group, group.sinks[i]), Reason: group.sinks[i].String() + " would change"}
 		}
 	}
 	return nil
@@ -170,7 +181,7 @@ func (m *Migration) graph(v version, inputs map[string]*term.Term, groups []*Gro
 func (m *Migration) rejection(group *Group, g *graph.Graph) *Loss {
 	for _, name := range group.New {
 		if message := refusalOf(m.New.Variables[name], g); message != "" {
-			return &Loss{group.Old, message}
+			return &Loss{Variables: group.Old, Reason: message}
 		}
 	}
 	return nil

@@ -18,6 +18,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/memo"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -51,13 +52,14 @@ type Group struct {
 
 	sinks   []*sink
 	hazards []hazard
+	// rekeyed returns [Migration.rekeyedBy] for the group.
+	rekeyed func() map[string]*sink
 	// unseen are the old variables that the module used where no plan shows it, and that nothing takes over.
 	unseen []string
 }
 
 // Output says where the value of an old output, or of an attribute of one, now is.
-// A new step may end with an index, as in ids[0].
-type Output struct{ Old, New []string }
+type Output struct{ Old, New Path }
 
 // Migration leads from one version of a module's interface to another.
 type Migration struct {
@@ -70,8 +72,9 @@ type Migration struct {
 
 	pair *pair
 	// typical holds a value for each old variable that was taken apart.
-	typical map[string]*term.Term
-	losses  sync.Map // of *Loss, by the digest of what was compared
+	typical  map[string]*term.Term
+	defaults newDefaults
+	losses   memo.Map[term.Digest, *Loss] // by what was compared
 }
 
 // Declared is what a person has said of a migration. It overrules inference.
@@ -108,7 +111,10 @@ func Infer(ctx context.Context, env *graph.Environment, before, after Module, de
 		return nil, ErrTooLarge
 	}
 	m := &Migration{Old: before.Config, New: after.Config, Formulas: s.formulas(), pair: p, typical: s.samples[0].inputs}
-	m.Groups = s.groups(m.Formulas)
+	m.Groups, m.defaults = s.groups(m.Formulas), s.newDefaults()
+	for _, group := range m.Groups {
+		group.rekeyed = sync.OnceValue(func() map[string]*sink { return m.rekeyedBy(group) })
+	}
 	m.Outputs = s.outputs(declared.Outputs)
 	if len(m.Groups)+len(m.Outputs) == 0 {
 		return nil, nil

@@ -1,12 +1,11 @@
 package infer
 
 import (
-	"context"
 	"maps"
 	"slices"
 
 	"github.com/tfshift/tfshift/refactor/internal/ops"
-	"github.com/tfshift/tfshift/refactor/internal/scenario"
+	"github.com/tfshift/tfshift/refactor/internal/parallel"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -16,15 +15,12 @@ type outcome struct {
 	differences []map[*sink]int
 }
 
-func inParallel(samples []*sample, visit func(*sample)) {
-	err := scenario.Each(context.Background(), samples, func(_ int, s *sample) error {
+func eachSample(samples []*sample, visit func(*sample)) {
+	parallel.Map(samples, func(s *sample) bool {
 		defer ops.CatchLimit(func(*ops.LimitError) {}) // such a sample has no reading
 		visit(s)
-		return nil
+		return true
 	})
-	if err != nil {
-		panic(err)
-	}
 }
 
 // evaluate runs the new module on each sample, as the guesses translate it.
@@ -34,7 +30,7 @@ func (s *search) evaluate() *outcome {
 	}
 	formulas := s.formulas()
 	o := &outcome{make([]map[string]*term.Term, len(s.samples)), make([]map[*sink]int, len(s.samples))}
-	inParallel(s.samples, func(sample *sample) {
+	eachSample(s.samples, func(sample *sample) {
 		translated := make(map[string]*term.Term, len(formulas))
 		for name, formula := range formulas {
 			if sample.applied[formula] == nil {

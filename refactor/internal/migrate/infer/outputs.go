@@ -1,37 +1,34 @@
 package infer
 
 import (
-	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
 // exposed holds the digest of each output, and of each attribute and element within one, in each sample.
-// Its keys are paths, as in a.b[0].
-type exposed map[string][]term.Digest
+type exposed map[Path][]term.Digest
 
-// IsElement reports whether a path leads into a list.
-func IsElement(path string) bool { return strings.Contains(path, "[") }
+func (e exposed) paths() []Path { return slices.Sorted(maps.Keys(e)) }
 
 // exposed also returns the paths that differ from another only in which instance
 // of a block they read, where the other module has no such instances to tell them by.
-func (s *search) exposed(v version, samples []map[string]*term.Term) (values exposed, ambiguous map[string]bool) {
+func (s *search) exposed(v version, samples []map[string]*term.Term) (values exposed, ambiguous map[Path]bool) {
 	values = digestOutputs(samples, s.aligned.hasher(v))
 	exact := digestOutputs(samples, term.NewLooseHasher(func(ref *term.Term) term.Digest { return term.DigestOf(ref.Target().Addr.String()) }))
-	alike := map[term.Digest][]string{}
+	alike := map[term.Digest][]Path{}
 	for path, digests := range values {
 		key := term.DigestOf("", digests...)
 		alike[key] = append(alike[key], path)
 	}
-	ambiguous = map[string]bool{}
+	ambiguous = map[Path]bool{}
 	for _, paths := range alike {
 		for _, path := range paths {
-			ambiguous[path] = slices.ContainsFunc(paths, func(other string) bool {
-				return (IsElement(path) || !IsElement(other)) && !slices.Equal(exact[path], exact[other])
+			ambiguous[path] = slices.ContainsFunc(paths, func(other Path) bool {
+				return (path.HasIndex() || !other.HasIndex()) && !slices.Equal(exact[path], exact[other])
 			})
 		}
 	}
@@ -44,27 +41,27 @@ const maxElements = 8
 func digestOutputs(samples []map[string]*term.Term, hasher *term.Hasher) exposed {
 	values := exposed{}
 	for i, outputs := range samples {
-		var add func(path string, value *term.Term)
-		add = func(path string, value *term.Term) {
+		var add func(path Path, value *term.Term)
+		add = func(path Path, value *term.Term) {
 			if values[path] == nil {
 				values[path] = make([]term.Digest, len(samples))
 			}
 			if !value.Has(term.Failed) {
 				values[path][i] = hasher.Digest(value)
 			}
-			if list := value.Bare(); list.IsSequence() && !value.Type().IsSetType() && len(list.Args()) <= maxElements && !IsElement(path) {
+			if list := value.Bare(); list.IsSequence() && !value.Type().IsSetType() && len(list.Args()) <= maxElements && !path.HasIndex() {
 				for j, element := range list.Args() {
-					add(fmt.Sprintf("%s[%d]", path, j), element)
+					add(path.Step(cty.NumberIntVal(int64(j))), element)
 				}
 			}
 			for j, key := range value.Bare().Keys() {
-				if hclsyntax.ValidIdentifier(key) && wordsIn(key) == nil {
-					add(path+"."+key, value.Bare().Args()[j])
+				if wordsIn(key) == nil {
+					add(path.Step(cty.StringVal(key)), value.Bare().Args()[j])
 				}
 			}
 		}
 		for name, value := range outputs {
-			add(name, value)
+			add(Path(name), value)
 		}
 	}
 	return values
@@ -94,32 +91,32 @@ func (s *search) outputs(declared []Output) []Output {
 	}
 	old, ambiguousBefore := s.exposed(before, oldOutputs)
 	current, ambiguousAfter := s.exposed(after, s.evaluate().outputs)
-	fresh := slices.DeleteFunc(sortedKeys(current), func(path string) bool { return ambiguousAfter[path] || agree(old[path], current[path], counts) })
+	fresh := slices.DeleteFunc(current.paths(), func(path Path) bool { return ambiguousAfter[path] || agree(old[path], current[path], counts) })
 	outputs := slices.Clone(declared)
-	for _, path := range sortedKeys(old) {
-		steps := strings.Split(path, ".")
-		if IsElement(path) || ambiguousBefore[path] || agree(old[path], current[path], counts) || slices.ContainsFunc(outputs, func(o Output) bool { return HasPrefix(steps, o.Old) }) {
+	for _, path := range old.paths() {
+		if path.HasIndex() || ambiguousBefore[path] || agree(old[path], current[path], counts) || slices.ContainsFunc(outputs, func(o Output) bool { return o.Old.Leads(path.Steps()) }) {
 			continue
 		}
-		best := ""
+		best := Path("")
 		for _, candidate := range fresh {
 			if agree(old[path], current[candidate], counts) && (best == "" || fitness(candidate, path) > fitness(best, path)) {
 				best = candidate
 			}
 		}
 		if best != "" {
-			outputs = append(outputs, Output{steps, strings.Split(best, ".")})
+			outputs = append(outputs, Output{path, best})
 		}
 	}
 	return outputs
 }
 
 // fitness ranks the new paths that have an old one's value. A name is better than a position.
-func fitness(candidate, old string) float64 {
-	if IsElement(candidate) {
-		return -1 / (1 + sharedWords(candidate, old))
+func fitness(candidate, old Path) float64 {
+	shared := sharedWords(string(candidate), string(old))
+	if candidate.HasIndex() {
+		return -1 / (1 + shared)
 	}
-	return sharedWords(candidate, old)
+	return shared
 }
 
 // faithful tells the samples that the formulas translate no worse than any other.
@@ -137,9 +134,4 @@ func (s *search) faithful() []bool {
 		counts[i] = n == slices.Min(misses)
 	}
 	return counts
-}
-
-// HasPrefix reports whether a path starts with another.
-func HasPrefix(path, prefix []string) bool {
-	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
 }

@@ -152,6 +152,16 @@ func (p *part) holds(other *part) bool {
 	return false
 }
 
+// memberAt returns the part that a member of p's value belongs to, or nil.
+func (p *part) memberAt(value *term.Term, i int) *part {
+	for _, attribute := range p.attributes {
+		if value.IsMapping() && attribute.name == value.Keys()[i] {
+			return attribute
+		}
+	}
+	return p.element
+}
+
 // collections returns the collections around p, outermost first.
 func (p *part) collections() []*part {
 	var around []*part

@@ -184,7 +184,7 @@ func (p *pair) sample(count int) []*sample {
 		}
 		samples = append(samples, s)
 	}
-	inParallel(samples, func(s *sample) {
+	eachSample(samples, func(s *sample) {
 		s.graph = p.build(before, s.inputs)
 		s.reading = p.aligned.read(before, s.graph)
 		s.discountInvalid(p.sides[before])

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 )
 
@@ -53,10 +54,11 @@ func isPlainLookup(call *hclsyntax.FunctionCallExpr, src []byte) bool {
 }
 
 // spell writes a path in place of some steps, given the last of them.
-func (x *Index) spell(path []string, last refs.Step) string {
+func (x *Index) spell(path infer.Path, last refs.Step) string {
 	if !x.lookups[placeOf(last)] {
-		return "." + strings.Join(path, ".")
+		return "." + string(path)
 	}
-	outer, key := path[:len(path)-1], path[len(path)-1]
+	steps := path.Steps()
+	outer, key := steps[:len(steps)-1], steps[len(steps)-1]
 	return strings.Join(append([]string{""}, outer...), ".") + ", " + strconv.Quote(key)
 }

@@ -22,8 +22,8 @@ import (
 // Edit replaces the steps of a reference.
 type Edit struct {
 	Range hcl.Range
-	// Old and New are paths that start with an output's name, joined by dots.
-	Old, New string
+	// Old and New are what the steps lead to, before and after.
+	Old, New infer.Path
 	// Text is what to write.
 	Text string
 }
@@ -162,7 +162,7 @@ func (x *Index) OfTests(runs func(*hclsyntax.Block) bool, migration *infer.Migra
 		case use.Name.Kind == refs.Variable && migration.New.Variables[use.Name.Name] == nil && blocks[len(blocks)-1].Type != "variables":
 			for _, name := range slices.Sorted(maps.Keys(migration.Formulas)) {
 				if migration.Formulas[name].Text == use.Name.String() {
-					edits = append(edits, Edit{use.Head[1].Range, use.Name.Name, name, "." + name})
+					edits = append(edits, Edit{use.Head[1].Range, infer.Path(use.Name.Name), infer.Path(name), "." + name})
 					break
 				}
 			}
@@ -185,13 +185,13 @@ func (x *Index) edits(selections []refs.Step, untouched bool, migration *infer.M
 		for i, each := range found.rest {
 			path[i] = each.Name
 		}
-		if i := slices.IndexFunc(migration.Outputs, func(o infer.Output) bool { return infer.HasPrefix(path, o.Old) }); i >= 0 {
+		if i := slices.IndexFunc(migration.Outputs, func(o infer.Output) bool { return o.Old.Leads(path) }); i >= 0 {
 			output := migration.Outputs[i]
-			last := found.rest[len(output.Old)-1]
-			if slices.ContainsFunc(output.New, infer.IsElement) && (found.legacySplat || x.lookups[placeOf(last)]) {
+			last := found.rest[len(output.Old.Steps())-1]
+			if output.New.HasIndex() && (found.legacySplat || x.lookups[placeOf(last)]) {
 				continue
 			}
-			edits = append(edits, Edit{hcl.RangeBetween(selection.Range, last.Range), strings.Join(output.Old, "."), strings.Join(output.New, "."), x.spell(output.New, last)})
+			edits = append(edits, Edit{hcl.RangeBetween(selection.Range, last.Range), output.Old, output.New, x.spell(output.New, last)})
 		}
 	}
 	return edits

@@ -52,7 +52,7 @@ func (w *writer) edits(arguments []argument) []hclwrite.Edit {
 
 // indentAt returns the indentation of the line that holds an offset, and whether only that comes before it.
 func (w *writer) indentAt(offset int) (indent string, startsLine bool) {
-	line := bytes.TrimPrefix(w.File.Bytes[lineStart(w.File.Bytes, offset):offset], []byte("\ufeff"))
+	line := w.File.Bytes[hclwrite.LineStart(w.File.Bytes, offset):offset]
 	rest := bytes.TrimLeft(line, " \t")
 	return string(line[:len(line)-len(rest)]), len(rest) == 0
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfshift/tfshift/hclwrite"
 )
 
 // item is a member of a collection to write. key is nil in a tuple.
@@ -67,17 +69,15 @@ var (
 	commentBeside = regexp.MustCompile(`^[ \t]*,?[ \t]*((?:#|//)[^\r\n]*)`)
 )
 
-func lineStart(src []byte, offset int) int { return bytes.LastIndexByte(src[:offset], '\n') + 1 }
-
 // newOrigin finds the comments of an item that starts a line: those directly above it, and one at its end.
 func newOrigin(src []byte, key, whole hcl.Range, value hclsyntax.Expression) *origin {
 	o := &origin{key: key, whole: whole, value: value, span: whole}
-	start := lineStart(src, whole.Start.Byte)
+	start := hclwrite.LineStart(src, whole.Start.Byte)
 	if len(bytes.TrimSpace(src[start:whole.Start.Byte])) > 0 {
 		return o
 	}
-	for start > 0 {
-		start = lineStart(src, start-1)
+	for start > hclwrite.LineStart(src, 0) {
+		start = hclwrite.LineStart(src, start-1)
 		match := lineComment.FindSubmatchIndex(src[start:])
 		if match == nil || bytes.Contains(src[start+match[2]:start+match[3]], []byte("*/")) {
 			break
@@ -220,6 +220,7 @@ func (r reducer) anew(keyed bool, items []item, broken bool) string {
 	if keyed {
 		open, closing, comma = "{", "}", ""
 	}
+	isNested := slices.ContainsFunc(items, func(each item) bool { return strings.HasPrefix(each.value.text, "{") })
 	var entries, lines []string
 	for _, each := range items {
 		entry := each.value.text
@@ -233,7 +234,7 @@ func (r reducer) anew(keyed bool, items []item, broken bool) string {
 	switch oneLine := strings.Join(entries, ", "); {
 	case len(items) == 0:
 		return open + closing
-	case broken, len(items) > 1 && len(oneLine) > maxLine:
+	case broken, (len(items) > 1 || keyed && isNested) && len(oneLine) > maxLine:
 		r.laidOut = true
 		return open + "\n" + strings.Join(lines, "\n") + "\n" + closing
 	case keyed:
