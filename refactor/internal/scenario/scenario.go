@@ -28,8 +28,9 @@ type Scenario struct {
 	Observed func(isNew bool, root *graph.Root)
 
 	// open says that no variable is taken to have its default.
-	open      bool
-	published bool
+	open bool
+	// standsAlone says that no judged deployment answers for this called library.
+	standsAlone bool
 }
 
 // Set is the scenarios of one comparison.
@@ -61,8 +62,9 @@ func (s *Set) Build(ctx context.Context) error {
 			kept = append(kept, scenario)
 		}
 	}
-	if s.Scenarios = kept; err == nil {
-		s.markPublished()
+	s.Scenarios = kept
+	if err == nil {
+		s.markStandingAlone()
 	}
 	return err
 }
