@@ -73,7 +73,7 @@ type Side struct {
 	unit func(source.Tree) unitRoot
 }
 
-// unitFile returns a unit's own Terragrunt file, or "" for anything but a unit.
+// unitFile returns the Terragrunt file that has the last word on a unit, or "" for anything but a unit.
 func (s *Side) unitFile() string {
 	if len(s.UnitFiles) == 0 {
 		return ""

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/internal/terragrunt"
 	"github.com/tfshift/tfshift/refactor/report"
 )
@@ -64,7 +63,7 @@ func (d *discovery) expand(v *view, at site, into *expansion, depth int) {
 	at.touched = at.touched || tree.differs.Load()
 	into.touched, into.diags = into.touched || at.touched, append(into.diags, diags...)
 	for _, member := range members {
-		child := site{dir: member.Dir, home: member.Template, values: member.Values, touched: at.touched}
+		child := site{dir: member.Dir, home: member.Template, handed: member.Handed, touched: at.touched}
 		into.templates[member.Template] = true
 		switch {
 		case member.Template == "":
@@ -84,8 +83,7 @@ func (d *discovery) compareRemoteMembers(before, after map[string]terragrunt.Mem
 	all := maps.Clone(before)
 	maps.Copy(all, after)
 	for _, dir := range sortedKeys(all) {
-		was, is := before[dir], after[dir]
-		if !within(d.change.pair.Scope, dir) || was.Source != nil && is.Source != nil && term.Same(was.Source, is.Source) && term.Same(was.Values, is.Values) {
+		if !within(d.change.pair.Scope, dir) || before[dir].Same(after[dir]) {
 			continue
 		}
 		d.findings = append(d.findings, report.Finding{

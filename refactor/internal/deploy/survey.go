@@ -133,7 +133,7 @@ func (d *discovery) addDeployments(s *Survey, folders []*folder, judged map[stri
 
 func (d *discovery) deploymentOf(c couple) *Deployment {
 	h := c.latest()
-	deployment := &Deployment{Name: d.nameOf(h), Environment: h.name, Library: h.library, Relocation: d.relocationOf(c), readers: d.readers[h.dir]}
+	deployment := &Deployment{Name: d.nameOf(h), Environment: h.name, Library: h.library, Relocation: d.relocationOf(c), readers: d.readersOf(h.dir)}
 	if c.new != nil {
 		deployment.New = c.new.Side
 	}

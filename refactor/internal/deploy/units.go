@@ -13,7 +13,6 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/internal/parallel"
 	"github.com/tfshift/tfshift/refactor/internal/source"
-	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/internal/terragrunt"
 	"github.com/tfshift/tfshift/refactor/report"
 )
@@ -22,7 +21,7 @@ import (
 type site struct {
 	// dir is its folder, and home the one that it is written in. A stack copies the latter to the former.
 	dir, home string
-	values    *term.Term
+	handed    terragrunt.Handed
 	// touched says that something differs that its evaluation read.
 	touched bool
 }
@@ -39,7 +38,7 @@ func (d *discovery) placeOf(at site, tree source.Tree) terragrunt.Place {
 		tree = terragrunt.Mount(tree, at.dir, tree, at.home)
 	}
 	pair := d.change.pair
-	return terragrunt.Place{Tree: tree, Dir: at.dir, Values: at.values, Repository: repositoryName(pair)}
+	return terragrunt.Place{Tree: tree, Dir: at.dir, Handed: at.handed, Repository: repositoryName(pair)}
 }
 
 // repositoryName returns the name of the repository's top, or of the top where there is none.
@@ -167,4 +166,22 @@ func notCovered(dir string, diags hcl.Diagnostics) report.Finding {
 	finding.Message = fmt.Sprintf("cannot be evaluated, before or after the change. %s: %s", diags[0].Summary, diags[0].Detail)
 	finding.Help = "If it is only a template and is never run, list it under ignore in .tfshift.hcl."
 	return finding
+}
+
+// readersOf returns the references that may be to the outputs of the deployment in dir:
+// those to its folder, to a stack that holds it, and to a unit that is not known.
+func (d *discovery) readersOf(dir string) []reader {
+	if d.new.units[dir] == nil {
+		return d.readers[dir]
+	}
+	readers := slices.Concat(d.readers[dir], d.readers[""])
+	for above := range upFrom(path.Dir(dir)) {
+		for _, r := range d.readers[above] {
+			if d.new.units[above] == nil {
+				r.output.Name = "" // a stack's outputs are named after its units
+				readers = append(readers, r)
+			}
+		}
+	}
+	return slices.DeleteFunc(readers, func(r reader) bool { return r.dir == dir })
 }

@@ -3,6 +3,7 @@ package deploy
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -156,7 +157,7 @@ func (d *discovery) halfOfUnit(r *run) (*half, hcl.Diagnostics) {
 	w := r.ownWorkplace()
 	tree := d.working(r, w, r.Unit, r.view.tree)
 	l := d.load(r.view, tree, w.dir, r.dir, kindOfBinary(r.Binary))
-	h := &half{Side: d.sideOfUnit(r, w, tree), dir: r.dir, environment: environment{workspace: defaultWorkspace}, closure: l.closure, unmodelled: r.Unmodelled}
+	h := &half{Side: d.sideOfUnit(r, w, tree), dir: r.dir, environment: environment{workspace: r.Workspace}, closure: l.closure, unmodelled: r.Unmodelled}
 	// The unit's own and generated files would make any folder look like a module.
 	_, err := r.view.tree.ReadDir(w.dir)
 	if r.Source != nil && (config.IsMissing(l.closure.diags) || err != nil && h.Module == w.dir) {
@@ -212,7 +213,7 @@ func (d *discovery) sideOfUnit(r *run, w workplace, working source.Tree) *Side {
 		w.dir = r.dir
 	}
 	for _, name := range filesOf(layersOf(r.Unit, working, w.dir)) {
-		if origin := side.Origin(name); config.IsVarFile(origin) && !strings.Contains(origin, cacheFolder) {
+		if origin := side.Origin(name); !slices.Contains(side.UnitFiles, origin) && !strings.Contains(origin, cacheFolder) {
 			side.VarFiles = append(side.VarFiles, origin)
 		}
 	}
@@ -262,7 +263,7 @@ func (d *discovery) rootOf(r *run, w workplace, tree source.Tree) unitRoot {
 			}
 		}
 		root.Root = graph.Root{
-			Tree: d.working(r, w, root.unit, tree), Dir: w.dir, Target: r.target, Workspace: defaultWorkspace,
+			Tree: d.working(r, w, root.unit, tree), Dir: w.dir, Target: r.target, Workspace: root.unit.Workspace,
 			Inputs: map[string]*term.Term{}, Locate: r.locate, Private: root.unit.Private,
 		}
 		if w.unavailable != nil {
@@ -310,7 +311,12 @@ func (d *discovery) stateOfUnit(r *run, w workplace, top *config.Module, root gr
 	state := backendOf(top.Backend, d.staticScope(top, root, true))
 	switch {
 	case r.Backend != nil && r.Backend.Op() == term.OpString && r.BackendConfig.IsMapping():
-		state = location{backend: r.Backend.Text(), args: r.BackendConfig.Fields(), at: r.BackendAt}
+		// It reaches the engine as -backend-config, which completes the module's own block.
+		if state.backend != r.Backend.Text() {
+			state.args = map[string]*term.Term{}
+		}
+		maps.Copy(state.args, r.BackendConfig.Fields())
+		state.backend, state.at = r.Backend.Text(), r.BackendAt
 	case r.Backend != nil:
 		state = location{backend: "remote_state", args: map[string]*term.Term{"backend": r.Backend, "config": r.BackendConfig}, at: r.BackendAt}
 	case w.unavailable != nil:

@@ -3,7 +3,6 @@ package terragrunt
 import (
 	"cmp"
 	"errors"
-	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -48,9 +47,9 @@ func (f *file) functions() map[string]eval.Function {
 		"path_relative_to_include":    f.withInclude(func(dir string) *term.Term { return f.relative(dir, f.dir) }),
 		"path_relative_from_include":  f.withInclude(func(dir string) *term.Term { return f.relative(f.dir, dir) }),
 		"find_in_parent_folders":      f.findInParentFolders,
-		"read_terragrunt_config":      f.onFile("read_terragrunt_config", ".hcl", f.readTerragruntConfig),
-		"read_tfvars_file":            f.onFile("read_tfvars_file", ".tfvars", f.readVarFile),
-		"sops_decrypt_file":           f.onFile("sops_decrypt_file", "", f.decrypted),
+		"read_terragrunt_config":      f.onFile("read_terragrunt_config", f.readTerragruntConfig),
+		"read_tfvars_file":            f.onFile("read_tfvars_file", f.readVarFile),
+		"sops_decrypt_file":           f.onFile("sops_decrypt_file", f.decrypted),
 		"run_cmd":                     f.runCommand,
 		"abspath":                     f.onPath("abspath", func(name string) *term.Term { return eval.AbsolutePath(f.machine, name) }),
 		"dirname":                     f.onPath("dirname", func(name string) *term.Term { return eval.AbsolutePath(f.machine, path.Join(name, "..")) }),
@@ -155,7 +154,7 @@ func (f *file) findInParentFolders(args []*term.Term) *term.Term {
 
 // onFile applies a function to the file that its first argument names. If that
 // is not known, the result changes with every changed file that it might be.
-func (f *file) onFile(function, suffix string, apply func(name string, rest []*term.Term) *term.Term) eval.Function {
+func (f *file) onFile(function string, apply func(name string, rest []*term.Term) *term.Term) eval.Function {
 	return func(args []*term.Term) *term.Term {
 		if len(args) == 0 {
 			return f.machine.Fail("%s needs a path", function)
@@ -164,7 +163,8 @@ func (f *file) onFile(function, suffix string, apply func(name string, rest []*t
 			if name, known := eval.TreeName(f.dir, args[0]); known {
 				return apply(name, args[1:])
 			}
-			return term.Symbol(function+"(...)", term.Result{}, append([]*term.Term{term.String(f.dir), f.evaluator.Files.Fingerprint(".", suffix)}, args...)...)
+			changed := f.evaluator.Files.Fingerprint(".", extensionOf(args[0]))
+			return term.Symbol(function+"(...)", term.Result{}, append([]*term.Term{term.String(f.dir), changed}, args...)...)
 		})
 	}
 }
@@ -200,26 +200,17 @@ func (f *file) decrypted(name string, _ []*term.Term) *term.Term {
 	return term.Symbol("sops_decrypt_file(...)", aString, cmp.Or(f.contentOf(name), term.String(name)))
 }
 
-// contentOf stands for a file's bytes. It is nil if there is no such file.
-func (f *file) contentOf(name string) *term.Term {
-	data, err := f.Tree.ReadFile(name)
-	if errors.Is(err, fs.ErrNotExist) || err != nil && !f.exists(name) {
-		return nil
-	}
-	return term.Symbol("(content)", aString, term.String(digestText(term.DigestOf(string(data)))))
-}
-
 // runCommand is known by the command, where it runs, and the files that it names.
 func (f *file) runCommand(args []*term.Term) *term.Term {
-	operands := []*term.Term{term.String(f.dir)}
-	for _, arg := range args {
-		if strings.HasPrefix(text(arg), "--terragrunt-") {
-			continue
-		}
-		operands = append(operands, arg)
-		if name, known := eval.TreeName(f.dir, arg); known {
-			operands = append(operands, cmp.Or(f.contentOf(name), term.Null))
-		}
+	command := slices.DeleteFunc(slices.Clone(args), func(arg *term.Term) bool { return strings.HasPrefix(text(arg), "--terragrunt-") })
+	return term.Symbol("run_cmd(...)", aString, append([]*term.Term{term.String(f.dir)}, f.withContents(command)...)...)
+}
+
+// withContents follows each word of a command with the content of any file that it names.
+func (f *file) withContents(command []*term.Term) []*term.Term {
+	var words []*term.Term
+	for _, word := range command {
+		words = append(words, word, f.contentAt(f.dir, word))
 	}
-	return term.Symbol("run_cmd(...)", aString, operands...)
+	return words
 }

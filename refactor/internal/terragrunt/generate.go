@@ -29,66 +29,74 @@ type generated struct {
 }
 
 // takeGenerated merges a file's generate and remote_state blocks over those so far.
-func (u *Unit) takeGenerated(f *file) {
-	if u.generated == nil {
-		u.generated = map[string]generated{}
-	}
+func (m *merger) takeGenerated(f *file) {
 	switch blocks := f.section("generate"); {
 	case blocks == nil:
 	case !blocks.IsMapping():
-		u.generated["from "+path.Base(f.name)] = generated{block: blocks}
+		m.generates["from "+path.Base(f.name)] = generated{block: blocks}
 	default:
 		for label, block := range blocks.Fields() {
-			u.generated[label] = generated{block: block, from: f.name}
+			m.generates[label] = generated{block: block, from: f.name}
 		}
 	}
-	state := f.section("remote_state")
-	if state == nil {
-		return
+	if state := f.section("remote_state"); state != nil {
+		m.takeRemoteState(f, state)
 	}
-	// Even a deep merge replaces remote_state as a whole.
-	u.Backend, u.BackendConfig = member(state, "backend"), cmp.Or(member(state, "config"), term.EmptyObject)
-	if u.BackendAt = (hcl.Range{Filename: f.name, Start: hcl.InitialPos}); f.block("remote_state") != nil {
-		u.BackendAt = f.block("remote_state").DefRange()
+}
+
+// takeRemoteState replaces remote_state as a whole, as even a deep merge does.
+func (m *merger) takeRemoteState(f *file, state *term.Term) {
+	m.Backend, m.BackendConfig = member(state, "backend"), cmp.Or(member(state, "config"), term.EmptyObject)
+	m.BackendAt = hcl.Range{Filename: f.name, Start: hcl.InitialPos}
+	if block := f.block("remote_state"); block != nil {
+		m.BackendAt = block.DefRange()
 	}
+	delete(m.generates, "remote_state")
 	// Only its name matters: the file hides the module's own, and the location is known from here.
 	if target := member(state, "generate"); target != nil && target.IsMapping() {
 		fields := target.Fields()
 		fields["contents"] = term.String("")
-		u.generated["remote_state"] = generated{block: term.Object(fields), from: f.name}
+		m.generates["remote_state"] = generated{block: term.Object(fields), from: f.name}
 	}
 }
 
 // render turns the generate blocks into files, keyed by path. What cannot be a file is unmodelled.
-func (u *Unit) render(unmodelled map[string]*term.Term) {
-	blocks := u.generated
-	u.generated, u.symbols = map[string]generated{}, map[string]*term.Term{}
-	for _, label := range slices.Sorted(maps.Keys(blocks)) {
-		g := blocks[label]
-		disable, name, contents := cmp.Or(member(g.block, "disable"), term.False), path.Clean(text(member(g.block, "path"))), member(g.block, "contents")
-		switch {
-		case disable == term.True:
-		case !disable.Known() || name == "." || contents == nil:
-			unmodelled["generate "+label] = g.block
-		case contents.IsPrimitive():
-			g.text = contents.Text()
-			u.generated[name] = g
-		default:
-			var ok bool
-			if g.text, ok = u.withVariables(name, contents); ok {
-				u.generated[name] = g
-			} else if unmodelled["generate "+label] = g.block; strings.Contains(name, ".tfvars") {
-				u.inputs = append(u.inputs, contents)
-			}
+func (m *merger) render() {
+	m.generated, m.symbols = map[string]generated{}, map[string]*term.Term{}
+	for _, label := range slices.Sorted(maps.Keys(m.generates)) {
+		if g := m.generates[label]; !m.renderBlock(g) {
+			m.unmodelled["generate "+label] = g.block
 		}
 	}
 	var declarations strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(u.symbols)) {
+	for _, name := range slices.Sorted(maps.Keys(m.symbols)) {
 		fmt.Fprintf(&declarations, "variable %q {}\n", name)
 	}
-	if len(u.symbols) > 0 {
-		u.generated[symbolsFile] = generated{block: term.EmptyObject, from: path.Join(u.Dir, UnitFile), text: declarations.String()}
+	if len(m.symbols) > 0 {
+		m.generated[symbolsFile] = generated{block: term.EmptyObject, from: path.Join(m.Dir, UnitFile), text: declarations.String()}
 	}
+}
+
+// renderBlock reports whether what a generate block does is modelled.
+func (m *merger) renderBlock(g generated) (modelled bool) {
+	disable := cmp.Or(member(g.block, "disable"), term.False)
+	name, contents := path.Clean(text(member(g.block, "path"))), member(g.block, "contents")
+	switch {
+	case disable == term.True:
+		return text(member(g.block, "if_disabled")) != "remove" // which deletes the module's own file
+	case !disable.Known() || name == "." || contents == nil:
+		return false
+	case contents.IsPrimitive():
+		g.text, modelled = contents.Text(), true
+	default:
+		g.text, modelled = m.withVariables(name, contents)
+	}
+	if modelled {
+		m.generated[name] = g
+	} else if strings.Contains(name, ".tfvars") {
+		m.inputs = append(m.inputs, contents)
+	}
+	return modelled
 }
 
 var (

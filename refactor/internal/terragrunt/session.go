@@ -2,11 +2,14 @@ package terragrunt
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/eval"
@@ -74,26 +77,49 @@ func (s *session) open(name, dir string, child *file) *file {
 	if s.diags = append(s.diags, diags...); parsed == nil {
 		return nil
 	}
-	f := &file{session: s, name: name, dir: dir, body: parsed.Body, child: child, locals: map[string]*term.Term{}}
-	f.evaluator = &eval.Evaluator{Machine: s.machine, Scope: f, Files: s.files(path.Dir(name)), Functions: f.functions()}
+	f := s.newFile(name, dir, parsed.Body)
+	f.child = child
 	if child == nil {
 		f.openIncludes()
 	}
 	return f
 }
 
+func (s *session) newFile(name, dir string, body *hclsyntax.Body) *file {
+	f := &file{session: s, name: name, dir: dir, body: body, locals: map[string]*term.Term{}}
+	f.evaluator = &eval.Evaluator{Machine: s.machine, Scope: f, Files: s.files(path.Dir(name)), Functions: f.functions()}
+	return f
+}
+
+// contentOf stands for a file's bytes. It is nil if there is no such file.
+func (s *session) contentOf(name string) *term.Term {
+	data, err := s.Tree.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) || err != nil && !s.exists(name) {
+		return nil
+	}
+	return term.Symbol("(content)", aString, term.String(digestText(term.DigestOf(string(data)))))
+}
+
+// contentAt is [session.contentOf] for a word that may be a path from dir. It is null for any other.
+func (s *session) contentAt(dir string, word *term.Term) *term.Term {
+	if name, known := eval.TreeName(dir, word); known {
+		return cmp.Or(s.contentOf(name), term.Null)
+	}
+	return term.Null
+}
+
 // values returns what a stack gives the unit, or has left in its folder.
 func (s *session) values() *term.Term {
-	if s.Values != nil {
-		return s.Values
+	if s.Handed.values != nil {
+		return s.Handed.values
 	}
-	s.Values = term.Symbol("values", term.Result{})
+	s.Handed.values = term.Symbol("values", term.Result{})
 	if name := path.Join(s.Dir, valuesFile); s.exists(name) {
 		if f := s.open(name, s.Dir, nil); f != nil {
-			s.Values = f.object(f.body)
+			s.Handed.values = f.object(f.body)
 		}
 	}
-	return s.Values
+	return s.Handed.values
 }
 
 // readConfig is read_terragrunt_config of a file that exists.
@@ -104,11 +130,16 @@ func (s *session) readConfig(name string) *term.Term {
 		}
 		return value
 	}
-	if s.configs[name] = nil; len(s.configs) > maxConfigs {
+	s.configs[name] = nil
+	if len(s.configs) > maxConfigs {
 		ops.Exceed("a unit reads more than %d Terragrunt files", maxConfigs)
 	}
 	fields := map[string]*term.Term{}
-	if f := s.open(name, path.Dir(name), nil); f != nil {
+	switch f := s.open(name, path.Dir(name), nil); {
+	case f == nil:
+	case path.Base(name) == valuesFile:
+		fields = f.object(f.body).Fields()
+	default:
 		for _, section := range sections {
 			if value := f.section(section); value != nil {
 				fields[section] = value

@@ -1,7 +1,10 @@
 package terragrunt
 
 import (
+	"cmp"
+	"net/url"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/tfshift/tfshift/refactor/internal/eval"
@@ -34,11 +37,16 @@ func (u *Unit) CopiedFolder() (dir string, isCopied bool) {
 	return dir, true
 }
 
+var (
+	// hosted matches what Terragrunt takes for a repository though it does not say git::.
+	hosted = regexp.MustCompile(`^(?:https?://)?((?:github\.com|gitlab\.com|bitbucket\.org)/[^/?]+/[^/?]+?)(?:\.git)?(?:/+([^?]*))?(\?.*)?$`)
+	// addressed matches the other sources that are no path: those with a scheme, a host and colon, or a bucket.
+	addressed = regexp.MustCompile(`^[^/]*:|\.(amazonaws|googleapis)\.com/`)
+)
+
 func localFolder(from string, address *term.Term) (string, bool) {
 	if written := text(address); written != "" {
-		first, _, _ := strings.Cut(written, "/")
-		isHost := strings.Contains(strings.Trim(first, "."), ".") && !strings.HasPrefix(first, ".")
-		if strings.Contains(first, ":") || isHost {
+		if hosted.MatchString(written) || addressed.MatchString(written) {
 			return "", false
 		}
 		address = term.String(strings.ReplaceAll(written, `\`, "/"))
@@ -48,19 +56,20 @@ func localFolder(from string, address *term.Term) (string, bool) {
 
 // RemoteSource returns the source as a module call would spell it. It is false
 // if the source is not known.
-func (u *Unit) RemoteSource() (graph.Remote, bool) { return remoteOf(u.Source) }
-
-func remoteOf(address *term.Term) (graph.Remote, bool) {
-	written := text(address)
-	registry, isRegistry := strings.CutPrefix(written, "tfr://")
-	if !isRegistry {
-		// A trailing "//" or "//." names the top of the package.
-		base, query, hasQuery := strings.Cut(written, "?")
-		if base = strings.TrimSuffix(strings.TrimSuffix(base, "//."), "//"); hasQuery {
-			base += "?" + query
-		}
-		return graph.Remote{Source: base}, written != ""
+func (u *Unit) RemoteSource() (graph.Remote, bool) {
+	written := text(u.Source)
+	if match := hosted.FindStringSubmatch(written); match != nil {
+		written = "git::https://" + match[1] + ".git//" + match[2] + match[3]
 	}
-	module, version, _ := strings.Cut(strings.TrimPrefix(registry, "/"), "?version=")
-	return graph.Remote{Source: strings.TrimSuffix(strings.TrimSuffix(module, "//."), "//"), Version: version}, true
+	address, query, hasQuery := strings.Cut(written, "?")
+	// A trailing "//" or "//." names the top of the package.
+	address = strings.TrimSuffix(strings.TrimSuffix(address, "//."), "//")
+	if module, isRegistry := strings.CutPrefix(address, "tfr://"); isRegistry {
+		settings, _ := url.ParseQuery(query) // what parses is kept
+		return graph.Remote{Source: strings.TrimPrefix(module, "/"), Version: cmp.Or(settings.Get("version"), u.version)}, true
+	}
+	if hasQuery {
+		address += "?" + query
+	}
+	return graph.Remote{Source: address}, written != ""
 }

@@ -76,6 +76,7 @@ func TestUnknowns(t *testing.T) {
 		same                 bool
 	}{
 		{"mock", dependency, `"mock"`, `"other"`, true},
+		{"mock that is deployed", strings.Replace(dependency, "{", "{\nskip_outputs = true", 1), `"mock"`, `"other"`, false},
 		{"dependency label", dependency, `"net"|y.net`, `"vpc"|y.vpc`, true},
 		{"dependency path", dependency, "../net", "../vpc", false},
 		{"output", dependency, "outputs.id", "outputs.arn", false},
@@ -153,8 +154,8 @@ generate "wild" {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
-	if got := unit.Unmodelled.Keys(); !cmp.Equal(got, []string{"generate wild"}) {
-		t.Errorf("unmodelled: got %q, want only the file that may be anything", got)
+	if got := unit.Unmodelled.Keys(); !cmp.Equal(got, []string{"exclude_from_copy", "generate wild"}) {
+		t.Errorf("unmodelled: got %q, want only what may hide or be any file", got)
 	}
 }
 
@@ -165,7 +166,10 @@ func TestSources(t *testing.T) {
 		`./.`:                                    "live/app",
 		`git::file:///modules.git//app?ref=v1`:   "remote git::file:///modules.git//app?ref=v1 ",
 		`git@example.com:acme/app.git//.?ref=v1`: "remote git@example.com:acme/app.git?ref=v1 ",
-		`example.com/acme/app`:                   "remote example.com/acme/app ",
+		`example.com/acme/app`:                   "live/app/example.com/acme/app",
+		`https://github.com/acme/app//a?ref=v1`:  "remote git::https://github.com/acme/app.git//a?ref=v1 ",
+		`gitlab.com/acme/app.git?ref=v1`:         "remote git::https://gitlab.com/acme/app.git?ref=v1 ",
+		`modules.s3.amazonaws.com/app.zip`:       "remote modules.s3.amazonaws.com/app.zip ",
 		`tfr:///acme/app/aws//sub?version=1.2.0`: "remote acme/app/aws//sub 1.2.0",
 		`${get_env("BASE")}//app`:                "unknown",
 	} {

@@ -1,6 +1,9 @@
 package terragrunt
 
 import (
+	"path"
+	"slices"
+
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -34,6 +37,11 @@ func texts(value *term.Term) []string {
 	return all
 }
 
+// mayHoldAny reports whether a list of commands is not known, or holds one of some.
+func mayHoldAny(list *term.Term, commands ...string) bool {
+	return list == nil || !list.Known() || slices.ContainsFunc(texts(list), func(command string) bool { return slices.Contains(commands, command) })
+}
+
 // member returns nil for a member that is absent or null, and a symbol for one of an unknown object.
 func member(object *term.Term, name string) *term.Term {
 	switch {
@@ -55,13 +63,19 @@ func partsOf(value *term.Term) []*term.Term {
 	return []*term.Term{value}
 }
 
+// extensionOf returns the extension of a path that is partly known, or "" for any.
+func extensionOf(location *term.Term) string {
+	parts := partsOf(location)
+	return path.Ext(text(parts[len(parts)-1]))
+}
+
 // deepMerge merges as merge_strategy = "deep" does: maps by key, and lists end to end.
 func deepMerge(parent, child *term.Term) *term.Term {
 	switch {
 	case parent == nil || parent.IsPrimitive() || parent.Op() == term.OpNull || child.IsPrimitive() || child.Op() == term.OpTemplate:
 		return child
 	case parent.IsSequence() && child.IsSequence():
-		return term.Tuple(append(append([]*term.Term{}, parent.Args()...), child.Args()...)...)
+		return term.Tuple(slices.Concat(parent.Args(), child.Args())...)
 	case parent.IsMapping() && child.IsMapping():
 		fields := parent.Fields()
 		for name, value := range child.Fields() {
