@@ -8,44 +8,48 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
+// examiner says what speaks against two objects or values being one.
+type examiner struct {
+	*matcher
+	// reach is how many levels of unpaired parents it compares. Beyond that, they count as different.
+	reach int
+}
+
+// patient returns an examiner for objects that other evidence has brought together.
+func (m *matcher) patient() examiner { return examiner{m, 3} }
+
+// wary returns one for objects that only a name brings together, which says
+// nothing while the objects that they belong to are not known to be one.
+func (m *matcher) wary() examiner { return examiner{m, 0} }
+
 // contradict reports whether two values cannot be the same.
-func (m *matcher) contradict(before, after *term.Term) bool {
-	return slices.ContainsFunc(m.comparer().Parts(before, after), func(part differ.Part) bool {
-		if part.Old == nil || part.New == nil {
-			return false
-		}
+func (e examiner) contradict(before, after *term.Term) bool {
+	return slices.ContainsFunc(e.differences(before, after), func(part differ.Part) bool {
 		a, b := part.Old.Bare(), part.New.Bare()
 		if a.Op() == term.OpString && b.Op() == term.OpString { // a domain name may be written with its final dot
 			return strings.TrimSuffix(a.Text(), ".") != strings.TrimSuffix(b.Text(), ".")
 		}
-		return a.Known() && b.Known() || m.otherObject(a, b) || textsDiffer(a, b) || m.sameButForText(a, b)
+		return a.Known() && b.Known() || e.otherObject(a, b) || textsDiffer(a, b) || e.sameButForText(a, b)
 	})
 }
 
 // otherObject reports whether two values are read from objects that are not one.
-func (m *matcher) otherObject(before, after *term.Term) bool {
+func (e examiner) otherObject(before, after *term.Term) bool {
 	a, b := subject(before), subject(after)
 	if a == nil || b == nil {
 		return false
 	}
-	old, current := m.old.byAddress[a.Target().Addr], m.new.byAddress[b.Target().Addr]
+	old, current := e.old.byAddress[a.Target().Addr], e.new.byAddress[b.Target().Addr]
 	switch {
 	case old == nil || current == nil || old.Type != current.Type || old.partner == current:
 		return false
 	case old.partner != nil || current.partner != nil || old.vetoedWith != nil:
 		return true
-	case m.equal(old, current):
+	case equal(old, current):
 		return false
-	case m.wary || m.depth >= maxDepth:
-		return true
 	}
-	m.depth++
-	defer func() { m.depth-- }()
-	return !m.compatible(old, current)
+	return e.reach == 0 || !examiner{e.matcher, e.reach - 1}.compatible(old, current)
 }
-
-// maxDepth bounds how far up two chains of unpaired objects are compared.
-const maxDepth = 3
 
 // subject returns the reference that a value is an attribute of, also within a string, or nil.
 func subject(t *term.Term) *term.Term {
@@ -69,53 +73,65 @@ func subject(t *term.Term) *term.Term {
 
 // textsDiffer reports whether two partly known strings start or end differently.
 func textsDiffer(a, b *term.Term) bool {
-	ends := func(t *term.Term) (start, end string) {
-		switch parts := t.Args(); t.Op() {
-		case term.OpString:
-			return t.Text(), t.Text()
-		case term.OpTemplate:
-			if parts[0].Op() == term.OpString {
-				start = parts[0].Text()
-			}
-			if last := parts[len(parts)-1]; last.Op() == term.OpString {
-				end = last.Text()
-			}
+	aStart, aEnd := literalEnds(a)
+	bStart, bEnd := literalEnds(b)
+	startAlike := strings.HasPrefix(aStart, bStart) || strings.HasPrefix(bStart, aStart)
+	endAlike := strings.HasSuffix(aEnd, bEnd) || strings.HasSuffix(bEnd, aEnd)
+	return !startAlike || !endAlike
+}
+
+// literalEnds returns the text that a string is known to start and to end with.
+func literalEnds(t *term.Term) (start, end string) {
+	switch parts := t.Args(); t.Op() {
+	case term.OpString:
+		return t.Text(), t.Text()
+	case term.OpTemplate:
+		if parts[0].Op() == term.OpString {
+			start = parts[0].Text()
 		}
-		return start, end
+		if last := parts[len(parts)-1]; last.Op() == term.OpString {
+			end = last.Text()
+		}
 	}
-	aStart, aEnd := ends(a)
-	bStart, bEnd := ends(b)
-	return !strings.HasPrefix(aStart, bStart) && !strings.HasPrefix(bStart, aStart) || !strings.HasSuffix(aEnd, bEnd) && !strings.HasSuffix(bEnd, aEnd)
+	return start, end
 }
 
 // sameButForText reports whether two values are built alike from the same
 // unknowns, and differ only in literals: "${var.a}-x-${var.b}" and "${var.a}-y-${var.b}".
-func (m *matcher) sameButForText(a, b *term.Term) bool {
-	unknowns := func(t *term.Term, s *side) (digests []term.Digest) {
-		parts := []*term.Term{t}
-		if t.Op() == term.OpTemplate || t.Op() == term.OpCall || t.Op() == term.OpIndex || t.Op() == term.OpData {
-			parts = t.Args()
-		}
-		for _, part := range parts {
-			if !part.Known() {
-				digests = append(digests, s.hasher.Digest(part))
-			}
-		}
-		return digests
+func (e examiner) sameButForText(a, b *term.Term) bool {
+	switch {
+	case a.Op() == term.OpTemplate || b.Op() == term.OpTemplate:
+		return slices.Equal(e.old.unknownsIn(a), e.new.unknownsIn(b))
+	case a.Op() != b.Op() || a.Text() != b.Text() || len(a.Args()) != len(b.Args()):
+		return false
+	case a.Op() == term.OpIndex && a.Has(term.Refers):
+		return false // two attributes of one object may well be equal
 	}
-	if a.Op() != term.OpTemplate && b.Op() != term.OpTemplate {
-		if a.Op() != b.Op() || a.Text() != b.Text() || len(a.Args()) != len(b.Args()) || a.Op() == term.OpIndex && a.Has(term.Refers) {
+	differs := false
+	for i, arg := range a.Args() {
+		other := b.Args()[i]
+		if e.comparer().Same(arg, other) {
+			continue
+		}
+		if !e.contradict(arg, other) {
 			return false
 		}
-		differing := 0
-		for i, arg := range a.Args() {
-			if other := b.Args()[i]; !m.comparer().Same(arg, other) {
-				if differing++; !m.contradict(arg, other) {
-					return false
-				}
-			}
-		}
-		return differing > 0
+		differs = true
 	}
-	return slices.Equal(unknowns(a, m.old), unknowns(b, m.new))
+	return differs
+}
+
+// unknownsIn returns the digests of the unknowns that a value is directly made of.
+func (s *side) unknownsIn(t *term.Term) (digests []term.Digest) {
+	parts := []*term.Term{t}
+	switch t.Op() {
+	case term.OpTemplate, term.OpCall, term.OpIndex, term.OpData:
+		parts = t.Args()
+	}
+	for _, part := range parts {
+		if !part.Known() {
+			digests = append(digests, s.hasher.Digest(part))
+		}
+	}
+	return digests
 }

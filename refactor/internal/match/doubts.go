@@ -2,9 +2,9 @@ package match
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
-	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -26,7 +26,7 @@ func (m *matcher) doubts() []Doubt {
 			}
 		}
 	}
-	similar := m.newFinder(after)
+	similar := newFinder(after)
 	var doubts []Doubt
 	for _, old := range before {
 		doubt, candidates := Doubt{Old: old.index}, twins[old]
@@ -39,11 +39,9 @@ func (m *matcher) doubts() []Doubt {
 			doubt.Reason, candidates = Vetoed, []*node{old.vetoedWith}
 		default:
 			doubt.Reason = Resembles
-			candidates = slices.DeleteFunc(similar.closest(old), func(current *node) bool {
-				return !m.samePlace(old, current) || m.conflict(old, current) || m.likeness(old, current) < 0.5 || rekeyed(old, current) && old.Addr.Static() == current.Addr.Static()
-			})
+			candidates = slices.DeleteFunc(similar.closest(old), func(current *node) bool { return !m.resembles(old, current) })
 		}
-		for _, candidate := range candidates[:min(len(candidates), maxCandidates)] {
+		for _, candidate := range candidates {
 			doubt.Candidates = append(doubt.Candidates, candidate.index)
 		}
 		if len(candidates) > 0 {
@@ -53,20 +51,26 @@ func (m *matcher) doubts() []Doubt {
 	return doubts
 }
 
-// finder finds similar objects through the values that they share, without comparing all pairs.
-type finder struct {
-	*matcher
-	holders map[term.Digest][]*node
+// resembles reports whether a pair is worth suggesting. Two keys of one block are not.
+func (m *matcher) resembles(old, current *node) bool {
+	if rekeyed(old, current) && old.Addr.Static() == current.Addr.Static() {
+		return false
+	}
+	e := m.patient()
+	return e.samePlace(old, current) && !e.conflict(old, current) && e.likeness(old, current) >= leastLikeness
 }
+
+// finder finds similar objects through the values that they share, without comparing all pairs.
+type finder map[term.Digest][]*node
 
 // common is how many objects may share a value before it says nothing.
 const common = 16
 
-func (m *matcher) newFinder(among []*node) *finder {
-	f := &finder{m, map[term.Digest][]*node{}}
+func newFinder(among []*node) finder {
+	f := finder{}
 	for _, n := range among {
 		for _, feature := range features(n) {
-			f.holders[feature] = append(f.holders[feature], n)
+			f[feature] = append(f[feature], n)
 		}
 	}
 	return f
@@ -81,69 +85,17 @@ func features(n *node) []term.Digest {
 }
 
 // closest returns the objects of the same type that share most with n, best first.
-func (f *finder) closest(n *node) []*node {
-	shared := map[*node]int{}
-	var found []*node
+func (f finder) closest(n *node) []*node {
+	hits := map[*node]int{}
 	for _, feature := range features(n) {
-		if holders := f.holders[feature]; len(holders) <= common {
+		if holders := f[feature]; len(holders) <= common {
 			for _, holder := range holders {
-				if shared[holder]++; shared[holder] == 1 {
-					found = append(found, holder)
-				}
+				hits[holder]++
 			}
 		}
 	}
-	slices.SortFunc(found, func(a, b *node) int { return cmp.Or(cmp.Compare(shared[b], shared[a]), cmp.Compare(a.index, b.index)) })
+	found := slices.SortedFunc(maps.Keys(hits), func(a, b *node) int {
+		return cmp.Or(cmp.Compare(hits[b], hits[a]), cmp.Compare(a.index, b.index))
+	})
 	return found[:min(len(found), maxCandidates)]
-}
-
-// Candidate is an object of the other side that an unpaired one might have been.
-type Candidate struct {
-	Addr addr.Instance
-	// Objection says, in a clause, why they are not a pair.
-	Objection string
-}
-
-// Closest returns the unpaired objects that are most like an unpaired one, best first.
-func (r Result) Closest(address addr.Instance, isNew bool) []Candidate {
-	if r.matcher == nil {
-		return nil
-	}
-	m, own, other := r.matcher, r.matcher.old, r.matcher.new
-	if isNew {
-		own, other = other, own
-	}
-	n := own.byAddress[address]
-	if n == nil || n.partner != nil {
-		return nil
-	}
-	ends := func(candidate *node) (old, current *node) {
-		if isNew {
-			return candidate, n
-		}
-		return n, candidate
-	}
-	likeness := map[*node]float64{}
-	found := slices.DeleteFunc(other.unpaired(), func(candidate *node) bool { return candidate.Type != n.Type })
-	for _, candidate := range found {
-		if likeness[candidate] = m.likeness(ends(candidate)); blockName(candidate) == blockName(n) {
-			likeness[candidate] += 0.01
-		}
-	}
-	slices.SortStableFunc(found, func(a, b *node) int { return cmp.Compare(likeness[b], likeness[a]) })
-	candidates := make([]Candidate, min(len(found), maxCandidates))
-	for i := range candidates {
-		old, current := ends(found[i])
-		switch objection := m.objection(old, current); {
-		case old.vetoedWith == current:
-			candidates[i] = Candidate{found[i].Addr, "nothing that uses the one uses the other"}
-		case objection != "":
-			candidates[i] = Candidate{found[i].Addr, objection}
-		case m.equal(old, current):
-			candidates[i] = Candidate{found[i].Addr, "it has twins that fit just as well"}
-		default:
-			candidates[i] = Candidate{found[i].Addr, "no name, consumer or neighbour shows that it is the same object"}
-		}
-	}
-	return candidates
 }

@@ -8,45 +8,12 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
-// class is the unpaired objects that have one digest.
-type class struct{ old, new []*node }
-
-// group puts nodes into classes by a key, in the order of the old nodes. A node
-// for which key returns false is left out.
-func group[K comparable](before, after []*node, key func(*node) (K, bool)) []*class {
-	var classes []*class
-	byKey := make(map[K]*class, len(before))
-	for _, n := range before {
-		if k, ok := key(n); ok {
-			if byKey[k] == nil {
-				byKey[k] = &class{}
-				classes = append(classes, byKey[k])
-			}
-			byKey[k].old = append(byKey[k].old, n)
-		}
-	}
-	for _, n := range after {
-		if k, ok := key(n); ok && byKey[k] != nil {
-			byKey[k].new = append(byKey[k].new, n)
-		}
-	}
-	return slices.DeleteFunc(classes, func(c *class) bool { return len(c.new) == 0 })
-}
-
-func (c *class) unique() bool { return len(c.old) == 1 && len(c.new) == 1 }
-
-const (
-	unvisited = iota
-	visiting
-	visited
-)
-
 // rehash forgets the digests, which depend on the pairs made so far.
 func (m *matcher) rehash() {
 	for _, s := range []*side{m.old, m.new} {
 		s.hasher = term.NewLooseHasher(s.label)
 		for _, n := range s.nodes {
-			n.progress = unvisited
+			n.digested = false
 		}
 	}
 }
@@ -62,6 +29,7 @@ func (m *matcher) classify() []*class {
 	return group(m.old.unpaired(), m.new.unpaired(), func(n *node) (term.Digest, bool) { return n.digest(), n.vetoedWith == nil })
 }
 
+// label stands for the object behind a reference. A vetoed one equals nothing of the other side.
 func (s *side) label(ref *term.Term) term.Digest {
 	switch n := s.byAddress[ref.Target().Addr]; {
 	case n == nil:
@@ -78,12 +46,11 @@ func (s *side) label(ref *term.Term) term.Digest {
 }
 
 func (n *node) digest() term.Digest {
-	if n.progress == unvisited {
-		n.progress, n.class = visiting, term.DigestOf(n.Type) // what a cycle sees
-		n.class = term.DigestOf(n.Type, n.hash(n.view), n.hash(n.Place), n.hash(n.Families))
-		n.progress = visited
+	if !n.digested {
+		n.digested, n.content = true, term.DigestOf(n.Type) // what a cycle sees
+		n.content = term.DigestOf(n.Type, n.hash(n.view), n.hash(n.Place), n.hash(n.Families))
 	}
-	return n.class
+	return n.content
 }
 
 func (n *node) hash(t *term.Term) term.Digest {
@@ -91,12 +58,6 @@ func (n *node) hash(t *term.Term) term.Digest {
 		return term.Digest{}
 	}
 	return n.side.hasher.Digest(t)
-}
-
-// outliner returns a digest of content in which all references to one type are alike.
-func (s *side) outliner() func(*node) term.Digest {
-	hasher := term.NewLooseHasher(func(ref *term.Term) term.Digest { return term.DigestOf(ref.Target().Addr.Resource.Type) })
-	return func(n *node) term.Digest { return term.DigestOf(n.Type, hasher.Digest(n.Args)) }
 }
 
 func (m *matcher) pairUnique(classes []*class) (found bool) {
@@ -109,4 +70,30 @@ func (m *matcher) pairUnique(classes []*class) (found bool) {
 	return found
 }
 
-func (m *matcher) equal(old, current *node) bool { return old.digest() == current.digest() }
+func equal(old, current *node) bool { return old.digest() == current.digest() }
+
+// differences returns the parts that two values both have, and in which they differ.
+func (m *matcher) differences(before, after *term.Term) []differ.Part {
+	return slices.DeleteFunc(m.comparer().Parts(before, after), func(part differ.Part) bool { return part.Old == nil || part.New == nil })
+}
+
+// fold widens what counts as equal: a reference stands for the value that it is
+// expected to have, and arguments under ignore_changes are left out.
+func (m *matcher) fold() {
+	m.folded = true
+	for _, n := range slices.Concat(m.old.unpaired(), m.new.unpaired()) {
+		if n.side.Fold != nil {
+			n.view = n.side.Fold(n.view)
+		}
+		if len(n.Ignored) > 0 && m.traitsOf(n).distinct {
+			kept := n.view.Fields()
+			for _, name := range n.Ignored {
+				if !m.identifies(n, name) {
+					delete(kept, name)
+				}
+			}
+			n.view = term.Object(kept)
+		}
+		n.traits = nil
+	}
+}

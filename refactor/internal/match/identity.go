@@ -45,7 +45,8 @@ func (m *matcher) parentIdentity(n *node) (term.Digest, bool) {
 	}
 	identity := maps.Clone(traits.identity)
 	for path := range identity {
-		if parent := subject(follow(n.Args, path)); parent != nil && follow(n.Args, path).Bare().Op() != term.OpTemplate {
+		value := follow(n.Args, path)
+		if parent := subject(value); parent != nil && value.Bare().Op() != term.OpTemplate {
 			identity[path] = parent
 		}
 	}
@@ -72,13 +73,14 @@ func digestOf(n *node, identity map[string]*term.Term) term.Digest {
 	return term.DigestOf(n.Type, parts...)
 }
 
-// identical reports whether two objects with an equal identity are one. A name
-// says nothing while the objects that they belong to are not known to be one.
+// identical reports whether two objects with an equal identity are one.
 func (m *matcher) identical(old, current *node) bool {
-	m.wary = true
-	defer func() { m.wary = false }()
-	if old.vetoedWith == current || m.commonplace(old) || old.Addr.IsModule() && m.likeness(old, current) < 0.6 {
+	e := m.wary()
+	switch {
+	case old.vetoedWith == current, m.commonplace(old):
+		return false
+	case old.Addr.IsModule() && e.likeness(old, current) < moduleLikeness:
 		return false
 	}
-	return m.samePlace(old, current) && !m.conflict(old, current)
+	return e.samePlace(old, current) && !e.conflict(old, current)
 }

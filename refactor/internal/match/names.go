@@ -1,76 +1,45 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/term"
-	"github.com/tfshift/tfshift/refactor/internal/words"
 )
-
-// fillers are the words of an address that say nothing of what it names.
-var fillers = []string{"this", "main", "default", "self"}
-
-func wordsOf(address addr.Instance) []string { return words.Of(address, fillers) }
 
 // pairByName pairs objects whose addresses say the same, one perhaps with more
 // words than the other, where no value says otherwise. It serves a block that
 // is moved into a module or made general, and whose identity now rests on
 // something unknown. A single differing word of text rules the pair out.
-func (m *matcher) pairByName() (found bool) {
+func (m *matcher) pairByName() bool {
 	before, after := m.old.unpaired(), m.new.unpaired()
-	said := make(map[*node][]string, len(before)+len(after))
-	holders := map[[2]string][]*node{}
-	for _, n := range slices.Concat(before, after) {
-		said[n] = wordsOf(n.Addr)
-	}
+	type mention struct{ kind, word string }
+	said, holders := make(map[*node][]string, len(after)), map[mention][]*node{}
 	for _, n := range after {
+		said[n] = wordsOf(n.Addr)
 		for _, word := range said[n] {
-			holders[[2]string{n.Type, word}] = append(holders[[2]string{n.Type, word}], n)
+			holders[mention{n.Type, word}] = append(holders[mention{n.Type, word}], n)
 		}
 	}
 	best := nearest{}
 	for _, old := range before {
-		tried := map[*node]bool{}
-		for _, word := range said[old] {
-			candidates := holders[[2]string{old.Type, word}]
-			if len(candidates) > common {
-				continue
+		own := wordsOf(old.Addr)
+		var candidates []*node
+		for _, word := range own {
+			if others := holders[mention{old.Type, word}]; len(others) <= common {
+				candidates = append(candidates, others...)
 			}
-			for _, current := range candidates {
-				if extra, related := surplus(said[old], said[current]); !tried[current] && related && m.unopposed(old, current) {
-					best.offer(old, current, extra)
-					best.offer(current, old, extra)
-				}
-				tried[current] = true
+		}
+		slices.SortFunc(candidates, func(a, b *node) int { return cmp.Compare(a.index, b.index) })
+		for _, current := range slices.Compact(candidates) {
+			if extra, related := surplus(own, said[current]); related && m.unopposed(old, current) {
+				best.offer(old, current, extra)
 			}
 		}
 	}
-	for _, old := range before {
-		if current := best[old].only; current != nil && best[current].only == old {
-			m.pair(old, current, SameName)
-			found = true
-		}
-	}
-	return found
-}
-
-// nearest holds, for each node, the one candidate at the least distance, if there is just one.
-type nearest map[*node]offer
-
-type offer struct {
-	only     *node
-	distance int
-}
-
-func (b nearest) offer(n, candidate *node, distance int) {
-	switch known, offered := b[n]; {
-	case !offered || distance < known.distance:
-		b[n] = offer{candidate, distance}
-	case distance == known.distance:
-		b[n] = offer{nil, distance}
-	}
+	return m.pairNearest(before, best, SameName)
 }
 
 // surplus counts the words that one list has beyond the other, if it has all of the other's.
@@ -78,32 +47,33 @@ func surplus(a, b []string) (extra int, contains bool) {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
-	return len(b) - len(a), !slices.ContainsFunc(a, func(word string) bool { return !slices.Contains(b, word) })
+	return len(b) - len(a), len(without(a, b)) == 0
 }
 
 // unopposed reports whether two objects are compatible, and no short text of one contradicts the other's.
 func (m *matcher) unopposed(old, current *node) bool {
-	m.wary = true
-	defer func() { m.wary = false }()
-	if m.traitsOf(old).anonymous || old.vetoedWith != nil || rekeyed(old, current) || !m.compatible(old, current) {
+	e := m.wary()
+	if m.traitsOf(old).anonymous || old.vetoedWith != nil || rekeyed(old, current) || !e.compatible(old, current) {
 		return false
 	}
-	sameName := blockName(old) == blockName(current)
-	if !sameName && (m.identityDrifts(old, current) || old.hash(old.Families) != current.hash(current.Families) && len(ownWords(old)) != len(ownWords(current))) {
+	sameName := old.blockName() == current.blockName()
+	if !sameName && (m.identityDrifts(old, current) || specialised(old, current)) {
 		return false
 	}
-	return !slices.ContainsFunc(m.comparer().Parts(old.view, current.view), func(part differ.Part) bool {
-		if part.Old == nil || part.New == nil || slices.Contains(decorative, part.Path.Argument()) && sameName || isDocument(part.Old) {
+	return !slices.ContainsFunc(m.differences(old.view, current.view), func(part differ.Part) bool {
+		op := part.Old.Bare().Op()
+		isSetting := op == term.OpNumber || op == term.OpBool || isDecorative(part)
+		if isDocument(part.Old) || isSetting && sameName {
 			return false
 		}
-		value := part.Old.Bare()
-		isSetting := value.Op() == term.OpNumber || value.Op() == term.OpBool
-		return (!isSetting || !sameName) && m.contradict(part.Old, part.New)
+		return e.contradict(part.Old, part.New)
 	})
 }
 
-func ownWords(n *node) []string {
-	return wordsOf(addr.Instance{Resource: addr.Resource{Name: blockName(n)}})
+// specialised reports whether a block's name gains or loses a word while it is repeated over another unknown.
+func specialised(old, current *node) bool {
+	length := func(n *node) int { return len(wordsOf(addr.Instance{Resource: addr.Resource{Name: n.blockName()}})) }
+	return old.hash(old.Families) != current.hash(current.Families) && length(old) != length(current)
 }
 
 // identityDrifts reports whether an identifying argument is newly set, or what
@@ -116,12 +86,12 @@ func (m *matcher) identityDrifts(old, current *node) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(m.comparer().Parts(old.view, current.view), func(part differ.Part) bool {
-		if part.Old == nil || part.New == nil || before.complete && !m.identifies(old, part.Path.Argument()) {
+	return slices.ContainsFunc(m.differences(old.view, current.view), func(part differ.Part) bool {
+		if before.complete && !m.identifies(old, part.Path.Argument()) {
 			return false
 		}
 		had, has := inputsOf(part.Old), inputsOf(part.New)
-		return len(had) > 0 && !slices.ContainsFunc(had, func(input string) bool { return slices.Contains(has, input) })
+		return len(had) > 0 && !overlap(had, has)
 	})
 }
 

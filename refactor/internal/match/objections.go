@@ -14,27 +14,27 @@ import (
 )
 
 // compatible reports whether two objects that other evidence brings together can be one.
-func (m *matcher) compatible(old, current *node) bool {
-	return m.objection(old, current) == ""
+func (e examiner) compatible(old, current *node) bool {
+	return e.objection(old, current) == ""
 }
 
 // objection says, in a clause, why two objects cannot be one. It is "" if they can.
-func (m *matcher) objection(old, current *node) string {
+func (e examiner) objection(old, current *node) string {
 	switch {
 	case familyCount(old) != familyCount(current):
 		return "the keys of one of them are not known"
 	case recounted(old, current):
 		return "their counts are different unknowns, so an index may stand for another object"
-	case !m.samePlace(old, current):
+	case !e.samePlace(old, current):
 		return "their providers point to different places"
 	}
-	if path := m.conflicting(old, current); path != "" {
+	if path := e.conflicting(old, current); path != "" {
 		return path + " names another object"
 	}
-	switch likeness, reworded := m.likeness(old, current), m.reworded(old, current); {
-	case likeness < 0.5:
+	switch likeness, reworded := e.likeness(old, current), e.reworded(old, current); {
+	case likeness < leastLikeness:
 		return "most of their arguments differ"
-	case reworded != nil && likeness < 0.7 && !m.shareName(old, current):
+	case reworded != nil && likeness < rewordedLikeness && !e.shareName(old, current):
 		return reworded.Path.String() + " differs, and may be what names them"
 	}
 	return ""
@@ -42,9 +42,9 @@ func (m *matcher) objection(old, current *node) string {
 
 // reworded returns a short string that differs, or nil. In a type that the table
 // lacks, any such string may be the object's name.
-func (m *matcher) reworded(old, current *node) *differ.Part {
-	for _, part := range m.comparer().Parts(old.view, current.view) {
-		if isShortText(part) && m.contradict(part.Old, part.New) {
+func (e examiner) reworded(old, current *node) *differ.Part {
+	for _, part := range e.differences(old.view, current.view) {
+		if isShortText(part) && e.contradict(part.Old, part.New) {
 			return &part
 		}
 	}
@@ -52,18 +52,15 @@ func (m *matcher) reworded(old, current *node) *differ.Part {
 }
 
 func isShortText(part differ.Part) bool {
-	if part.Old == nil || part.New == nil || slices.Contains(decorative, part.Path.Argument()) {
-		return false
-	}
 	op := part.Old.Bare().Op()
-	return (op == term.OpString || op == term.OpTemplate) && !isDocument(part.Old)
+	return (op == term.OpString || op == term.OpTemplate) && !isDecorative(part) && !isDocument(part.Old)
 }
 
 // shareName reports whether two objects agree on any identifying argument.
-func (m *matcher) shareName(old, current *node) bool {
-	after := m.traitsOf(current).identity
-	for path, value := range m.traitsOf(old).identity {
-		if after[path] != nil && m.comparer().Same(value, after[path]) {
+func (e examiner) shareName(old, current *node) bool {
+	after := e.traitsOf(current).identity
+	for path, value := range e.traitsOf(old).identity {
+		if after[path] != nil && e.comparer().Same(value, after[path]) {
 			return true
 		}
 	}
@@ -77,22 +74,23 @@ func namesOwner(old, current *node, part differ.Part) bool {
 	if before.Op() != term.OpString || after.Op() != term.OpString {
 		return false
 	}
-	echoes := func(n, other *node, text, otherText string) bool {
-		return slices.ContainsFunc(wordsOf(n.Addr), func(word string) bool {
-			return len(word) > 1 && slices.Contains(words.Split(text), word) && !slices.Contains(words.Split(otherText), word) && !slices.Contains(wordsOf(other.Addr), word)
-		})
+	if strings.Contains(before.Text(), "@") && strings.Contains(after.Text(), "@") {
+		return true
 	}
-	return strings.Contains(before.Text(), "@") && strings.Contains(after.Text(), "@") ||
-		echoes(old, current, before.Text(), after.Text()) && echoes(current, old, after.Text(), before.Text())
+	oldName, newName := wordsOf(old.Addr), wordsOf(current.Addr)
+	oldText, newText := words.Split(before.Text()), words.Split(after.Text())
+	telling := func(word string) bool { return len(word) > 1 }
+	return slices.ContainsFunc(shared(without(oldName, newName), without(oldText, newText)), telling) &&
+		slices.ContainsFunc(shared(without(newName, oldName), without(newText, oldText)), telling)
 }
 
 // samePlace reports whether one object could take the other's place at all.
-func (m *matcher) samePlace(old, current *node) bool {
+func (e examiner) samePlace(old, current *node) bool {
 	switch {
 	case old.Type != current.Type, familyCount(old) != familyCount(current), recounted(old, current):
 		return false
 	case old.hash(old.Place) != current.hash(current.Place):
-		return old.Alias == current.Alias && !m.contradict(old.Place, current.Place)
+		return old.Alias == current.Alias && !e.contradict(old.Place, current.Place)
 	}
 	return true
 }
@@ -115,23 +113,23 @@ func familyCount(n *node) int {
 	return len(n.Families.Args())
 }
 
-func (m *matcher) conflict(old, current *node) bool { return m.conflicting(old, current) != "" }
+func (e examiner) conflict(old, current *node) bool { return e.conflicting(old, current) != "" }
 
 // conflicting returns an argument by which two objects have different names or
 // belong to different parents, or "".
-func (m *matcher) conflicting(old, current *node) string {
-	before, after := m.traitsOf(old), m.traitsOf(current)
+func (e examiner) conflicting(old, current *node) string {
+	before, after := e.traitsOf(old), e.traitsOf(current)
 	for _, path := range slices.Sorted(maps.Keys(before.identity)) {
-		if other := after.identity[path]; other != nil && m.contradict(before.identity[path], other) {
+		if other := after.identity[path]; other != nil && e.contradict(before.identity[path], other) {
 			return path
 		}
 	}
 	if before.declared && before.complete && after.complete {
 		return ""
 	}
-	for _, part := range m.comparer().Parts(old.view, current.view) {
+	for _, part := range e.differences(old.view, current.view) {
 		inList := slices.ContainsFunc(part.Path, func(key addr.Key) bool { return key.Kind() == addr.Count })
-		if !inList && part.Old != nil && part.New != nil && (m.otherObject(part.Old, part.New) || isShortText(part) && namesOwner(old, current, part)) {
+		if !inList && (e.otherObject(part.Old, part.New) || isShortText(part) && namesOwner(old, current, part)) {
 			return part.Path.String()
 		}
 	}

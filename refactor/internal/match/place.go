@@ -9,19 +9,19 @@ import (
 // movedModules returns, for each old module instance, the other new ones that
 // its recognisable objects went to.
 func (m *matcher) movedModules() map[addr.Module][]addr.Module {
-	moved := map[addr.Module][]addr.Module{}
-	seen := map[[2]addr.Module]bool{}
+	type move struct{ from, to addr.Module }
+	moved, seen := map[addr.Module][]addr.Module{}, map[move]bool{}
 	for _, old := range m.old.nodes {
 		if old.partner == nil || old.Addr.IsModule() {
 			continue
 		}
 		from, to := old.Addr.Module, old.partner.Addr.Module
-		if from == to || seen[[2]addr.Module{from, to}] || m.traitsOf(old).anonymous && old.evidence == SameArguments {
+		if from == to || seen[move{from, to}] || m.traitsOf(old).anonymous && old.evidence == SameArguments {
 			continue
 		}
 		// A module that moved took along the modules around it that kept their names.
-		for !seen[[2]addr.Module{from, to}] {
-			seen[[2]addr.Module{from, to}], moved[from] = true, append(moved[from], to)
+		for !seen[move{from, to}] {
+			seen[move{from, to}], moved[from] = true, append(moved[from], to)
 			if from.IsRoot() || to.IsRoot() || from.Last() != to.Last() || from.Parent() == to.Parent() {
 				break
 			}
@@ -48,7 +48,8 @@ func (m *matcher) pairOnlyInstances(before, after []*node) (found bool) {
 	}
 	for _, c := range group(before, after, block) {
 		old, current := c.old[0], c.new[0]
-		if c.unique() && old.At.LastKey().Kind() != current.Addr.LastKey().Kind() && old.vetoedWith != current && m.compatible(old, current) {
+		repeatedAnew := old.At.LastKey().Kind() != current.Addr.LastKey().Kind()
+		if c.unique() && repeatedAnew && old.vetoedWith != current && m.patient().compatible(old, current) {
 			m.pair(old, current, SameBlock)
 			found = true
 		}
@@ -56,41 +57,29 @@ func (m *matcher) pairOnlyInstances(before, after []*node) (found bool) {
 	return found
 }
 
-func (m *matcher) pairInMovedModules(before, after []*node) (found bool) {
+func (m *matcher) pairInMovedModules(before, after []*node) bool {
 	moved := m.movedModules()
-	within := func(nodes []*node) map[addr.Module][]*node {
-		below := map[addr.Module][]*node{}
-		for _, n := range nodes {
-			for module := n.Addr.Module; ; module = module.Parent() {
-				if below[module] = append(below[module], n); module.IsRoot() {
-					break
-				}
-			}
-		}
-		return below
-	}
-	oldBelow, newBelow := within(before), within(after)
-	candidates := map[*node][]*node{}
+	oldBelow, newBelow := byModule(before), byModule(after)
+	candidates := nearest{}
 	for from, targets := range moved {
 		for _, to := range targets {
 			for _, c := range m.inStep(from, to, oldBelow[from], newBelow[to], len(targets) == 1) {
-				candidates[c.old[0]], candidates[c.new[0]] = append(candidates[c.old[0]], c.new[0]), append(candidates[c.new[0]], c.old[0])
+				candidates.offer(c.old[0], c.new[0], 0)
 			}
 		}
 	}
-	only := func(n *node) *node {
-		if list := candidates[n]; len(list) > 0 && !slices.ContainsFunc(list, func(other *node) bool { return other != list[0] }) {
-			return list[0]
+	return m.pairNearest(before, candidates, SamePlace)
+}
+
+// byModule lists each node under every module around it.
+func byModule(nodes []*node) map[addr.Module][]*node {
+	below := map[addr.Module][]*node{addr.Root: nodes}
+	for _, n := range nodes {
+		for module := n.Addr.Module; !module.IsRoot(); module = module.Parent() {
+			below[module] = append(below[module], n)
 		}
-		return nil
 	}
-	for _, old := range before {
-		if current := only(old); current != nil && only(current) == old {
-			m.pair(old, current, SamePlace)
-			found = true
-		}
-	}
-	return found
+	return below
 }
 
 // maxNeighbours bounds the unpaired objects of a module that are searched once
@@ -112,13 +101,14 @@ func (m *matcher) inStep(from, to addr.Module, before, after []*node, sole bool)
 		address, _ := n.Addr.Within(top)
 		return address
 	}
+	e, betweenCalls := m.patient(), !from.IsRoot() && !to.IsRoot()
 	named := group(before, after, func(n *node) (addr.Instance, bool) { return relative(n), true })
-	if slices.ContainsFunc(named, func(c *class) bool { return m.conflict(c.old[0], c.new[0]) }) && !from.IsRoot() && !to.IsRoot() {
+	if betweenCalls && slices.ContainsFunc(named, func(c *class) bool { return e.conflict(c.old[0], c.new[0]) }) {
 		return nil
 	}
-	if sole && !from.IsRoot() && !to.IsRoot() && m.vacated(from) {
+	if betweenCalls && sole && !m.new.occupied[from] {
 		// In a module that moved as a whole, an object may be edited as freely as at an address that stays.
-		named = slices.DeleteFunc(named, func(c *class) bool { return c.old[0].vetoedWith == c.new[0] || !m.samePlace(c.old[0], c.new[0]) })
+		named = slices.DeleteFunc(named, func(c *class) bool { return c.old[0].vetoedWith == c.new[0] || !e.samePlace(c.old[0], c.new[0]) })
 	} else {
 		named = m.compatibleOnly(named)
 	}
@@ -129,21 +119,10 @@ func (m *matcher) inStep(from, to addr.Module, before, after []*node, sole bool)
 	return m.compatibleOnly(group(before, after, func(n *node) (string, bool) { return n.Type, relative(n).Module.IsRoot() }))
 }
 
-// vacated reports whether the new side has nothing in a module.
-func (m *matcher) vacated(module addr.Module) bool {
-	if m.occupied == nil {
-		m.occupied = map[addr.Module]bool{}
-		for _, n := range m.new.nodes {
-			m.occupied[n.Addr.Module] = true
-		}
-	}
-	return !m.occupied[module]
-}
-
 func (m *matcher) compatibleOnly(classes []*class) []*class {
 	return slices.DeleteFunc(classes, func(c *class) bool {
 		old, current := c.old[0], c.new[0]
-		return !c.unique() || old.vetoedWith == current || rekeyed(old, current) || !m.compatible(old, current)
+		return !c.unique() || old.vetoedWith == current || rekeyed(old, current) || !m.patient().compatible(old, current)
 	})
 }
 

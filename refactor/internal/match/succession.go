@@ -29,7 +29,7 @@ func (j *jury) succeeded(l link) bool {
 	switch {
 	case !l.listed && !l.member, !j.suspect(old), old.Element != nil && old.hash(old.Element) == current.hash(current.Element):
 		return false
-	case keyed(old) && keyed(current) && !keyIsName(old) && j.otherOwner(old, current):
+	case old.keyed() && current.keyed() && !keyIsName(old) && j.otherOwner(old, current):
 		return true
 	}
 	return l.listed && (j.nameless(old) || j.owned[old.Addr.Static()] && !keyIsName(old) && j.otherOwner(old, current))

@@ -1,8 +1,6 @@
 package match
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -26,15 +24,12 @@ func byText(text func(*node) string) func(*node) (term.Digest, bool) {
 // breakTies pairs twins by the first tie-break that singles any out. Twins
 // that refer to other twins wait, since those may yet settle them.
 func (m *matcher) breakTies(classes []*class) bool {
-	var free []*class
-	for _, c := range classes {
-		if !slices.ContainsFunc(m.old.referredTo(c.old[0].view), func(n *node) bool { return n.partner == nil }) {
-			free = append(free, c)
-		}
-	}
 	if len(classes) == 0 {
 		return false
 	}
+	free := slices.DeleteFunc(slices.Clone(classes), func(c *class) bool {
+		return slices.ContainsFunc(m.old.referredTo(c.old[0].view), isUnpaired)
+	})
 	breaks := m.tieBreaks()
 	for _, among := range [][]*class{free, classes} {
 		for _, tie := range breaks {
@@ -65,19 +60,19 @@ func (m *matcher) tieBreaks() []tieBreak {
 	moved := m.movedModules()
 	// home is the new module that an object is in, or that its neighbours went to.
 	home := func(n *node) string {
-		module := n.Addr.Module
-		if !n.side.isNew {
-			if module = n.At.Module; len(moved[n.Addr.Module]) == 1 {
-				module = moved[n.Addr.Module][0]
-			}
+		switch targets := moved[n.Addr.Module]; {
+		case n.side.isNew:
+			return n.Addr.Module.String() + " "
+		case len(targets) == 1:
+			return targets[0].String() + " "
 		}
-		return module.String() + " "
+		return n.At.Module.String() + " "
 	}
-	local := func(n *node) string { return blockName(n) + n.Addr.LastKey().String() }
+	local := func(n *node) string { return n.blockName() + n.Addr.LastKey().String() }
 	return []tieBreak{
 		{TieByAlias, byText(func(n *node) string { return "." + n.Alias })},
 		{TieByElement, func(n *node) (term.Digest, bool) {
-			return term.DigestOf(blockName(n), n.hash(n.Element)), n.Element != nil
+			return term.DigestOf(n.blockName(), n.hash(n.Element)), n.Element != nil
 		}},
 		{TieByElement, func(n *node) (term.Digest, bool) { return n.hash(n.Element), n.Element != nil }},
 		{SamePlace, byText(func(n *node) string { return home(n) + local(n) })},
@@ -91,99 +86,11 @@ func (m *matcher) tieBreaks() []tieBreak {
 	}
 }
 
-func blockName(n *node) string {
-	if n.Addr.IsModule() {
-		return n.Addr.Module.Last().Name
-	}
-	return n.Addr.Resource.Name
-}
-
 // keysOf spells the keys along an address.
 func keysOf(address addr.Instance) string {
 	var keys strings.Builder
-	for _, step := range address.Module.Steps() {
-		keys.WriteString(step.Key.String())
+	for _, key := range address.Keys() {
+		keys.WriteString(key.String())
 	}
-	return keys.String() + address.Key.String()
-}
-
-// pairByTags pairs twins that alone share a tag, such as password_alice and password["alice"].
-func (m *matcher) pairByTags(classes []*class, tags func(*node) []string) (found bool) {
-	for _, twins := range classes {
-		shared := twins.namesakes(tags)
-		for _, old := range twins.old {
-			if current := shared[old]; current != nil && shared[current] == old && len(twins.old) > 1 {
-				m.pair(old, current, TieByName)
-				found = true
-			}
-		}
-	}
-	return found
-}
-
-// namesakes returns, for each twin that has just one, the twin of the other side
-// with which it alone shares a tag.
-func (c *class) namesakes(tags func(*node) []string) map[*node]*node {
-	all := slices.Concat(c.old, c.new)
-	holders := map[string]*class{}
-	for _, n := range all {
-		for _, tag := range tags(n) {
-			if holders[tag] == nil {
-				holders[tag] = &class{}
-			}
-			if n.side.isNew {
-				holders[tag].new = append(holders[tag].new, n)
-			} else {
-				holders[tag].old = append(holders[tag].old, n)
-			}
-		}
-	}
-	shared, torn := map[*node]*node{}, map[*node]bool{}
-	for _, holder := range holders {
-		if holder.unique() {
-			for n, other := range map[*node]*node{holder.old[0]: holder.new[0], holder.new[0]: holder.old[0]} {
-				torn[n] = torn[n] || shared[n] != nil && shared[n] != other
-				shared[n] = other
-			}
-		}
-	}
-	maps.DeleteFunc(shared, func(n, _ *node) bool { return torn[n] })
-	return shared
-}
-
-// longWords are the words of an address that are too long to agree by chance.
-func longWords(n *node) []string {
-	return slices.DeleteFunc(wordsOf(n.Addr), func(word string) bool { return len(word) <= 2 })
-}
-
-// labels are the whole names that an instance goes by: its owners, and those of its blocks.
-func labels(n *node) []string {
-	names := append(owners(n), blockName(n))
-	for _, step := range n.Addr.Module.Steps() {
-		names = append(names, step.Name)
-	}
-	names = slices.DeleteFunc(plain(names), func(name string) bool { return slices.Contains(fillers, name) })
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-// allTags are an instance's labels and words, and the digest of its element.
-func allTags(n *node) []string {
-	tags := append(labels(n), longWords(n)...)
-	if n.Element != nil {
-		tags = append(tags, fmt.Sprint(n.hash(n.Element)))
-	}
-	slices.Sort(tags)
-	return slices.Compact(tags)
-}
-
-var separators = strings.NewReplacer("_", "-", ".", "-", " ", "-")
-
-// plain respells names without their case and their choice of separator.
-func plain(names []string) []string {
-	respelled := make([]string, len(names))
-	for i, name := range names {
-		respelled[i] = separators.Replace(strings.ToLower(name))
-	}
-	return respelled
+	return keys.String()
 }

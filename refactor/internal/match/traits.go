@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tfshift/tfshift/refactor/internal/differ"
+	"github.com/tfshift/tfshift/refactor/internal/provider"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -34,39 +35,50 @@ var (
 var triggers = []string{"triggers_replace", "triggers", "keepers"}
 
 func (m *matcher) traitsOf(n *node) *traits {
-	if n.traits != nil {
-		return n.traits
+	if n.traits == nil {
+		n.traits = readTraits(n, m.providers.Type(n.Type))
 	}
-	t := &traits{identity: map[string]*term.Term{}}
-	entry := m.providers.Type(n.Type)
-	if entry != nil && len(entry.Identity) > 0 {
-		t.declared, t.complete = true, true
-		for _, path := range entry.Identity {
-			if value := follow(n.view, path); value != nil {
-				t.identity[path] = value
-			} else if !slices.Contains(entry.OptionalIdentity, path) {
-				t.complete = false
-			}
-		}
-	}
-	content := false
+	return n.traits
+}
+
+// readTraits goes by the table's entry, which may be nil, and by the usual names of arguments where that falls short.
+func readTraits(n *node, entry *provider.Type) *traits {
+	t := declaredTraits(n, entry)
+	settled, hasContent := t.complete, false
 	differ.Leaves(n.view, func(path differ.Path, value *term.Term) {
 		if value.Known() && value.Op() != term.OpString || value.Has(term.Volatile) {
 			return
 		}
-		content = true
-		isTrigger := slices.Contains(triggers, path.Argument())
-		t.distinct = t.distinct || isTrigger && !value.Has(term.Refers) || len(path) <= 3 && labelling.MatchString(path.Name())
-		if !t.complete || !t.declared {
-			if isName := namesObject(n, path); isName || isTrigger {
-				t.identity[path.String()] = value
-				t.complete = !t.declared && (t.complete || isName || !value.Has(term.Refers))
-			}
+		hasContent = true
+		isName, isTrigger := namesObject(n, path), slices.Contains(triggers, path.Argument())
+		isOwnTrigger := isTrigger && !value.Has(term.Refers)
+		t.distinct = t.distinct || isOwnTrigger || len(path) <= 3 && labelling.MatchString(path.Name())
+		if !settled && (isName || isTrigger) {
+			t.identity[path.String()] = value
+		}
+		if !t.declared && (isName || isOwnTrigger) {
+			t.complete = true
 		}
 	})
 	t.distinct = t.distinct || t.complete
-	t.anonymous = !t.distinct && (!content || entry != nil && entry.Generated && !n.view.Has(term.Refers))
-	n.traits = t
+	generated := entry != nil && entry.Generated && !n.view.Has(term.Refers)
+	t.anonymous = !t.distinct && (!hasContent || generated)
+	return t
+}
+
+func declaredTraits(n *node, entry *provider.Type) *traits {
+	t := &traits{identity: map[string]*term.Term{}}
+	if entry == nil || len(entry.Identity) == 0 {
+		return t
+	}
+	t.declared, t.complete = true, true
+	for _, path := range entry.Identity {
+		if value := follow(n.view, path); value != nil {
+			t.identity[path] = value
+		} else if !slices.Contains(entry.OptionalIdentity, path) {
+			t.complete = false
+		}
+	}
 	return t
 }
 
@@ -112,5 +124,5 @@ func (m *matcher) identifies(n *node, argument string) bool {
 // commonplace reports whether another object has the very same arguments, so
 // that what looks like a name among them is none.
 func (m *matcher) commonplace(n *node) bool {
-	return n.side.alike[n.Args.Digest()] > 1 && !m.traitsOf(n).declared
+	return n.hasTwin() && !m.traitsOf(n).declared
 }

@@ -2,7 +2,6 @@ package match
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/differ"
@@ -13,51 +12,21 @@ import (
 // little and what uses the objects disagrees: a leaver's random_password
 // equals a joiner's. It reports whether there were any.
 func (m *matcher) veto() (found bool) {
-	var suspects []*node
-	for _, old := range m.old.nodes {
-		if m.suspect(old) {
-			suspects = append(suspects, old)
-		}
-	}
+	suspects := slices.DeleteFunc(slices.Clone(m.old.nodes), func(old *node) bool { return !m.suspect(old) })
 	if len(suspects) == 0 {
 		return false
 	}
-	m.readVotes()
-	m.rehash()
-	j := &jury{matcher: m, consumers: map[*node][]*node{}, supporters: map[*node][]*node{}, rulings: map[*node]ruling{}, exported: map[*node]bool{}}
-	j.readKeys()
-	for _, n := range slices.Concat(m.old.nodes, m.new.nodes) {
-		for _, used := range n.side.referredTo(n.Args) {
-			j.consumers[used] = append(j.consumers[used], n)
-		}
-	}
-	for _, s := range []*side{m.old, m.new} {
-		for name, value := range s.Outputs {
-			if m.old.Outputs[name] == nil || m.new.Outputs[name] == nil {
-				for _, used := range s.referredTo(value) {
-					j.exported[used] = true
-				}
-			}
-		}
-	}
-	for consumer, links := range m.links {
-		if consumer != nil && slices.ContainsFunc(links, func(l link) bool { return m.suspect(l.old) }) && m.renamed(consumer) {
-			continue
-		}
-		for _, l := range links {
-			if l.old.partner == l.new && !j.succeeded(l) {
-				j.supporters[l.old] = append(j.supporters[l.old], consumer)
-			}
-		}
-	}
+	j := m.newJury()
 	for _, old := range suspects {
 		if j.rule(old) == vetoed && old.vetoedWith == nil {
-			old.vetoedWith, old.partner.vetoedWith, found = old.partner, old, true
+			old.vetoedWith, old.partner.vetoedWith = old.partner, old
+			found = true
 		}
 	}
 	return found
 }
 
+// suspect reports whether an old object has moved, and its arguments do not say whose it is.
 func (m *matcher) suspect(old *node) bool {
 	if old.partner == nil || old.evidence == SameAddress || old.evidence == Directed {
 		return false
@@ -65,15 +34,6 @@ func (m *matcher) suspect(old *node) bool {
 	// Keepers say when a generated value is made again, and may be the same for everyone's.
 	kept := old.Args.Get("keepers") != nil && len(owners(old)) > 0 && !mentions(old, owners(old))
 	return !m.traitsOf(old).distinct || m.commonplace(old) || kept
-}
-
-// renamed reports whether a paired object takes another name. It may then be a
-// joiner's at a leaver's address, and cannot vouch for what it uses.
-func (m *matcher) renamed(old *node) bool {
-	return slices.ContainsFunc(m.comparer().Parts(old.Args, old.partner.Args), func(part differ.Part) bool {
-		names := naming.MatchString(part.Path.Name()) || m.traitsOf(old).identity[part.Path.String()] != nil
-		return names && part.Old != nil && part.New != nil && !part.Old.Has(term.Refers) && m.contradict(part.Old, part.New)
-	})
 }
 
 type ruling uint8
@@ -84,6 +44,7 @@ const (
 	vetoed
 )
 
+// jury rules on the pairs of one run.
 type jury struct {
 	*matcher
 	consumers map[*node][]*node
@@ -94,13 +55,62 @@ type jury struct {
 	// named holds the arguments of the old twins of which one trades a name for the same key.
 	named map[term.Digest]bool
 	// owned holds the old blocks of which an instance keeps its owner.
-	owned      map[addr.Instance]bool
-	rulings    map[*node]ruling
-	neighbours map[addr.Module][]*node
+	owned map[addr.Instance]bool
+	// abandoned is true for an old module that has distinct objects, none of which is paired.
+	abandoned map[addr.Module]bool
+	rulings   map[*node]ruling
+}
+
+func (m *matcher) newJury() *jury {
+	m.readVotes()
+	m.rehash()
+	j := &jury{matcher: m, consumers: map[*node][]*node{}, supporters: map[*node][]*node{}, exported: map[*node]bool{}, rulings: map[*node]ruling{}}
+	j.readKeys()
+	j.readUses(m.old, m.new)
+	j.readUses(m.new, m.old)
+	j.readSupport()
+	return j
+}
+
+func (j *jury) readUses(s, other *side) {
+	for _, n := range s.nodes {
+		for _, used := range s.referredTo(n.Args) {
+			j.consumers[used] = append(j.consumers[used], n)
+		}
+	}
+	for name, value := range s.Outputs {
+		if other.Outputs[name] == nil {
+			for _, used := range s.referredTo(value) {
+				j.exported[used] = true
+			}
+		}
+	}
+}
+
+func (j *jury) readSupport() {
+	for consumer, links := range j.links {
+		if consumer != nil && slices.ContainsFunc(links, func(l link) bool { return j.suspect(l.old) }) && j.renamed(consumer) {
+			continue
+		}
+		for _, l := range links {
+			if l.old.partner == l.new && !j.succeeded(l) {
+				j.supporters[l.old] = append(j.supporters[l.old], consumer)
+			}
+		}
+	}
+}
+
+// renamed reports whether a paired object takes another name. It may then be a
+// joiner's at a leaver's address, and cannot vouch for what it uses.
+func (j *jury) renamed(old *node) bool {
+	return slices.ContainsFunc(j.differences(old.Args, old.partner.Args), func(part differ.Part) bool {
+		isName := naming.MatchString(part.Path.Name()) || j.traitsOf(old).identity[part.Path.String()] != nil
+		return isName && !part.Old.Has(term.Refers) && j.patient().contradict(part.Old, part.New)
+	})
 }
 
 func (j *jury) rule(old *node) ruling {
-	if old == nil || !j.suspect(old) {
+	if !j.suspect(old) {
 		return upheld
 	}
 	if j.rulings[old] == 0 {
@@ -111,36 +121,47 @@ func (j *jury) rule(old *node) ruling {
 }
 
 func (j *jury) deliberate(old, current *node) ruling {
-	if slices.ContainsFunc(j.supporters[old], func(consumer *node) bool { return consumer != nil && j.rule(consumer) == upheld }) {
-		return upheld
-	}
-	supporting := map[*node]bool{}
+	supporting, byOutput := map[*node]bool{}, false
 	for _, consumer := range j.supporters[old] {
-		if consumer != nil && j.rule(consumer) != vetoed {
+		switch {
+		case consumer == nil:
+			byOutput = true
+		case j.rule(consumer) == upheld:
+			return upheld
+		case j.rule(consumer) == tolerated:
 			supporting[consumer], supporting[consumer.partner] = true, true
 		}
 	}
-	strays := func(n *node) bool {
-		return slices.ContainsFunc(j.consumers[n], func(consumer *node) bool { return !supporting[consumer] })
-	}
-	anonymous := j.traitsOf(old).anonymous
-	switch {
-	case slices.Contains(j.supporters[old], nil) && (!strays(old) || !strays(current)):
-		return upheld // an output lists a joiner's where it listed a leaver's, so consumers overrule it
-	case slices.Contains([]Evidence{TieByElement, TieByName, TieByKey}, old.evidence) && j.shareConsumer(old, current):
-		// New keys have reordered the consumer's list.
-	case old.evidence == SamePlace, old.evidence == TieByElement:
-		if strays(old) && strays(current) && anonymous {
-			return vetoed
+	// An end strays if something uses it that does not use the other.
+	strays := 0
+	for _, n := range []*node{old, current} {
+		if slices.ContainsFunc(j.consumers[n], func(consumer *node) bool { return !supporting[consumer] }) {
+			strays++
 		}
-	case strays(old) && strays(current), anonymous && (strays(old) || strays(current)) && blockName(old) != blockName(current):
-		return vetoed
-	case anonymous && j.exported[old] && j.exported[current] && blockName(old) != blockName(current):
-		return vetoed
-	case !j.followsMover(old) && j.otherOwner(old, current), j.leftOver(old):
+	}
+	switch {
+	case byOutput && strays < 2: // an output lists a joiner's where it listed a leaver's, so consumers overrule it
+		return upheld
+	case j.partWays(old, current, strays):
 		return vetoed
 	}
 	return tolerated
+}
+
+// partWays reports whether a pair that nothing upholds has more against it than its evidence can bear.
+func (j *jury) partWays(old, current *node, strays int) bool {
+	anonymous := j.traitsOf(old).anonymous
+	switch {
+	case slices.Contains([]Evidence{TieByElement, TieByName, TieByKey}, old.evidence) && j.shareConsumer(old, current):
+		return false // new keys have reordered the consumer's list
+	case old.evidence == SamePlace, old.evidence == TieByElement:
+		return anonymous && strays == 2
+	case strays == 2:
+		return true
+	case anonymous && old.blockName() != current.blockName() && (strays == 1 || j.exported[old] && j.exported[current]):
+		return true
+	}
+	return !j.followsMover(old) && j.otherOwner(old, current) || j.leftOver(old)
 }
 
 // shareConsumer reports whether one paired object uses both, at whatever place.
@@ -152,64 +173,9 @@ func (j *jury) shareConsumer(old, current *node) bool {
 	return slices.ContainsFunc(j.consumers[old], func(consumer *node) bool { return users[consumer.partner] && !j.suspect(consumer) })
 }
 
-func overlap(a, b []string) bool {
-	return slices.ContainsFunc(a, func(text string) bool { return slices.Contains(b, text) })
-}
-
 // followsMover reports whether an object alone refers, as it does, to one that has
 // changed address. That says whose it is; a reference to what stays does not.
 func (j *jury) followsMover(old *node) bool {
-	return j.old.alike[old.Args.Digest()] == 1 &&
+	return !old.hasTwin() &&
 		slices.ContainsFunc(j.old.referredTo(old.Args), func(n *node) bool { return n.partner != nil && n.partner.Addr != n.Addr })
-}
-
-// otherOwner reports whether the addresses say that two equal objects belong to
-// different owners: they have different for_each keys, or all their neighbours part ways.
-func (j *jury) otherOwner(old, current *node) bool {
-	before, after := owners(old), owners(current)
-	if len(before) > 0 && len(after) > 0 && !overlap(plain(before), plain(after)) {
-		return !mentions(old, before) && !mentions(current, after)
-	}
-	from, to := old.Addr.Module, current.Addr.Module
-	if from == to || from.IsRoot() || to.IsRoot() {
-		return false
-	}
-	if j.neighbours == nil {
-		j.neighbours = map[addr.Module][]*node{}
-		for _, n := range j.old.nodes {
-			if j.traitsOf(n).distinct {
-				j.neighbours[n.Addr.Module] = append(j.neighbours[n.Addr.Module], n)
-			}
-		}
-	}
-	return len(j.neighbours[from]) > 0 && !slices.ContainsFunc(j.neighbours[from], func(n *node) bool { return n.partner != nil })
-}
-
-// owners returns the strings that an instance was made for: its keys, and those in its element.
-func owners(n *node) (names []string) {
-	for _, step := range append(n.Addr.Module.Steps(), addr.Step{Key: n.Addr.Key}) {
-		if step.Key.Kind() == addr.ForEach {
-			names = append(names, step.Key.Name())
-		}
-	}
-	if n.Element != nil && n.Element.Bare().Op() == term.OpString {
-		names = append(names, n.Element.Bare().Text())
-	}
-	return names
-}
-
-// mentions reports whether an object's arguments hold one of its owners or a
-// value of its element, so that they are about this one instance.
-func mentions(n *node, names []string) (found bool) {
-	if n.Element != nil {
-		differ.Leaves(n.Element, func(_ differ.Path, value *term.Term) {
-			if value.IsPrimitive() && n.side.alike[n.Args.Digest()] == 1 {
-				names = append(names, value.Text())
-			}
-		})
-	}
-	differ.Leaves(n.Args, func(_ differ.Path, value *term.Term) {
-		found = found || value.IsPrimitive() && slices.ContainsFunc(names, func(name string) bool { return strings.Contains(value.Text(), name) })
-	})
-	return found
 }

@@ -1,0 +1,65 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// pin pairs each old object with the instance at which it lands. It leaves out,
+// and returns, those that are edited there while an unedited copy stands
+// elsewhere: that is a swap, a shift or a reused name.
+func (m *matcher) pin() (displaced []*node) {
+	var edited []*node
+	outline := outliner()
+	for _, old := range m.old.nodes {
+		current := m.new.byAddress[old.At]
+		switch {
+		case current == nil || current.partner != nil:
+		case old.Directed:
+			m.pair(old, current, Directed)
+		default:
+			m.pair(old, current, SameAddress)
+			if !term.Same(old.Args, current.Args) && outline(old) != outline(current) {
+				edited = append(edited, old)
+			}
+		}
+	}
+	if len(edited) == 0 {
+		return nil
+	}
+	// These hold the outlines that have no unedited counterpart at their address.
+	lost, gained := map[term.Digest]bool{}, map[term.Digest]bool{}
+	for _, old := range edited {
+		lost[outline(old)], gained[outline(old.partner)] = true, true
+	}
+	for _, old := range m.old.unpaired() {
+		lost[outline(old)] = true
+	}
+	for _, current := range m.new.unpaired() {
+		gained[outline(current)] = true
+	}
+	for _, old := range edited {
+		if current := old.partner; m.traitsOf(old).distinct && (gained[outline(old)] || lost[outline(current)]) {
+			old.partner, current.partner = nil, nil
+			displaced = append(displaced, old)
+		}
+	}
+	m.unread = slices.DeleteFunc(m.unread, isUnpaired)
+	return displaced
+}
+
+// restore pairs by address after all those that found no better partner.
+func (m *matcher) restore(displaced []*node) {
+	for _, old := range displaced {
+		if current := m.new.byAddress[old.At]; old.partner == nil && current.partner == nil {
+			m.pair(old, current, SameAddress)
+		}
+	}
+}
+
+// outliner returns a digest of content in which all references to one type are alike.
+func outliner() func(*node) term.Digest {
+	hasher := term.NewLooseHasher(func(ref *term.Term) term.Digest { return term.DigestOf(ref.Target().Addr.Resource.Type) })
+	return func(n *node) term.Digest { return term.DigestOf(n.Type, hasher.Digest(n.Args)) }
+}

@@ -1,0 +1,39 @@
+package match
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/words"
+)
+
+// fillers are the words of an address that say nothing of what it names.
+var fillers = []string{"this", "main", "default", "self"}
+
+func wordsOf(address addr.Instance) []string { return words.Of(address, fillers) }
+
+var separators = strings.NewReplacer("_", "-", ".", "-", " ", "-")
+
+// plain respells names without their case and their choice of separator.
+func plain(names []string) []string {
+	respelled := make([]string, len(names))
+	for i, name := range names {
+		respelled[i] = separators.Replace(strings.ToLower(name))
+	}
+	return respelled
+}
+
+// without returns the texts of a that b lacks.
+func without(a, b []string) []string {
+	return slices.DeleteFunc(slices.Clone(a), func(text string) bool { return slices.Contains(b, text) })
+}
+
+// shared returns the texts of a that b has too.
+func shared(a, b []string) []string {
+	return slices.DeleteFunc(slices.Clone(a), func(text string) bool { return !slices.Contains(b, text) })
+}
+
+func overlap(a, b []string) bool {
+	return slices.ContainsFunc(a, func(text string) bool { return slices.Contains(b, text) })
+}
