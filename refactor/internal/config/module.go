@@ -95,6 +95,9 @@ type Repetition struct {
 	Enabled hclsyntax.Expression // OpenTofu's lifecycle { enabled }
 }
 
+// Repeats reports whether the block's instances have keys.
+func (r Repetition) Repeats() bool { return r.Count != nil || r.ForEach != nil }
+
 // Resource is a resource, data or ephemeral block.
 type Resource struct {
 	Addr addr.Resource
@@ -143,6 +146,14 @@ type ProviderRef struct {
 	Alias string
 }
 
+// String returns NAME or NAME.ALIAS.
+func (r ProviderRef) String() string {
+	if r.Alias == "" {
+		return r.Name
+	}
+	return r.Name + "." + r.Alias
+}
+
 // ProviderUse is a reference to a provider configuration.
 type ProviderUse struct {
 	ProviderRef
@@ -156,6 +167,9 @@ type Provider struct {
 	Body    *hclsyntax.Body      // without alias, version and for_each
 	Block   *hclsyntax.Block
 }
+
+// Empty reports whether the block sets nothing, so that a caller may pass another in its place.
+func (p *Provider) Empty() bool { return len(p.Body.Attributes)+len(p.Body.Blocks) == 0 }
 
 // Requirement is an entry of required_providers.
 type Requirement struct {

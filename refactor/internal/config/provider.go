@@ -12,12 +12,19 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/source"
 )
 
-func (d *decoder) provider(block *hclsyntax.Block) {
+// ProviderAddress returns what a provider block of a loaded module configures.
+func ProviderAddress(block *hclsyntax.Block) ProviderRef { return new(decoder).providerRef(block) }
+
+func (d *decoder) providerRef(block *hclsyntax.Block) ProviderRef {
 	ref := ProviderRef{Name: block.Labels[0]}
 	d.setString(&ref.Alias, argument(block, "alias"))
+	return ref
+}
+
+func (d *decoder) provider(block *hclsyntax.Block) {
+	ref := d.providerRef(block)
 	// A default configuration always exists, so it can be overridden without a base.
-	what := strings.TrimSuffix("provider "+ref.Name+"."+ref.Alias, ".")
-	if (!d.override || ref.Alias != "") && !d.admits(what, headerOf(block)) {
+	if (!d.override || ref.Alias != "") && !d.admits("provider "+ref.String(), headerOf(block)) {
 		return
 	}
 	p := cmp.Or(d.module.Providers[ref], &Provider{Ref: ref, Block: block})

@@ -22,15 +22,27 @@ var (
 	conditionBlocks = []string{"precondition", "postcondition"}
 )
 
-func (d *decoder) resource(block *hclsyntax.Block) {
-	address := addr.Resource{Type: block.Labels[0], Name: block.Labels[1]}
-	metaBlocks := []string{"lifecycle"}
+// ResourceAddress returns what a top-level block of a loaded module declares,
+// if it is a resource, data or ephemeral block.
+func ResourceAddress(block *hclsyntax.Block) (addr.Resource, bool) {
+	var mode addr.Mode
 	switch block.Type {
+	case "resource":
+		mode = addr.Managed
 	case "data":
-		address.Mode = addr.Data
+		mode = addr.Data
 	case "ephemeral":
-		address.Mode = addr.Ephemeral
+		mode = addr.Ephemeral
 	default:
+		return addr.Resource{}, false
+	}
+	return addr.Resource{Mode: mode, Type: block.Labels[0], Name: block.Labels[1]}, true
+}
+
+func (d *decoder) resource(block *hclsyntax.Block) {
+	address, _ := ResourceAddress(block)
+	metaBlocks := []string{"lifecycle"}
+	if address.Mode == addr.Managed {
 		metaBlocks = []string{"lifecycle", "provisioner", "connection"}
 	}
 	implied, _, _ := strings.Cut(address.Type, "_")
@@ -62,7 +74,7 @@ func (d *decoder) repetition(r *Repetition, block, lifecycle *hclsyntax.Block) {
 		own.Enabled = argument(lifecycle, "enabled")
 	}
 	*r = Repetition{cmp.Or(own.Count, r.Count), cmp.Or(own.ForEach, r.ForEach), cmp.Or(own.Enabled, r.Enabled)}
-	if own.Count != nil && own.ForEach != nil || r.Enabled != nil && cmp.Or(r.Count, r.ForEach) != nil {
+	if own.Count != nil && own.ForEach != nil || r.Enabled != nil && r.Repeats() {
 		d.errorf(headerOf(block), "Invalid combination of meta-arguments", "Use only one of count, for_each and enabled.")
 	}
 	if r.Count != nil {

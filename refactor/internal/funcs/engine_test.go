@@ -24,8 +24,6 @@ import (
 )
 
 var (
-	leftToEvaluator = strings.Fields(`try can convert sensitive nonsensitive issensitive ephemeralasnull fileexists fileset
-		templatefile templatestring abspath pathexpand bcrypt timestamp uuid plantimestamp base64gzip`)
 	fileFunctions = strings.Fields("file filebase64 filemd5 filesha1 filesha256 filesha512 filebase64sha256 filebase64sha512")
 	contents      = map[string]string{"text": "\ufeffe\u0301\r\n", "binary": "\xff\x00"}
 )
@@ -98,7 +96,7 @@ func TestCallsAgreeWithTheEngine(t *testing.T) {
 		}
 		var calls []string
 		for name := range metadata.Signatures {
-			if !strings.Contains(name, "::") && !slices.Contains(slices.Concat(Names(), fileFunctions, leftToEvaluator), name) {
+			if !strings.Contains(name, "::") && !IsBuiltin(name) {
 				t.Errorf("%s is neither in the table nor left to the evaluator", name)
 			}
 			for _, call := range all {

@@ -35,6 +35,18 @@ func Lookup(name string) (function.Function, bool) {
 	return f, ok
 }
 
+// IsBuiltin reports whether either engine has a function of that name, in the table or not.
+func IsBuiltin(name string) bool {
+	_, pure := Lookup(name)
+	_, readsContent := OfContent(name)
+	return pure || readsContent || slices.Contains(leftOut, name)
+}
+
+var leftOut = []string{
+	"abspath", "base64gzip", "bcrypt", "can", "convert", "ephemeralasnull", "fileexists", "fileset", "issensitive", "nonsensitive",
+	"pathexpand", "plantimestamp", "sensitive", "templatefile", "templatestring", "timestamp", "try", "type", "uuid",
+}
+
 // Names lists, in order, the names that [Lookup] knows.
 func Names() []string { return slices.Sorted(maps.Keys(table())) }
 

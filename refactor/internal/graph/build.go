@@ -18,15 +18,16 @@ import (
 // builder holds what the module instances of one graph share.
 type builder struct {
 	*Graph
-	env      *Environment
-	files    *files
-	sources  map[addr.Module]*location
-	problems map[Problem]struct{}
-	assuming map[term.Digest]*ops.Rewriter
-	folding  *ops.Rewriter
-	diags    hcl.Diagnostics
-	count    int       // of instances of all kinds
-	at       hcl.Range // what is being evaluated, for a limit that has no position of its own
+	env        *Environment
+	files      *files
+	sources    map[addr.Module]*location
+	problems   map[Problem]struct{}
+	assuming   map[term.Digest]*ops.Rewriter
+	folding    *ops.Rewriter
+	diags      hcl.Diagnostics
+	instances  int // of all kinds
+	callCounts map[*config.Module]int
+	at         hcl.Range // what is being evaluated, for a limit that has no position of its own
 }
 
 // Build expands a root. Its diagnostics are for a tree that cannot be loaded or
@@ -40,9 +41,10 @@ func Build(env *Environment, root Root) (g *Graph, diags hcl.Diagnostics) {
 		Graph: &Graph{
 			Root: root, Machine: ops.NewMachine(env.Providers), Private: root.Private,
 			Outputs: map[string]*term.Term{}, Modules: map[addr.Module]*Module{}, byAddress: map[addr.Instance]*Instance{},
-			Layout: &moves.Layout{Blocks: map[addr.Instance]moves.Block{}},
+			Layout: &moves.Layout{Blocks: map[addr.Instance]moves.Block{}}, byPath: map[addr.Module]int{},
 		},
 		env: env, sources: map[addr.Module]*location{}, problems: map[Problem]struct{}{}, assuming: map[term.Digest]*ops.Rewriter{},
+		callCounts: map[*config.Module]int{},
 	}
 	b.Machine.Stop = env.Stop
 	b.files, b.folding = &files{builder: b}, b.Machine.Folding()
@@ -50,7 +52,7 @@ func Build(env *Environment, root Root) (g *Graph, diags hcl.Diagnostics) {
 		subject := cmp.Or(limit.Range, b.at)
 		g, diags = nil, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Input is past a limit", Detail: limit.Message + ".", Subject: &subject}}
 	})
-	b.Sources = []*Source{{Config: top, Tree: root.Tree, modulePath: "."}}
+	b.admitSource(&Source{Config: top, Tree: root.Tree, modulePath: "."})
 	b.Top = b.newModule(b.Sources[0], nil, member{guard: term.True})
 	b.Top.expand()
 	if b.diags.HasErrors() {
@@ -59,26 +61,9 @@ func Build(env *Environment, root Root) (g *Graph, diags hcl.Diagnostics) {
 	for name := range top.Outputs {
 		b.Outputs[name] = b.Top.Output(name)
 	}
-	b.byPath = make(map[addr.Module]int, len(b.Sources))
-	for i, source := range b.Sources {
-		b.byPath[source.Path] = i
-	}
 	slices.Sort(b.Defaults)
-	b.Problems = sortedProblems(b.problems)
+	b.Problems = slices.SortedFunc(maps.Keys(b.problems), Problem.Compare)
 	return b.Graph, nil
-}
-
-func sortedProblems(problems map[Problem]struct{}) []Problem {
-	return slices.SortedFunc(maps.Keys(problems), func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(a.Range.Filename, b.Range.Filename), cmp.Compare(a.Range.Start.Byte, b.Range.Start.Byte), cmp.Compare(a.Message, b.Message))
-	})
-}
-
-// admit counts new instances against [MaxInstances].
-func (b *builder) admit(n int) {
-	if b.count += n; n > MaxInstances || b.count > MaxInstances {
-		ops.Exceed("the configuration has more than %d instances", MaxInstances)
-	}
 }
 
 func (b *builder) add(instance *Instance) {
@@ -128,10 +113,13 @@ func (m *Module) expandResource(resource *config.Resource) {
 		switch resource.Addr.Mode {
 		case addr.Managed:
 			m.builder.add(m.instance(resource, block, i))
+			m.checkProvisioners(resource, member)
 		case addr.Data:
 			m.builder.Reads = append(m.builder.Reads, address)
 		}
-		m.checkIn(member, resource.Conditions, "a condition of "+resource.Addr.String()+" fails")
+		if len(resource.Conditions) > 0 {
+			m.checkIn(member, resource.Conditions, "a condition of "+resource.Addr.String()+" fails")
+		}
 	}
 	if resource.Addr.Mode == addr.Managed {
 		address := addr.Instance{Module: m.Addr, Resource: resource.Addr}

@@ -68,7 +68,6 @@ func (m *Module) locate(call *config.Call) *location {
 
 // open loads the module behind a call.
 func (b *builder) open(parent *Source, call *config.Call, name, version *term.Term) *location {
-	b.Machine.Step(1 << 8)
 	child := &Source{Path: parent.Path.Child(call.Name, addr.NoKey), Tree: parent.Tree, Remote: parent.Remote, Call: call, Parent: parent}
 	found := &location{name: name, version: version}
 	b.sources[child.Path] = found
@@ -77,8 +76,7 @@ func (b *builder) open(parent *Source, call *config.Call, name, version *term.Te
 	case name.Op() != term.OpString || !version.Known():
 		found.unavailable = errUnknownSource
 	case config.IsLocalSource(name.Text()):
-		relative := strings.ReplaceAll(name.Text(), `\`, "/")
-		dir, child.modulePath = path.Join(parent.Config.Dir, relative), path.Join(parent.modulePath, relative)
+		dir, child.modulePath = localDir(parent.Config.Dir, name.Text()), localDir(parent.modulePath, name.Text())
 	default:
 		dir, found.unavailable = b.download(child, Remote{child.Path, name.Text(), version.Text()})
 	}
@@ -87,9 +85,14 @@ func (b *builder) open(parent *Source, call *config.Call, name, version *term.Te
 	}
 	if found.unavailable == nil {
 		found.source = child
-		b.Sources = append(b.Sources, child)
+		b.admitSource(child)
 	}
 	return found
+}
+
+// localDir returns the folder to which a local source leads from another.
+func localDir(from, source string) string {
+	return path.Join(from, strings.ReplaceAll(source, `\`, "/"))
 }
 
 // download finds a remote module, and puts it where the engine would unpack it.

@@ -7,6 +7,8 @@
 package graph
 
 import (
+	"cmp"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -19,12 +21,6 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/provider"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/internal/term"
-)
-
-// Limits on one graph.
-const (
-	MaxInstances   = 1_000_000
-	MaxModuleDepth = 64
 )
 
 // Environment is what all graphs of one comparison share. Its functions must be
@@ -200,4 +196,12 @@ type Problem struct {
 	Range   hcl.Range
 	// Certain is false if the error arises only for some inputs.
 	Certain bool
+}
+
+// Compare orders problems as they stand in the source.
+func (p Problem) Compare(other Problem) int {
+	return cmp.Or(
+		cmp.Compare(p.Range.Filename, other.Range.Filename), cmp.Compare(p.Range.Start.Byte, other.Range.Start.Byte),
+		cmp.Compare(p.Message, other.Message), cmp.Compare(p.Range.End.Byte, other.Range.End.Byte),
+	)
 }

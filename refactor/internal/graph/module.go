@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"cmp"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -94,11 +96,13 @@ func (m *Module) check(conditions []hclsyntax.Expression, message string) {
 	m.checkIn(m.plain(), conditions, message)
 }
 
-// checkIn reports the conditions that are certainly false.
+// checkIn reports the conditions that are certainly false, or in error.
 func (m *Module) checkIn(in member, conditions []hclsyntax.Expression, message string) {
 	for _, condition := range conditions {
 		outcome := m.Evaluate(condition, withSelf(in.bindings)...)
-		if value, _ := outcome.Value.Unmarked(); value == term.False && outcome.Failure == nil {
+		if outcome.Failure != nil {
+			m.report(in, cmp.Or(outcome.Failure.Range, condition.Range()), outcome.Failure.Message)
+		} else if value, _ := outcome.Value.Unmarked(); value == term.False {
 			m.report(in, condition.Range(), message)
 		}
 	}
@@ -143,8 +147,8 @@ func (m *Module) Output(name string) *term.Term {
 func (m *Module) Resolve(reference hcl.Traversal) (*term.Term, int) {
 	name, steps := refs.Parse(reference)
 	declared := m.Source.Config
-	if !declares(declared, name) {
-		return m.builder.Machine.Fail("%s", undeclared(name)), steps
+	if !m.Source.Declares(name) {
+		return m.builder.Machine.Fail("%s is not declared", name), steps
 	}
 	switch name.Kind {
 	case refs.Variable:
@@ -159,21 +163,20 @@ func (m *Module) Resolve(reference hcl.Traversal) (*term.Term, int) {
 	return m.builtin(name.Name), steps
 }
 
-func declares(module *config.Module, name refs.Name) bool {
+// Declares reports whether a name has a meaning in the module.
+func (s *Source) Declares(name refs.Name) bool {
 	switch name.Kind {
 	case refs.Variable:
-		return module.Variables[name.Name] != nil
+		return s.Config.Variables[name.Name] != nil
 	case refs.Local:
-		return module.Locals[name.Name] != nil
+		return s.Config.Locals[name.Name] != nil
 	case refs.Call:
-		return module.Calls[name.Name] != nil
+		return s.Config.Calls[name.Name] != nil
 	case refs.Resource:
-		return module.Resources[name.Resource] != nil
+		return s.Config.Resources[name.Resource] != nil
 	}
 	return name.Kind == refs.Builtin
 }
-
-func undeclared(name refs.Name) string { return name.String() + " is not declared" }
 
 func (m *Module) builtin(name string) *term.Term {
 	root := m.builder.Root

@@ -1,6 +1,9 @@
 package graph
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -9,37 +12,48 @@ import (
 // provider follows a reference to a provider configuration up through the
 // calls that pass it down.
 func (m *Module) provider(use config.ProviderUse, in member) Provider {
-	declared := m.Source.Config
-	source := declared.ProviderSource(use.Name)
-	block := declared.Providers[use.ProviderRef]
-	switch {
-	case block != nil && (m.Parent == nil || len(block.Body.Attributes)+len(block.Body.Blocks) > 0):
-		settings := m.settings(block)
-		if use.Key != nil {
-			settings = m.builder.Machine.Attempt(func() *term.Term { return m.builder.Machine.Index(settings, m.evaluate(in, use.Key)) }).Value
-		}
-		return Provider{source, use.ProviderRef, settings}
-	case m.Parent == nil && use.Alias == "":
-		return Provider{source, use.ProviderRef, term.EmptyObject}
-	case m.Parent == nil:
-		return Provider{source, use.ProviderRef, term.Symbol(use.Name+"."+use.Alias, term.Result{})}
+	provider := Provider{Source: m.Source.Config.ProviderSource(use.Name), Ref: use.ProviderRef, Settings: term.EmptyObject}
+	passed, fromCaller := m.Source.ProviderInCaller(use.ProviderRef)
+	switch block := m.Source.Config.Providers[use.ProviderRef]; {
+	case fromCaller:
+		above := m.Parent.provider(passed, m.self)
+		provider.Ref, provider.Settings = above.Ref, above.Settings
+	case block != nil && use.Key != nil:
+		machine := m.builder.Machine
+		provider.Settings = machine.Attempt(func() *term.Term { return machine.Index(m.settings(block), m.evaluate(in, use.Key)) }).Value
+	case block != nil:
+		provider.Settings = m.settings(block)
+	case use.Alias != "":
+		provider.Settings = term.Symbol(use.ProviderRef.String(), term.Result{})
 	}
-	passed, explicit := m.Source.Call.Providers[use.ProviderRef]
-	if !explicit {
-		passed = config.ProviderUse{ProviderRef: config.ProviderRef{Name: m.Parent.localName(source, use.Name), Alias: use.Alias}}
-	}
-	provider := m.Parent.provider(passed, m.self)
-	provider.Source = source
 	return provider
 }
 
-// localName returns what the module calls a provider.
-func (m *Module) localName(source, usual string) string {
-	if declared := m.Source.Config; declared.ProviderSource(usual) != source {
-		for _, name := range sortedKeys(declared.Requirements) {
-			if declared.Requirements[name].Source == source {
-				return name
-			}
+// ProviderInCaller returns the caller's name for a provider configuration, or
+// false if it does not come from the caller. Even an empty provider block ends
+// inheritance, unless the call passes a configuration in its place.
+func (s *Source) ProviderInCaller(ref config.ProviderRef) (config.ProviderUse, bool) {
+	if s.Parent == nil {
+		return config.ProviderUse{}, false
+	}
+	passed, explicit := s.Call.Providers[ref]
+	if own := s.Config.Providers[ref]; own != nil {
+		return passed, explicit && own.Empty()
+	}
+	if !explicit {
+		passed.Name, passed.Alias = localName(s.Parent.Config, s.Config.ProviderSource(ref.Name), ref.Name), ref.Alias
+	}
+	return passed, true
+}
+
+// localName returns what a module calls a provider.
+func localName(module *config.Module, source, usual string) string {
+	if module.ProviderSource(usual) == source {
+		return usual
+	}
+	for _, name := range slices.Sorted(maps.Keys(module.Requirements)) {
+		if module.Requirements[name].Source == source {
+			return name
 		}
 	}
 	return usual
@@ -88,12 +102,8 @@ func (m *Module) providersFor(call *config.Call, in member) *term.Term {
 		}
 	}
 	for ref, use := range call.Providers {
-		name := ref.Name
-		if ref.Alias != "" {
-			name += "." + ref.Alias
-		}
-		delete(settings, name)
-		add(name, use)
+		delete(settings, ref.String())
+		add(ref.String(), use)
 	}
 	return term.Object(settings)
 }

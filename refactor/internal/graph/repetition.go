@@ -188,8 +188,7 @@ func (m *Module) entriesOf(repeat addr.KeyKind, value *term.Term) (entries []ops
 			}
 			return nil, false, ""
 		}
-		m.builder.admit(n)
-		m.builder.count -= n // each is counted as it becomes a member
+		m.builder.ensureRoom(n)
 		for i := range n {
 			entries = append(entries, ops.Entry{Guard: term.True, Key: term.Int(i)})
 		}

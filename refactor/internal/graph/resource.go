@@ -1,9 +1,6 @@
 package graph
 
 import (
-	"maps"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/addr"
@@ -83,30 +80,11 @@ func (m *Module) instance(resource *config.Resource, block *resourceBlock, i int
 	if len(resource.ReplaceTriggeredBy) > 0 {
 		triggers := make([]*term.Term, len(resource.ReplaceTriggeredBy))
 		for i, expr := range resource.ReplaceTriggeredBy {
-			triggers[i] = m.Evaluate(expr, member.bindings...).Value
+			triggers[i] = m.evaluate(member, expr)
 		}
 		instance.Triggers = term.Tuple(triggers...)
 	}
 	return instance
-}
-
-// Provisioners returns a tuple of what the instance's provisioners would do, or
-// nil if it has none. They change no plan, but are all that tells one
-// null_resource from another.
-func (i *Instance) Provisioners() *term.Term {
-	var provisioners []*term.Term
-	for _, block := range i.Block().Body.Blocks {
-		if block.Type == "provisioner" {
-			body := &hclsyntax.Body{Attributes: maps.Clone(block.Body.Attributes)}
-			delete(body.Attributes, "when")
-			delete(body.Attributes, "on_failure")
-			provisioners = append(provisioners, i.Module.evaluator.EvaluateBody(body, withSelf(i.bindings)...).Value)
-		}
-	}
-	if provisioners == nil {
-		return nil
-	}
-	return term.Tuple(provisioners...)
 }
 
 func withSelf(bindings []eval.Binding) []eval.Binding {

@@ -107,7 +107,7 @@ func (t *tracer) follow(m *Module, exprs, repetition []hclsyntax.Expression) {
 			switch name, _ := refs.Parse(reference); {
 			case reference.RootName() == "each":
 				t.follow(m, repetition, nil)
-			case !declares(m.Source.Config, name):
+			case !m.Source.Declares(name):
 			case name.Kind == refs.Local:
 				local := m.Source.Config.Locals[name.Name]
 				t.add(Link{Module: m, Name: name, Range: local.NameRange}, m, local.Expr, nil)

@@ -22,7 +22,7 @@ func (m *Module) Variable(name string) *term.Term {
 		} else if argument := m.Source.Call.Arguments[name]; argument != nil {
 			given, at = m.Parent.evaluate(m.self, argument.Expr), argument.Expr.Range()
 		} else if variable.Required {
-			return term.Failure(cty.DynamicPseudoType) // Lint reports the missing argument
+			return term.Failure(cty.DynamicPseudoType) // package lint reports the missing argument
 		}
 		machine := m.builder.Machine
 		value := m.settle(m.plain(), at, func() ops.Outcome {

@@ -89,7 +89,7 @@ func (w *waiter) dependsOn(m *Module, exprs []hclsyntax.Expression) {
 func (w *waiter) upstream(m *Module, reference hcl.Traversal) {
 	name, _ := refs.Parse(reference)
 	declared := m.Source.Config
-	if w.seen[scopedName{m, name}] || !declares(declared, name) {
+	if w.seen[scopedName{m, name}] || !m.Source.Declares(name) {
 		return
 	}
 	w.seen[scopedName{m, name}] = true

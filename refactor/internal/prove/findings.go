@@ -15,11 +15,16 @@ import (
 // Findings words the outcome.
 func (o *Outcome) Findings() []report.Finding {
 	findings := slices.Clone(o.Problems)
-	if slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Rule == report.InvalidMove }) {
+	if o.hasProblem(report.InvalidMove) {
 		return findings // where objects would land is anyone's guess until the blocks are valid
 	}
-	declared := moves.NewIndex(o.New.Layout)
+	// An error that is reported is not repeated as a change.
+	rejected := o.hasProblem(report.InvalidConfiguration)
+	declared, unexpanded := moves.NewIndex(o.New.Layout), unexpandedBlocks(o.New)
 	for _, destroyed := range o.Destroyed {
+		if rejected && unexpanded.hold(destroyed.Landing.At) {
+			continue
+		}
 		finding := destruction(destroyed, declared)
 		if finding.Rule == report.Destroy && halfOpen(o.Old, o.New, destroyed.Landing.At) {
 			finding.Rule, finding.Message, finding.Help = report.MayDestroy, "may be destroyed: only one side of its module can be opened", settleHelp()
@@ -34,7 +39,6 @@ func (o *Outcome) Findings() []report.Finding {
 		}
 		findings = append(findings, finding)
 	}
-	rejected := slices.ContainsFunc(o.Problems, func(f report.Finding) bool { return f.Rule == report.InvalidConfiguration })
 	for _, kept := range o.Kept {
 		if kept.Change != nil && (!rejected || !kept.Change.onlyErrors()) {
 			findings = append(findings, o.alteration(kept))
@@ -43,8 +47,11 @@ func (o *Outcome) Findings() []report.Finding {
 	return findings
 }
 
-// onlyErrors reports whether all that differs is arguments that now fail. Where
-// the error itself is reported, such a change only repeats it.
+func (o *Outcome) hasProblem(rule *report.Rule) bool {
+	return slices.ContainsFunc(o.Problems, func(problem report.Finding) bool { return problem.Rule == rule })
+}
+
+// onlyErrors reports whether all that differs is arguments that now fail.
 func (c *Change) onlyErrors() bool {
 	return len(c.Doubts) == 0 && !slices.ContainsFunc(c.Parts, func(part Part) bool { return part.New == nil || !part.New.Has(term.Failed) })
 }

@@ -11,13 +11,14 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/lint"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
 // lint reports the errors that the change brings. One that the old tree has
 // too, in the same words, is the repository's and not the change's.
 func (o *Outcome) lint() {
-	problems := o.New.Lint()
+	problems := lint.Problems(o.New)
 	if len(problems) == 0 {
 		return
 	}
@@ -27,7 +28,7 @@ func (o *Outcome) lint() {
 	// surplus counts the certain errors of each wording that the change adds, since
 	// a rename respells an expression that failed before and fails still.
 	before, surplus := map[string]bool{}, map[string]int{}
-	for _, problem := range o.Old.Lint() {
+	for _, problem := range lint.Problems(o.Old) {
 		if before[identity(o.Old, problem)] = true; problem.Certain {
 			surplus[problem.Message]--
 		}
@@ -38,7 +39,7 @@ func (o *Outcome) lint() {
 		}
 	}
 	for _, problem := range problems {
-		finding := report.Finding{Rule: report.InvalidConfiguration, Message: sentence(problem.Message), Position: report.PositionOf(problem.Range)}
+		finding := report.Finding{Rule: report.InvalidConfiguration, Message: problem.Message + ".", Position: report.PositionOf(problem.Range)}
 		switch {
 		case problem.Certain && (before[identity(o.New, problem)] || surplus[problem.Message] <= 0):
 			o.assume(fmt.Sprintf("%s:%d was in error before the change too: %s", problem.Range.Filename, problem.Range.Start.Line, problem.Message))
@@ -46,14 +47,11 @@ func (o *Outcome) lint() {
 		case before[identity(o.New, problem)]:
 			continue
 		case !problem.Certain:
-			finding.Rule, finding.Message = report.MayBeInvalid, "For some inputs, "+problem.Message+"."
+			finding.Rule = report.MayBeInvalid
 		}
 		o.Problems = append(o.Problems, finding)
 	}
 }
-
-// sentence ends a clause. It does not capitalise, since the clause may start with a name.
-func sentence(clause string) string { return clause + "." }
 
 // spelling returns a part of a file without its comments and layout.
 func spelling(file *config.File, at hcl.Range) string {

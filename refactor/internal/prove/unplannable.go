@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
@@ -57,22 +58,44 @@ func outline(failing graph.Failing) string {
 }
 
 // compareEphemeral doubts a variable that becomes ephemeral, since the engine
-// then refuses nearly every use of it.
+// then refuses nearly every use of it. A new one is doubted too, unless the old
+// tree had ephemeral values for it to pass on.
 func (o *Outcome) compareEphemeral() {
+	hadNone := len(o.Old.Sources) > 0 && !slices.ContainsFunc(o.Old.Sources, declaresEphemeral)
 	for _, source := range o.New.Sources {
-		was := o.Old.Source(source.Path)
-		if was == nil || was.Config == source.Config {
-			continue
+		var before map[string]*config.Variable
+		if was := o.Old.Source(source.Path); was != nil {
+			before = was.Config.Variables
 		}
-		for _, name := range slices.Sorted(maps.Keys(source.Config.Variables)) {
-			if old, current := was.Config.Variables[name], source.Config.Variables[name]; old != nil && !old.Ephemeral && current.Ephemeral {
+		for _, name := range ephemeralVariables(source.Config) {
+			if old := before[name]; old == nil && hadNone || old != nil && !old.Ephemeral {
 				o.Problems = append(o.Problems, report.Finding{
-					Rule: report.MayBeInvalid, Position: report.PositionOf(current.Block.DefRange()),
+					Rule: report.MayBeInvalid, Position: report.PositionOf(source.Config.Variables[name].Block.DefRange()),
 					Message: fmt.Sprintf("var.%s becomes ephemeral, so it may no longer reach anything that is kept in the state.", name),
 				})
 			}
 		}
 	}
+}
+
+func ephemeralVariables(module *config.Module) []string {
+	var names []string
+	for name, variable := range module.Variables {
+		if variable.Ephemeral {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func declaresEphemeral(source *graph.Source) bool {
+	for resource := range source.Config.Resources {
+		if resource.Mode == addr.Ephemeral {
+			return true
+		}
+	}
+	return len(ephemeralVariables(source.Config)) > 0
 }
 
 // AsRoot adds what holds only where the top module is planned, and not called.
@@ -106,4 +129,28 @@ func exposes(output *config.Output, value *term.Term) bool {
 
 func surelyMarked(t *term.Term) bool {
 	return marked(t) && (t.Op() == term.OpSensitive || t.Members() != nil && slices.ContainsFunc(t.Members().Args(), surelyMarked))
+}
+
+// blockSet is a set of resources and module calls, each without its own key.
+type blockSet map[addr.Instance]bool
+
+// unexpandedBlocks returns the blocks whose count or for_each is in error.
+func unexpandedBlocks(g *graph.Graph) blockSet {
+	blocks := blockSet{}
+	for _, failing := range g.Failing {
+		if failing.Unexpanded {
+			blocks[failing.Addr] = true
+		}
+	}
+	return blocks
+}
+
+// hold reports whether an object is an instance of one of the blocks, or lies within one.
+func (blocks blockSet) hold(address addr.Instance) bool {
+	for module := address.Module; !module.IsRoot(); module = module.Parent() {
+		if blocks[addr.Instance{Module: module.WithKey(addr.NoKey)}] {
+			return true
+		}
+	}
+	return blocks[address.Block()]
 }

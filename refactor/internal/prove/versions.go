@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/report"
 )
@@ -17,26 +17,24 @@ import (
 // selection is what decides the release of one provider that init installs.
 type selection struct {
 	locked string
-	// limit is the tightest constraint from above, since init takes the newest release.
-	limit *ceiling
-	at    hcl.Range
-}
-
-type ceiling struct {
-	version   *version.Version
-	inclusive bool
+	// Of the allowed releases, init takes the newest.
+	allowed engine.Releases
+	at      hcl.Range
 }
 
 func (s selection) String() string {
+	ceiling := s.allowed.Ceiling
 	switch {
 	case s.locked != "":
 		return s.locked
-	case s.limit == nil:
+	case s.allowed.Empty():
+		return "constraints that no release meets"
+	case ceiling.Version == nil:
 		return "the newest release"
-	case s.limit.inclusive:
-		return s.limit.version.String()
+	case ceiling.Inclusive:
+		return ceiling.Version.String()
 	}
-	return "the newest below " + s.limit.version.String()
+	return "the newest below " + ceiling.Version.String()
 }
 
 // compareProviders doubts each provider that both sides use at another release.
@@ -90,30 +88,10 @@ func (s selection) narrowed(requirement config.Requirement) selection {
 	if locked, err := version.NewVersion(s.locked); err == nil && !constraints.Check(locked) {
 		s.locked, s.at = fmt.Sprintf("a release that meets %q", requirement.Version), requirement.Range
 	}
-	for _, constraint := range constraints {
-		limit := ceilingOf(constraint.String())
-		if limit != nil && (s.limit == nil || limit.version.LessThan(s.limit.version) || limit.version.Equal(s.limit.version) && !limit.inclusive) {
-			s.limit, s.at = limit, requirement.Range
-		}
+	before := s.allowed
+	s.allowed = before.Narrowed(constraints)
+	if s.allowed.Ceiling != before.Ceiling || s.allowed.Empty() != before.Empty() {
+		s.at = requirement.Range
 	}
 	return s
-}
-
-// ceilingOf returns the bound that one constraint sets from above, or nil.
-func ceilingOf(constraint string) *ceiling {
-	number := strings.TrimLeft(constraint, " <>=~!")
-	operator := strings.TrimSpace(strings.TrimSuffix(constraint, number))
-	bound, err := version.NewVersion(strings.TrimSpace(number))
-	switch {
-	case err != nil, operator == ">", operator == ">=", operator == "!=":
-		return nil
-	case operator != "~>":
-		return &ceiling{bound, operator != "<"}
-	}
-	segments := bound.Segments()
-	next := fmt.Sprintf("%d.0.0", segments[0]+1)
-	if strings.Count(number, ".") >= 2 {
-		next = fmt.Sprintf("%d.%d.0", segments[0], segments[1]+1)
-	}
-	return &ceiling{version: version.Must(version.NewVersion(next))}
 }
