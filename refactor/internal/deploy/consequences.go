@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/tfshift/tfshift/refactor/internal/graph"
@@ -50,7 +51,7 @@ func (d *Deployment) staleInputs(env *graph.Environment, tree source.Tree) []rep
 		return nil // building the graphs has reported them
 	}
 	var findings []report.Finding
-	for _, name := range sortedKeys(before.Variables) {
+	for _, name := range slices.Sorted(maps.Keys(before.Variables)) {
 		if after.Variables[name] != nil || !current.unit.Sets(name) {
 			continue
 		}
@@ -75,7 +76,7 @@ func unmodelledChanges(c couple, deployment string) []report.Finding {
 	all := before.Fields()
 	maps.Copy(all, after.Fields())
 	var findings []report.Finding
-	for _, name := range sortedKeys(all) {
+	for _, name := range slices.Sorted(maps.Keys(all)) {
 		if !term.Same(cmp.Or(before.Get(name), term.Null), cmp.Or(after.Get(name), term.Null)) {
 			findings = append(findings, report.Finding{
 				Rule: report.UnmodelledChange, Deployments: []string{deployment}, Address: name,

@@ -3,7 +3,8 @@
 // elsewhere.
 //
 // It pairs old and new deployments by where their state lives, and says what
-// it could not cover rather than evaluate half an environment.
+// it could not cover rather than evaluate half an environment. The packages
+// below it each answer one question on the way.
 package deploy
 
 import (

@@ -5,16 +5,19 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
-	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/impact"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/layout"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/varfile"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
-	"github.com/tfshift/tfshift/refactor/internal/memo"
 	"github.com/tfshift/tfshift/refactor/internal/parallel"
 	"github.com/tfshift/tfshift/refactor/internal/settings"
 	"github.com/tfshift/tfshift/refactor/internal/source"
+	"github.com/tfshift/tfshift/refactor/internal/treepath"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
@@ -39,27 +42,35 @@ type discovery struct {
 	env      *graph.Environment
 	opts     Options
 	old, new *view
-	change   *change
+	pair     *source.Pair
+	change   *impact.Change
+	calls    *impact.Map
+	varFiles *varfile.Finder
 	// surroundings are the changed var, backend, lock and version files.
 	surroundings []string
-	command      []layer
+	command      []varfile.Layer
 	commandDir   string
 
-	outlines  map[string]*outline
-	callers   map[string][]string
-	suspected map[string]bool
-	// places holds the names of the folders on the way to each module that nothing calls.
-	places map[string]bool
 	// unitSources holds the folders that Terragrunt units run.
 	unitSources map[string]bool
 	// readers holds, for each unit's folder, the references to its outputs.
 	readers map[string][]reader
 	// findings are about stacks, which belong to no folder.
 	findings []report.Finding
+}
 
-	called memo.Map[string, bool]
-	reads  memo.Map[*config.Module, *reads]
-	values memo.Map[*config.File, fileValues]
+// view is one side's tree.
+type view struct {
+	*layout.Index
+	isNew bool
+	// units holds the folders with a Terragrunt file that are run, and what the stacks generate.
+	units map[string]*unit
+	// included holds the folders whose Terragrunt file is there for others to include.
+	included map[string]bool
+}
+
+func newView(index *layout.Index, isNew bool) *view {
+	return &view{Index: index, isNew: isNew, units: map[string]*unit{}, included: map[string]bool{}}
 }
 
 func (d *discovery) views() []*view { return []*view{d.old, d.new} }
@@ -75,22 +86,14 @@ func Discover(ctx context.Context, pair *source.Pair, env *graph.Environment, op
 		return nil, err
 	}
 	dirs := d.moduleFolders()
-	if len(d.findings) == 0 && !slices.ContainsFunc(slices.Concat(dirs, d.new.stacks), func(dir string) bool { return within(pair.Scope, dir) }) {
+	if len(d.findings) == 0 && !slices.ContainsFunc(slices.Concat(dirs, d.new.Stacks), func(dir string) bool { return treepath.Within(pair.Scope, dir) }) {
 		return nil, fmt.Errorf("there is no Terraform, OpenTofu or Terragrunt configuration in %s", pair.DiskPath(pair.Scope))
 	}
-	d.outlineAll(dirs)
-	d.suspected = d.suspects()
-	for _, dir := range dirs {
-		if len(d.callers[dir]) == 0 {
-			for segment := range strings.SplitSeq(dir, "/") {
-				d.places[segment] = true
-			}
-		}
-	}
+	d.mapCalls(dirs)
 	if err := d.checkDeclarations(); err != nil {
 		return nil, err
 	}
-	folders := parallel.Map(sortedKeys(d.outlines), func(dir string) *folder {
+	folders := parallel.Map(d.calls.Folders(), func(dir string) *folder {
 		if ctx.Err() != nil || !d.isCandidate(dir) {
 			return &folder{dir: dir}
 		}
@@ -118,10 +121,12 @@ func newDiscovery(pair *source.Pair, env *graph.Environment, opts Options) (*dis
 		return nil, err
 	}
 	d := &discovery{
-		env: env, opts: opts, change: newChange(pair, changed),
-		old: newView(pair.Old, oldFiles, false, opts.Settings.Ignores), new: newView(pair.New, newFiles, true, opts.Settings.Ignores),
-		surroundings: slices.DeleteFunc(slices.Clone(changed), func(name string) bool { return !isSurrounding(name) }),
-		outlines:     map[string]*outline{}, callers: map[string][]string{}, places: map[string]bool{}, unitSources: map[string]bool{}, readers: map[string][]reader{},
+		env: env, opts: opts, pair: pair, change: impact.NewChange(pair, changed),
+		old:          newView(layout.NewIndex(pair.Old, oldFiles, opts.Settings.Ignores), false),
+		new:          newView(layout.NewIndex(pair.New, newFiles, opts.Settings.Ignores), true),
+		varFiles:     &varfile.Finder{Reader: &varfile.Reader{Loader: env.Loader}, Places: map[string]bool{}},
+		surroundings: slices.DeleteFunc(slices.Clone(changed), func(name string) bool { return !layout.IsSurrounding(name) }),
+		unitSources:  map[string]bool{}, readers: map[string][]reader{},
 	}
 	if len(opts.Vars) > 0 {
 		d.commandDir = d.commandFolder()
@@ -134,7 +139,7 @@ func newDiscovery(pair *source.Pair, env *graph.Environment, opts Options) (*dis
 func (d *discovery) moduleFolders() []string {
 	dirs := map[string]bool{}
 	for _, v := range d.views() {
-		for dir := range v.configs {
+		for dir := range v.Configs {
 			dirs[dir] = true
 		}
 		for dir := range v.units {
@@ -145,7 +150,20 @@ func (d *discovery) moduleFolders() []string {
 	for _, declared := range d.opts.Settings.Deployments {
 		dirs[declared.Root] = true
 	}
-	return sortedKeys(dirs)
+	return slices.Sorted(maps.Keys(dirs))
+}
+
+// mapCalls outlines the calls between folders, which also tell what a var file may be meant for.
+func (d *discovery) mapCalls(dirs []string) {
+	d.calls = impact.NewMap(d.change, d.env.Loader, d.old.Index, d.new.Index, dirs)
+	d.varFiles.IsCalled = d.calls.IsCalled
+	for _, dir := range dirs {
+		if !d.calls.MayBeCalled(dir) {
+			for segment := range strings.SplitSeq(dir, "/") {
+				d.varFiles.Places[segment] = true
+			}
+		}
+	}
 }
 
 // isCandidate reports whether a folder is worth parsing.
@@ -153,14 +171,34 @@ func (d *discovery) isCandidate(dir string) bool {
 	if d.isRequested(dir) {
 		return true
 	}
-	if resolved, err := d.new.tree.Resolve(dir); d.opts.Settings.Ignores(dir) || d.new.configs[dir] == nil && err == nil && resolved != dir {
+	resolved, err := d.new.Tree.Resolve(dir)
+	if isLink := d.new.Configs[dir] == nil && err == nil && resolved != dir; isLink || d.opts.Settings.Ignores(dir) {
 		return false
 	}
-	return d.opts.All || d.suspected[dir] || d.isSuspectUnit(dir) || d.touchesSurroundings(dir) || d.touchesDeclared(dir) || len(d.opts.Roots) > 0 && len(d.new.owned[dir]) > 0
+	mayBeNamed := len(d.opts.Roots) > 0 && len(d.new.Owned[dir]) > 0 // by one of its environments
+	return d.opts.All || mayBeNamed || d.calls.Suspected(dir) || d.isSuspectUnit(dir) || d.touchesSurroundings(dir) || d.touchesDeclared(dir)
+}
+
+// touchesSurroundings reports whether a var, backend, lock or version file that
+// may apply to a folder differs.
+func (d *discovery) touchesSurroundings(dir string) bool {
+	return slices.ContainsFunc(d.surroundings, func(name string) bool {
+		switch base := path.Base(name); {
+		case base == layout.LockFile:
+			return path.Dir(name) == dir
+		case slices.Contains(layout.VersionFiles, base):
+			return treepath.Within(path.Dir(name), dir)
+		}
+		return slices.ContainsFunc(d.views(), func(v *view) bool {
+			_, isOwned := slices.BinarySearch(v.Owned[dir], name)
+			_, isLoose := slices.BinarySearch(v.Loose, name)
+			return isOwned || isLoose && d.varFiles.MayServe(name, dir)
+		})
+	})
 }
 
 // isWanted reports whether a folder's deployments belong in the survey.
 func (d *discovery) isWanted(f *folder) bool {
-	return f.impact != unaffected || d.opts.All || d.isRequested(f.dir) ||
-		slices.ContainsFunc(f.halves[1], func(h *half) bool { return slices.Contains(d.opts.Roots, h.name) })
+	return f.impact != impact.Unaffected || d.opts.All || d.isRequested(f.dir) ||
+		slices.ContainsFunc(f.halves[newSide], func(h *half) bool { return slices.Contains(d.opts.Roots, h.name) })
 }

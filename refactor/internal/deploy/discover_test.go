@@ -14,6 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/workspace"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/provider"
@@ -159,14 +160,14 @@ func sideText(side *Side, tree source.Tree, library bool) string {
 	add(side.Module != side.Home, "module=%s", side.Module)
 	add(root.Target.Kind != engine.Either, "engine=%s", root.Target.Kind)
 	add(root.Target.Newest != nil, "newest=%s", root.Target.Newest)
-	add(!library && root.Workspace != defaultWorkspace, "workspace=%q", root.Workspace)
+	add(!library && root.Workspace != workspace.Default, "workspace=%q", root.Workspace)
 	add(len(side.VarFiles)+len(side.UnitFiles) > 0, "%s", slices.Concat(side.UnitFiles, side.VarFiles))
 	add(root.Private, "private")
 	for _, name := range slices.Sorted(maps.Keys(root.Inputs)) {
 		add(true, "%s=%s", name, root.Inputs[name])
 	}
 	if module, _ := config.NewLoader().Load(root.Tree, root.Dir, root.Target.Kind); !library && root.Open != nil {
-		for _, name := range sortedKeys(module.Variables) {
+		for _, name := range slices.Sorted(maps.Keys(module.Variables)) {
 			add(root.Inputs[name] == nil && root.Open(name), "%s=?", name)
 		}
 	}

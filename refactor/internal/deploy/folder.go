@@ -8,6 +8,11 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/impact"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/state"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/static"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/target"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/varfile"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -20,34 +25,28 @@ type half struct {
 	environment
 	// dir is the root's or unit's folder, which for a stack's unit is not its Home.
 	dir     string
-	closure *closure
+	closure *static.Closure
 	// unmodelled is an object of a unit's settings whose effect is not modelled, or nil.
 	unmodelled *term.Term
 	library    bool
 	// several says that its folder has other environments.
 	several bool
-	state   location
+	state   state.Location
 	// others are the states in backend files that match no environment, by file.
-	others map[string]location
+	others map[string]state.Location
 	// inputs identifies the values that it is given.
 	inputs term.Digest
 }
 
-// impact is how the change bears on a folder.
-type impact uint8
-
-const (
-	unaffected impact = iota
-	possible          // it may read a changed file, or call a changed module
-	certain
-)
+// The places of the two sides in an array.
+const oldSide, newSide = 0, 1
 
 // folder is a root, library or unit, on both sides.
 type folder struct {
 	dir         string
-	halves      [2][]*half // old, new
+	halves      [2][]*half
 	diags       [2]hcl.Diagnostics
-	impact      impact
+	impact      impact.Level
 	isRoot      bool
 	findings    []report.Finding
 	assumptions []string
@@ -56,27 +55,40 @@ type folder struct {
 // loaded is a folder's module on one side.
 type loaded struct {
 	*view
-	*closure
-	belongings
+	*static.Closure
+	varfile.Belongings
 	dir    string
 	target engine.Target
 }
 
 // load reads a folder's modules as the engine that they are meant for would.
 func (d *discovery) load(v *view, tree source.Tree, dir, home string, fallback engine.Kind) *loaded {
-	l := &loaded{view: v, dir: dir, closure: d.closureOf(tree, dir, engine.OpenTofu)}
+	l := &loaded{view: v, dir: dir, Closure: static.ClosureOf(d.env.Loader, tree, dir, engine.OpenTofu)}
 	kind := d.statedKind(v, home)
 	// A version file or lock file can be left over from before a switch to OpenTofu.
-	if forced := cmp.Or(d.opts.Engine, d.opts.Settings.Engine); forced == engine.Either && slices.ContainsFunc(l.modules, needsTofu) {
-		if plain := d.closureOf(tree, dir, engine.Terraform); kind == engine.Either || plain.diags.HasErrors() || slices.ContainsFunc(plain.modules, needsTofu) {
+	if d.chosenKind() == engine.Either && slices.ContainsFunc(l.Modules, target.NeedsTofu) {
+		plain := static.ClosureOf(d.env.Loader, tree, dir, engine.Terraform)
+		if kind == engine.Either || plain.Diags.HasErrors() || slices.ContainsFunc(plain.Modules, target.NeedsTofu) {
 			kind = engine.OpenTofu
 		}
 	}
-	if kind = cmp.Or(kind, fallback); kind != engine.OpenTofu {
-		l.closure = d.closureOf(tree, dir, kind)
+	kind = cmp.Or(kind, fallback)
+	if kind != engine.OpenTofu {
+		l.Closure = static.ClosureOf(d.env.Loader, tree, dir, kind)
 	}
-	l.target = targetOf(kind, v.pinsFor(home), l.modules)
+	l.target = target.Of(kind, v.Index, home, l.Modules)
 	return l
+}
+
+// chosenKind returns the engine that the user names.
+func (d *discovery) chosenKind() engine.Kind { return cmp.Or(d.opts.Engine, d.opts.Settings.Engine) }
+
+// statedKind returns the engine that the user, a version file or the lock file names.
+func (d *discovery) statedKind(v *view, dir string) engine.Kind {
+	if kind := d.chosenKind(); kind != engine.Either {
+		return kind
+	}
+	return target.Stated(v.Index, dir)
 }
 
 // examine finds the deployments of a folder on each side where it is a module and no unit.
@@ -85,30 +97,31 @@ func (d *discovery) examine(dir string) *folder {
 	var sides [2]*loaded
 	fallback := engine.Either
 	for i, v := range slices.Backward(d.views()) {
-		if len(v.configFiles(dir)) == 0 || v.unitFiles[dir] && !v.included[dir] {
+		if len(v.ConfigFiles(dir)) == 0 || v.UnitFiles[dir] && !v.included[dir] {
 			continue
 		}
-		l := d.load(v, v.tree, dir, dir, fallback)
-		if config.IsMissing(l.closure.diags) {
+		l := d.load(v, v.Tree, dir, dir, fallback)
+		if config.IsMissing(l.Diags) {
 			continue // it has only files for the other engine
 		}
-		f.impact = max(f.impact, d.impactOn(v, l.closure, dir))
-		if f.diags[i] = l.closure.diags; len(l.modules) > 0 {
+		f.impact = max(f.impact, d.calls.On(v.Tree, l.Closure, dir))
+		f.diags[i] = l.Diags
+		if l.Top() != nil {
 			sides[i], fallback = l, l.target.Kind
 		}
 	}
 	declares := func(variable string) bool {
-		return slices.ContainsFunc(sides[:], func(l *loaded) bool { return l != nil && l.top().Variables[variable] != nil })
+		return slices.ContainsFunc(sides[:], func(l *loaded) bool { return l != nil && l.Top().Variables[variable] != nil })
 	}
 	for i, l := range sides {
 		if l != nil {
-			l.belongings = d.belongingsOf(l.view, l.top(), declares)
-			f.diags[i] = slices.Concat(f.diags[i], l.belongings.diags)
+			l.Belongings = d.varFiles.BelongingsOf(l.Index, l.Top(), declares)
+			f.diags[i] = slices.Concat(f.diags[i], l.Broken)
 			f.isRoot = f.isRoot || d.isRoot(l)
 		}
 	}
-	if d.touchesSurroundings(dir) && (f.isRoot || f.diags[1].HasErrors()) {
-		f.impact = max(f.impact, possible)
+	if d.touchesSurroundings(dir) && (f.isRoot || f.diags[newSide].HasErrors()) {
+		f.impact = max(f.impact, impact.Possible)
 	}
 	if f.isRoot {
 		d.addRoots(f, sides)
@@ -118,7 +131,7 @@ func (d *discovery) examine(dir string) *folder {
 			continue
 		}
 		if !f.isRoot {
-			f.halves[i] = []*half{{Side: d.sideOf(l, environment{}, true), dir: dir, closure: l.closure, library: true}}
+			f.halves[i] = []*half{{Side: d.sideOf(l, environment{}, true), dir: dir, closure: l.Closure, library: true}}
 		}
 		d.finish(f, i, l)
 	}
@@ -128,39 +141,19 @@ func (d *discovery) examine(dir string) *folder {
 // finish follows computed sources, and counts the var files towards the impact.
 func (d *discovery) finish(f *folder, i int, l *loaded) {
 	for _, h := range f.halves[i] {
-		if slices.ContainsFunc(slices.Concat(h.VarFiles, h.backends), d.change.differs) {
-			f.impact = certain
+		if slices.ContainsFunc(slices.Concat(h.VarFiles, h.backends), d.change.Differs) {
+			f.impact = impact.Certain
 		}
-		if root, diags := h.Root(l.tree); l.dynamic && !diags.HasErrors() {
-			l.addEvaluated(d.env, root)
-			f.impact = max(f.impact, d.impactOn(l.view, l.closure, l.dir))
+		if root, diags := h.Root(l.Tree); l.Dynamic && !diags.HasErrors() {
+			l.AddEvaluated(d.env, root)
+			f.impact = max(f.impact, d.calls.On(l.view.Tree, l.Closure, l.dir))
 		}
 	}
-	if slices.ContainsFunc(slices.Concat(l.vars, l.backends), func(file *varFile) bool { return d.change.differs(file.name) }) ||
-		len(l.belongings.diags) > 0 && slices.ContainsFunc(l.owned[l.dir], d.change.differs) {
-		f.impact = certain
+	if slices.ContainsFunc(slices.Concat(l.Vars, l.Backends), func(file *varfile.File) bool { return d.change.Differs(file.Name) }) ||
+		len(l.Broken) > 0 && slices.ContainsFunc(l.Owned[l.dir], d.change.Differs) {
+		f.impact = impact.Certain
 	}
-	if l.isNew && l.target.Kind == engine.OpenTofu && d.statedKind(l.view, l.dir) == engine.Either && slices.ContainsFunc(l.top().Files, isTofuFile) {
+	if l.isNew && l.target.Kind == engine.OpenTofu && d.statedKind(l.view, l.dir) == engine.Either && target.HasTofuFiles(l.Top()) {
 		f.assumptions = append(f.assumptions, fmt.Sprintf("%s is run with OpenTofu, since it has .tofu files; --engine says otherwise", folderInWords(f.dir)))
 	}
-}
-
-func (d *discovery) impactOn(v *view, c *closure, dir string) impact {
-	reached := c.dirs
-	if c.diags.HasErrors() {
-		// What does not load may still be seen to call something.
-		reached = sortedKeys(spread(reached, func(dir string) []string { return cmp.Or(d.outlines[dir], &outline{}).calls }))
-	}
-	switch {
-	case slices.ContainsFunc(reached, func(dir string) bool {
-		if o := d.outlines[dir]; o != nil {
-			return o.touched
-		}
-		return d.touches(dir)
-	}):
-		return certain
-	case c.diags.HasErrors() && d.suspected[dir], c.dynamic && len(d.change.modules) > 0, d.readsChange(v, c, dir):
-		return possible
-	}
-	return unaffected
 }

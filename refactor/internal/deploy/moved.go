@@ -2,10 +2,12 @@ package deploy
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/static"
 )
 
 // movedFolders maps each folder that is gone to the new one that took its place:
@@ -13,12 +15,12 @@ import (
 func (d *discovery) movedFolders(p *pairing) map[string]string {
 	gone, come := map[string]*half{}, map[string]*half{}
 	for _, h := range p.old {
-		if len(d.new.configFiles(h.dir)) == 0 && d.new.units[h.dir] == nil {
+		if len(d.new.ConfigFiles(h.dir)) == 0 && d.new.units[h.dir] == nil {
 			gone[h.dir] = h
 		}
 	}
 	for _, h := range p.new {
-		if len(d.old.configFiles(h.dir)) == 0 && d.old.units[h.dir] == nil {
+		if len(d.old.ConfigFiles(h.dir)) == 0 && d.old.units[h.dir] == nil {
 			come[h.dir] = h
 		}
 	}
@@ -27,7 +29,7 @@ func (d *discovery) movedFolders(p *pairing) map[string]string {
 		return nil
 	}
 	for _, c := range p.couples {
-		followCalls(c, map[[2]string]bool{}, c.old.closure.top(), c.new.closure.top(), func(before, after string) {
+		followCalls(c, map[[2]string]bool{}, c.old.closure.Top(), c.new.closure.Top(), func(before, after string) {
 			if gone[before] != nil && come[after] != nil {
 				links.add(before, after)
 			}
@@ -60,12 +62,12 @@ func (l *links) add(before, after string) {
 // addAlike links the folders, among those not yet linked, that alone have some evidence in common.
 func (l *links) addAlike(gone, come map[string]*half, evidence func(*half) string) {
 	alike := &pairing{}
-	for _, dir := range sortedKeys(gone) {
+	for _, dir := range slices.Sorted(maps.Keys(gone)) {
 		if l.to[dir] == nil {
 			alike.old = append(alike.old, gone[dir])
 		}
 	}
-	for _, dir := range sortedKeys(come) {
+	for _, dir := range slices.Sorted(maps.Keys(come)) {
 		if l.from[dir] == nil {
 			alike.new = append(alike.new, come[dir])
 		}
@@ -79,7 +81,7 @@ func (l *links) addAlike(gone, come map[string]*half, evidence func(*half) strin
 func (l *links) unique() map[string]string {
 	moved := map[string]string{}
 	for before, afters := range l.to {
-		if after := sortedKeys(afters)[0]; len(afters) == 1 && len(l.from[after]) == 1 {
+		if after := slices.Sorted(maps.Keys(afters))[0]; len(afters) == 1 && len(l.from[after]) == 1 {
 			moved[before] = after
 		}
 	}
@@ -88,11 +90,11 @@ func (l *links) unique() map[string]string {
 
 // declarations lists the resources and calls of a half's top module.
 func declarations(h *half) string {
-	top := h.closure.top()
+	top := h.closure.Top()
 	if top == nil {
 		return h.dir
 	}
-	names := sortedKeys(top.Calls)
+	names := slices.Sorted(maps.Keys(top.Calls))
 	for resource := range top.Resources {
 		names = append(names, resource.String())
 	}
@@ -110,10 +112,10 @@ func followCalls(c couple, seen map[[2]string]bool, before, after *config.Module
 		if before.Calls[name] == nil {
 			continue
 		}
-		was, wasLocal := calleeOf(before.Dir, before.Calls[name])
-		if is, isLocal := calleeOf(after.Dir, call); wasLocal && isLocal {
+		was, wasLocal := static.CalleeOf(before.Dir, before.Calls[name])
+		if is, isLocal := static.CalleeOf(after.Dir, call); wasLocal && isLocal {
 			found(was, is)
-			followCalls(c, seen, c.old.closure.at(was), c.new.closure.at(is), found)
+			followCalls(c, seen, c.old.closure.At(was), c.new.closure.At(is), found)
 		}
 	}
 }

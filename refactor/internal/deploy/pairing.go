@@ -3,9 +3,8 @@ package deploy
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
-
-	"github.com/tfshift/tfshift/refactor/report"
 )
 
 // couple is a deployment's two halves. One may be nil.
@@ -36,7 +35,7 @@ func (p *pairing) byEach(oldKey, newKey func(*half) string) {
 	}
 	olds, news := bucket(p.old, oldKey), bucket(p.new, newKey)
 	taken := map[*half]bool{}
-	for _, key := range sortedKeys(news) {
+	for _, key := range slices.Sorted(maps.Keys(news)) {
 		if len(olds[key]) == 1 && len(news[key]) == 1 {
 			p.couples = append(p.couples, couple{olds[key][0], news[key][0]})
 			taken[olds[key][0]], taken[news[key][0]] = true, true
@@ -54,23 +53,23 @@ func (p *pairing) drop(taken map[*half]bool) {
 func (d *discovery) pairUp(folders []*folder) []couple {
 	p := &pairing{}
 	for _, f := range folders {
-		p.old, p.new = append(p.old, f.halves[0]...), append(p.new, f.halves[1]...)
+		p.old, p.new = append(p.old, f.halves[oldSide]...), append(p.new, f.halves[newSide]...)
 	}
-	state := func(h *half, rest ...any) string {
-		if h.library || h.state.partial {
+	located := func(h *half, rest ...any) string {
+		if h.library || h.state.Partial {
 			return ""
 		}
-		return fmt.Sprintf("%s %q", h.state.key(), rest)
+		return fmt.Sprintf("%s %q", h.state.Key(), rest)
 	}
 	place := func(h *half) string { return h.dir + "\x00" + h.name }
-	p.by(func(h *half) string { return h.state.key() + place(h) })
-	p.by(func(h *half) string { return state(h, h.name) })
-	p.by(func(h *half) string { return state(h, h.workspace, h.inputs) })
+	p.by(func(h *half) string { return h.state.Key() + place(h) })
+	p.by(func(h *half) string { return located(h, h.name) })
+	p.by(func(h *half) string { return located(h, h.workspace, h.inputs) })
 	p.by(func(h *half) string {
 		if h.several && len(h.backends) == 0 {
 			return "" // its environments share the block, so the block does not tell them apart
 		}
-		return state(h)
+		return located(h)
 	})
 	p.by(place)
 	p.by(func(h *half) string { return fmt.Sprintf("%q %q %x", h.dir, h.workspace, h.inputs) }) // a renamed var file
@@ -100,47 +99,4 @@ func (p *pairing) fanOut() {
 		}
 	}
 	p.drop(taken)
-}
-
-// completedState completes a partial location from the root's only backend file, whatever that is named.
-func (h *half) completedState() location {
-	if names := sortedKeys(h.others); h.state.partial && !h.several && len(names) == 1 {
-		return h.others[names[0]]
-	}
-	return h.state
-}
-
-// relocationOf returns a finding if a deployment may not find its state again.
-func (d *discovery) relocationOf(c couple) *report.Finding {
-	if c.old == nil || c.new == nil || c.new.library || c.old.library {
-		return nil
-	}
-	if was, is := c.old.workspace, c.new.workspace; was != is && was != "" && is != "" {
-		return &report.Finding{
-			Rule: report.StateRelocated, Position: report.PositionOf(c.new.state.at),
-			Message: fmt.Sprintf("was in the workspace %q and is looked for in %q, so a plan would create everything again", was, is),
-			Help:    "Keep the old name, or copy the state to the new workspace and waive this finding.",
-		}
-	}
-	if file := c.new.state.args["path"]; c.new.state.backend == "local" && c.old.state.backend == "local" && c.old.dir != c.new.dir && d.new.marks[file.Text()] {
-		return nil // the state file has come along
-	}
-	before, after := c.old.state, c.new.state
-	if before.partial != after.partial { // part of the location has gone into a backend file, or come out of one
-		before, after = c.old.completedState(), c.new.completedState()
-	}
-	for _, name := range sortedKeys(c.new.others) {
-		if was, ok := c.old.others[name]; ok && relocation(before, after) == nil {
-			before, after = was, c.new.others[name]
-		}
-	}
-	finding := relocation(before, after)
-	if finding == nil && after.partial && c.old.dir != c.new.dir {
-		return &report.Finding{
-			Rule: report.StateRelocated, Position: report.PositionOf(after.at), Was: report.PositionOf(before.at),
-			Message: fmt.Sprintf("may be looked for in another place: the root has moved from %s, and part of the location comes from outside the tree", c.old.dir),
-			Help:    "If the pipeline passes the same -backend-config as before, waive this finding.",
-		}
-	}
-	return finding
 }

@@ -2,9 +2,13 @@ package deploy
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
+	"github.com/tfshift/tfshift/refactor/internal/deploy/static"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/internal/terragrunt"
+	"github.com/tfshift/tfshift/refactor/internal/treepath"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
@@ -13,13 +17,13 @@ import (
 // uncopiedCalls reports the calls that lead out of the folder that Terragrunt copies for a unit.
 func uncopiedCalls(u *terragrunt.Unit, h *half) []report.Finding {
 	copied, isCopied := u.CopiedFolder()
-	if !isCopied || outside(copied) {
+	if !isCopied || treepath.Outside(copied) {
 		return nil
 	}
 	var findings []report.Finding
-	for _, module := range h.closure.modules {
-		for _, name := range sortedKeys(module.Calls) {
-			if callee, isLocal := calleeOf(module.Dir, module.Calls[name]); isLocal && within(copied, module.Dir) && !within(copied, callee) {
+	for _, module := range h.closure.Modules {
+		for _, name := range slices.Sorted(maps.Keys(module.Calls)) {
+			if callee, isLocal := static.CalleeOf(module.Dir, module.Calls[name]); isLocal && treepath.Within(copied, module.Dir) && !treepath.Within(copied, callee) {
 				findings = append(findings, report.Finding{
 					Rule: report.InvalidConfiguration, Deployments: []string{h.dir}, Address: "module." + name, Position: report.PositionOf(u.SourceAt),
 					Message: fmt.Sprintf("is in %s, and Terragrunt copies only %s", callee, copied),

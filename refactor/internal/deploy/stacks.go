@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfshift/tfshift/refactor/internal/terragrunt"
+	"github.com/tfshift/tfshift/refactor/internal/treepath"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
@@ -19,23 +20,23 @@ const maxStackDepth = 8
 func (d *discovery) sitesOf(v *view, remote map[string]terragrunt.Member) ([]site, hcl.Diagnostics) {
 	templates := map[string]bool{}
 	byStack := map[string]*expansion{}
-	for _, dir := range v.stacks {
+	for _, dir := range v.Stacks {
 		byStack[dir] = &expansion{remote: map[string]terragrunt.Member{}, templates: templates}
 		d.expand(v, site{dir: dir, home: dir}, byStack[dir], 0)
 	}
 	sites := map[string]site{}
-	for dir := range v.unitFiles {
+	for dir := range v.UnitFiles {
 		if !templates[dir] {
 			sites[dir] = site{dir: dir, home: dir}
 		}
 	}
-	for _, dir := range v.stacks {
+	for _, dir := range v.Stacks {
 		switch e := byStack[dir]; {
 		case templates[dir] || d.opts.Settings.Ignores(dir):
-		case e.diags.HasErrors() && e.touched && within(d.change.pair.Scope, dir):
+		case e.diags.HasErrors() && e.touched && treepath.Within(d.pair.Scope, dir):
 			return nil, e.diags
 		case e.diags.HasErrors():
-			if v.isNew && within(d.change.pair.Scope, dir) {
+			if v.isNew && treepath.Within(d.pair.Scope, dir) {
 				d.findings = append(d.findings, skipped(dir, e.diags))
 			}
 		default:
@@ -58,9 +59,9 @@ type expansion struct {
 }
 
 func (d *discovery) expand(v *view, at site, into *expansion, depth int) {
-	tree := &watched{Tree: v.tree, change: d.change}
+	tree := d.change.Watch(v.Tree)
 	members, diags := terragrunt.LoadStack(d.env, d.placeOf(at, tree))
-	at.touched = at.touched || tree.differs.Load()
+	at.touched = at.touched || tree.Touched()
 	into.touched, into.diags = into.touched || at.touched, append(into.diags, diags...)
 	for _, member := range members {
 		child := site{dir: member.Dir, home: member.Template, handed: member.Handed, touched: at.touched}
@@ -82,8 +83,8 @@ func (d *discovery) expand(v *view, at site, into *expansion, depth int) {
 func (d *discovery) compareRemoteMembers(before, after map[string]terragrunt.Member) {
 	all := maps.Clone(before)
 	maps.Copy(all, after)
-	for _, dir := range sortedKeys(all) {
-		if !within(d.change.pair.Scope, dir) || before[dir].Same(after[dir]) {
+	for _, dir := range slices.Sorted(maps.Keys(all)) {
+		if !treepath.Within(d.pair.Scope, dir) || before[dir].Same(after[dir]) {
 			continue
 		}
 		d.findings = append(d.findings, report.Finding{

@@ -3,12 +3,15 @@ package deploy
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/varfile"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/internal/terragrunt"
@@ -34,14 +37,14 @@ func (d *discovery) givenBy(u *terragrunt.Unit, tree source.Tree) map[string]*te
 	var files []*term.Term
 	entries, _ := tree.ReadDir(u.Dir) // it has just been read
 	for _, entry := range entries {
-		if data, err := tree.ReadFile(path.Join(u.Dir, entry.Name)); err == nil && (config.IsConfigFile(entry.Name) || automaticRank(entry.Name) > 0) {
+		if data, err := tree.ReadFile(path.Join(u.Dir, entry.Name)); err == nil && (config.IsConfigFile(entry.Name) || varfile.IsAutomatic(entry.Name)) {
 			files = append(files, term.String(entry.Name), term.String(string(data)))
 		}
 	}
 	for _, argument := range u.Arguments {
 		values := map[string]*term.Term{argument.Name: term.String(argument.Text)}
 		if argument.File != "" {
-			values, _ = d.valuesIn(tree, argument.File) // a file that breaks differs by that
+			values, _ = d.varFiles.Values(tree, argument.File) // a file that breaks differs by that
 		}
 		files = append(files, term.Object(values))
 	}
@@ -57,7 +60,7 @@ func opaque(value *term.Term) *term.Term {
 // standIn returns a module that passes each of its variables to one call.
 func standIn(given map[string]*term.Term) string {
 	var variables, arguments strings.Builder
-	for _, name := range sortedKeys(given) {
+	for _, name := range slices.Sorted(maps.Keys(given)) {
 		fmt.Fprintf(&variables, "variable \"unit-%s\" {}\n", name)
 		fmt.Fprintf(&arguments, "  %s = var.unit-%s\n", name, name)
 	}

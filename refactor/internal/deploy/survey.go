@@ -7,7 +7,9 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfshift/tfshift/refactor/internal/deploy/impact"
 	"github.com/tfshift/tfshift/refactor/internal/settings"
+	"github.com/tfshift/tfshift/refactor/internal/treepath"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
@@ -18,16 +20,19 @@ func (d *discovery) survey(folders []*folder) (*Survey, error) {
 	var kept []*folder
 	var diags hcl.Diagnostics
 	for _, f := range folders {
-		broken := slices.Concat(f.diags[1], inOldTree(f.diags[0], f.diags[1]))
-		switch o := d.outlines[f.dir]; {
+		broken := f.diags[newSide]
+		if !broken.HasErrors() {
+			broken = InOldTree(f.diags[oldSide])
+		}
+		switch {
 		case d.opts.Settings.Ignores(f.dir) && !d.isRequested(f.dir):
-			if judged[f.dir] && d.suspected[f.dir] && !slices.Contains(s.Assumptions, ignoredAssumption) {
+			if judged[f.dir] && d.calls.Suspected(f.dir) && !slices.Contains(s.Assumptions, ignoredAssumption) {
 				s.Assumptions = append(s.Assumptions, ignoredAssumption)
 			}
 		case !d.isWanted(f):
-			if o != nil && o.broken != nil && judged[f.dir] {
-				s.Findings = append(s.Findings, skipped(f.dir, o.broken))
-			} else if within(d.change.pair.Scope, f.dir) && d.standsAlone(f.dir) {
+			if broken := d.calls.Broken(f.dir); broken != nil && judged[f.dir] {
+				s.Findings = append(s.Findings, skipped(f.dir, broken))
+			} else if treepath.Within(d.pair.Scope, f.dir) && d.standsAlone(f.dir) {
 				s.Unaffected++
 			}
 		case !broken.HasErrors():
@@ -36,7 +41,7 @@ func (d *discovery) survey(folders []*folder) (*Survey, error) {
 			s.Findings = append(s.Findings, notCovered(f.dir, broken))
 		case judged[f.dir] && !d.maySkip(f):
 			diags = append(diags, broken...)
-		case judged[f.dir] || f.impact == certain && constrains(f.halves[1], judged):
+		case judged[f.dir] || f.impact == impact.Certain && constrains(f.halves[newSide], judged):
 			s.Findings = append(s.Findings, skipped(f.dir, broken))
 		}
 	}
@@ -54,7 +59,7 @@ func (d *discovery) survey(folders []*folder) (*Survey, error) {
 
 // standsAlone reports whether a folder is a unit, or a module that nothing in the tree calls or runs.
 func (d *discovery) standsAlone(dir string) bool {
-	return d.new.units[dir] != nil || d.new.configs[dir] != nil && len(d.callers[dir]) == 0 && !d.unitSources[dir]
+	return d.new.units[dir] != nil || d.new.Configs[dir] != nil && !d.calls.MayBeCalled(dir) && !d.unitSources[dir]
 }
 
 const ignoredAssumption = "the folders that " + settings.Name + " ignores are not deployed"
@@ -63,7 +68,7 @@ const ignoredAssumption = "the folders that " + settings.Name + " ignores are no
 func (d *discovery) judgedFolders(folders []*folder) map[string]bool {
 	var seeds []string
 	for _, f := range folders {
-		if !within(d.change.pair.Scope, f.dir) && !d.isRequested(f.dir) {
+		if !treepath.Within(d.pair.Scope, f.dir) && !d.isRequested(f.dir) {
 			continue
 		}
 		seeds = append(seeds, f.dir)
@@ -71,7 +76,7 @@ func (d *discovery) judgedFolders(folders []*folder) map[string]bool {
 			seeds = append(seeds, u.home)
 		}
 		for _, h := range slices.Concat(f.halves[:]...) {
-			seeds = append(seeds, h.closure.dirs...)
+			seeds = append(seeds, h.closure.Dirs...)
 		}
 	}
 	judged := make(map[string]bool, len(seeds))
@@ -84,7 +89,7 @@ func (d *discovery) judgedFolders(folders []*folder) map[string]bool {
 // constrains reports whether any of the halves reaches a module that is judged.
 func constrains(halves []*half, judged map[string]bool) bool {
 	return slices.ContainsFunc(halves, func(h *half) bool {
-		return h != nil && slices.ContainsFunc(h.closure.dirs, func(dir string) bool { return judged[dir] })
+		return h != nil && slices.ContainsFunc(h.closure.Dirs, func(dir string) bool { return judged[dir] })
 	})
 }
 
@@ -92,18 +97,18 @@ func constrains(halves []*half, judged map[string]bool) bool {
 // was broken before, and is a test fixture, an example, or nothing that is known to be
 // deployed with changed code.
 func (d *discovery) maySkip(f *folder) bool {
-	if !f.diags[0].HasErrors() || d.isRequested(f.dir) {
+	if !f.diags[oldSide].HasErrors() || d.isRequested(f.dir) {
 		return false
 	}
-	return f.impact != certain || d.new.isSample(d.change.pair.Scope, f.dir)
+	return f.impact != impact.Certain || d.new.IsSample(d.pair.Scope, f.dir)
 }
 
 func (d *discovery) addDeployments(s *Survey, folders []*folder, judged map[string]bool) {
 	reached, changed := map[string]bool{}, map[string]bool{}
 	for _, f := range folders {
-		changed[f.dir] = f.impact == certain && (d.outlines[f.dir].touched || d.isSuspectUnit(f.dir))
+		changed[f.dir] = f.impact == impact.Certain && (d.calls.Touched(f.dir) || d.isSuspectUnit(f.dir))
 		for _, h := range slices.Concat(f.halves[:]...) {
-			for _, dir := range h.closure.dirs {
+			for _, dir := range h.closure.Dirs {
 				reached[dir] = reached[dir] || dir != h.Home
 			}
 		}
@@ -118,7 +123,7 @@ func (d *discovery) addDeployments(s *Survey, folders []*folder, judged map[stri
 		}
 		deployment := d.deploymentOf(c)
 		deployment.Judged = inScope && !h.aside
-		deployment.Called = h.library && (reached[h.Home] || d.unitSources[h.Home] || d.isCalled(h.Home))
+		deployment.Called = h.library && (reached[h.Home] || d.unitSources[h.Home] || d.calls.IsCalled(h.Home))
 		for names[deployment.Name] {
 			deployment.Name += " (old)" // pairs come first, so this is a state that is left behind
 		}
@@ -138,7 +143,8 @@ func (d *discovery) deploymentOf(c couple) *Deployment {
 		deployment.New = c.new.Side
 	}
 	if c.old != nil {
-		if deployment.Old = c.old.Side; c.old.several && !h.several && h.name == "" {
+		deployment.Old = c.old.Side
+		if c.old.several && !h.several && h.name == "" {
 			deployment.Name, deployment.Environment = d.environmentName(h.dir, c.old.name), c.old.name
 		}
 	}
@@ -175,7 +181,7 @@ func (d *discovery) nameOf(h *half) string {
 
 // environmentName leaves out the top folder, unless the name could then be taken for another folder.
 func (d *discovery) environmentName(dir, environment string) string {
-	if dir == "." && d.outlines[environment] == nil {
+	if dir == "." && !d.calls.Has(environment) {
 		return environment
 	}
 	return dir + ":" + environment
@@ -189,11 +195,8 @@ func skipped(dir string, diags hcl.Diagnostics) report.Finding {
 	return finding
 }
 
-// inOldTree returns the old side's errors, marked as such, unless the new side has its own.
-func inOldTree(old, current hcl.Diagnostics) hcl.Diagnostics {
-	if current.HasErrors() {
-		return nil
-	}
+// InOldTree returns errors that say that they are about the old tree.
+func InOldTree(old hcl.Diagnostics) hcl.Diagnostics {
 	var marked hcl.Diagnostics
 	for _, diag := range old {
 		copied := *diag

@@ -7,13 +7,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfshift/tfshift/refactor/internal/deploy/impact"
 	"github.com/tfshift/tfshift/refactor/internal/parallel"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/internal/terragrunt"
+	"github.com/tfshift/tfshift/refactor/internal/treepath"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
@@ -37,8 +38,7 @@ func (d *discovery) placeOf(at site, tree source.Tree) terragrunt.Place {
 	if at.dir != at.home {
 		tree = terragrunt.Mount(tree, at.dir, tree, at.home)
 	}
-	pair := d.change.pair
-	return terragrunt.Place{Tree: tree, Dir: at.dir, Handed: at.handed, Repository: repositoryName(pair)}
+	return terragrunt.Place{Tree: tree, Dir: at.dir, Handed: at.handed, Repository: repositoryName(d.pair)}
 }
 
 // repositoryName returns the name of the repository's top, or of the top where there is none.
@@ -50,35 +50,6 @@ func repositoryName(pair *source.Pair) string {
 	return filepath.ToSlash(name)
 }
 
-// watched is a tree that notes whether anything read from it differs between the sides.
-type watched struct {
-	source.Tree
-	change  *change
-	differs atomic.Bool
-}
-
-func (w *watched) note(differs bool) {
-	if differs {
-		w.differs.Store(true)
-	}
-}
-
-func (w *watched) ReadFile(name string) ([]byte, error) {
-	w.note(w.change.differs(name))
-	return w.Tree.ReadFile(name)
-}
-
-func (w *watched) ReadDir(name string) ([]source.Entry, error) {
-	w.note(w.change.differsBelow(name))
-	return w.Tree.ReadDir(name)
-}
-
-func (w *watched) Resolve(name string) (string, error) {
-	resolved, err := w.Tree.Resolve(name)
-	w.note(w.change.differs(name) || err == nil && resolved != name && w.change.differs(resolved))
-	return resolved, err
-}
-
 // findUnits evaluates every unit of the new tree, since nothing else tells what
 // it runs, and those of the old tree that may differ.
 func (d *discovery) findUnits() error {
@@ -86,7 +57,7 @@ func (d *discovery) findUnits() error {
 	for i, v := range slices.Backward(d.views()) {
 		sites, diags := d.sitesOf(v, remote[i])
 		if !v.isNew {
-			diags = inOldTree(diags, nil)
+			diags = InOldTree(diags)
 		}
 		if diags.HasErrors() {
 			return diags
@@ -105,23 +76,23 @@ func (d *discovery) findUnits() error {
 			}
 		}
 		for _, u := range units {
-			if !v.included[u.dir] && (u.Source != nil || v.configs[u.home] != nil || u.diags.HasErrors() || u.GeneratesConfiguration()) {
+			if !v.included[u.dir] && (u.Source != nil || v.Configs[u.home] != nil || u.diags.HasErrors() || u.GeneratesConfiguration()) {
 				d.addUnit(v, u)
 			}
 		}
 	}
-	d.compareRemoteMembers(remote[0], remote[1])
+	d.compareRemoteMembers(remote[oldSide], remote[newSide])
 	return nil
 }
 
 func (d *discovery) loadUnit(v *view, at site) *unit {
-	tree := &watched{Tree: v.tree, change: d.change}
+	tree := d.change.Watch(v.Tree)
 	u := &unit{site: at}
 	u.Unit, u.diags = terragrunt.Load(d.env, d.placeOf(at, tree))
 	// Terragrunt copies what lies in the unit's folder over the module.
-	u.touched = at.touched || tree.differs.Load() || slices.ContainsFunc(d.change.under(at.home), func(name string) bool {
-		owner, _ := v.ownerOf(name)
-		return path.Ext(name) != ".md" && (owner == at.home || !v.unitFiles[owner])
+	u.touched = at.touched || tree.Touched() || slices.ContainsFunc(d.change.Under(at.home), func(name string) bool {
+		owner, _ := v.OwnerOf(name)
+		return path.Ext(name) != ".md" && (owner == at.home || !v.UnitFiles[owner])
 	})
 	return u
 }
@@ -147,9 +118,9 @@ func (d *discovery) isSuspectUnit(dir string) bool {
 		}
 		module, isLocal := u.LocalSource()
 		_, isRemote := u.RemoteSource()
-		reachesAnywhere := !isLocal && !isRemote || v.configs[u.home] != nil || u.GeneratesReferences()
-		return u.touched || u.diags.HasErrors() || isLocal && (d.suspected[module] || d.touchesSurroundings(module)) || reachesAnywhere && len(d.change.names) > 0 ||
-			slices.ContainsFunc(u.Arguments, func(argument terragrunt.Argument) bool { return argument.File != "" && d.change.differs(argument.File) })
+		reachesAnywhere := !isLocal && !isRemote || v.Configs[u.home] != nil || u.GeneratesReferences()
+		return u.touched || u.diags.HasErrors() || isLocal && (d.calls.Suspected(module) || d.touchesSurroundings(module)) || reachesAnywhere && d.change.Any() ||
+			slices.ContainsFunc(u.Arguments, func(argument terragrunt.Argument) bool { return argument.File != "" && d.change.Differs(argument.File) })
 	})
 }
 
@@ -157,7 +128,7 @@ func (d *discovery) isSuspectUnit(dir string) bool {
 // both sides though it parses, which may be for want of something outside the tree.
 func (d *discovery) isBeyondEvaluation(f *folder) bool {
 	u := d.new.units[f.dir]
-	return u != nil && u.diags.HasErrors() && f.diags[0].HasErrors() && f.impact == certain && len(u.Files) > 0 && !d.new.isSample(".", f.dir)
+	return u != nil && u.diags.HasErrors() && f.diags[oldSide].HasErrors() && f.impact == impact.Certain && len(u.Files) > 0 && !d.new.IsSample(".", f.dir)
 }
 
 func notCovered(dir string, diags hcl.Diagnostics) report.Finding {
@@ -175,7 +146,7 @@ func (d *discovery) readersOf(dir string) []reader {
 		return d.readers[dir]
 	}
 	readers := slices.Concat(d.readers[dir], d.readers[""])
-	for above := range upFrom(path.Dir(dir)) {
+	for above := range treepath.UpFrom(path.Dir(dir)) {
 		for _, r := range d.readers[above] {
 			if d.new.units[above] == nil {
 				r.output.Name = "" // a stack's outputs are named after its units

@@ -12,6 +12,11 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/impact"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/state"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/static"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/target"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/varfile"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/memo"
@@ -68,15 +73,17 @@ func (d *discovery) examineUnit(f *folder) {
 			continue
 		}
 		f.impact = max(f.impact, d.impactOnUnit(v, u))
-		if f.diags[i] = slices.Concat(f.diags[i], u.diags); u.diags.HasErrors() {
+		f.diags[i] = slices.Concat(f.diags[i], u.diags)
+		if u.diags.HasErrors() {
 			continue
 		}
-		if runs[i] = (&run{unit: u, view: v}); d.opts.Locate != nil {
-			runs[i].locate = d.opts.Locate(v.tree, u.home, v.isNew)
+		runs[i] = &run{unit: u, view: v}
+		if d.opts.Locate != nil {
+			runs[i].locate = d.opts.Locate(v.Tree, u.home, v.isNew)
 		}
 	}
-	if runs[0] != nil && runs[1] != nil {
-		runs[0].other, runs[1].other = runs[1], runs[0]
+	if runs[oldSide] != nil && runs[newSide] != nil {
+		runs[oldSide].other, runs[newSide].other = runs[newSide], runs[oldSide]
 	}
 	var refusals [2][]report.Finding
 	for i, r := range runs {
@@ -84,30 +91,31 @@ func (d *discovery) examineUnit(f *folder) {
 			continue
 		}
 		h, diags := d.halfOfUnit(r)
-		f.impact = max(f.impact, d.impactOn(r.view, h.closure, h.closure.dirs[0]))
-		if slices.ContainsFunc(h.VarFiles, d.change.differs) {
-			f.impact = certain
+		f.impact = max(f.impact, d.calls.On(r.view.Tree, h.closure, h.closure.Dirs[0]))
+		if slices.ContainsFunc(h.VarFiles, d.change.Differs) {
+			f.impact = impact.Certain
 		}
-		if f.diags[i] = slices.Concat(f.diags[i], diags); !diags.HasErrors() {
+		f.diags[i] = slices.Concat(f.diags[i], diags)
+		if !diags.HasErrors() {
 			f.halves[i] = []*half{h}
-			refusals[i] = slices.Concat(uncopiedCalls(r.Unit, h), obstacles(r.Unit, d.placeOf(r.site, r.view.tree).Tree))
+			refusals[i] = slices.Concat(uncopiedCalls(r.Unit, h), obstacles(r.Unit, d.placeOf(r.site, r.view.Tree).Tree))
 		}
 	}
-	if len(refusals[0]) == 0 { // or else the pipeline has some way around them
-		f.findings = append(f.findings, refusals[1]...)
+	if len(refusals[oldSide]) == 0 { // or else the pipeline has some way around them
+		f.findings = append(f.findings, refusals[newSide]...)
 	}
 }
 
-func (d *discovery) impactOnUnit(v *view, u *unit) impact {
+func (d *discovery) impactOnUnit(v *view, u *unit) impact.Level {
 	module, isLocal := u.LocalSource()
 	_, isRemote := u.RemoteSource()
 	switch {
-	case u.touched, isLocal && d.suspected[module] && d.impactOn(v, d.closureOf(v.tree, module, engine.OpenTofu), module) == certain:
-		return certain
-	case !isLocal && !isRemote && len(d.change.modules) > 0, d.touchesSurroundings(u.dir), u.diags.HasErrors():
-		return possible
+	case u.touched, isLocal && d.calls.Suspected(module) && d.calls.On(v.Tree, static.ClosureOf(d.env.Loader, v.Tree, module, engine.OpenTofu), module) == impact.Certain:
+		return impact.Certain
+	case !isLocal && !isRemote && d.change.AnyModule(), d.touchesSurroundings(u.dir), u.diags.HasErrors():
+		return impact.Possible
 	}
-	return unaffected
+	return impact.Unaffected
 }
 
 // ownWorkplace finds the module. A remote one may be closed at first, and open when asked for again.
@@ -155,28 +163,27 @@ func (d *discovery) working(r *run, w workplace, u *terragrunt.Unit, tree source
 
 func (d *discovery) halfOfUnit(r *run) (*half, hcl.Diagnostics) {
 	w := r.ownWorkplace()
-	tree := d.working(r, w, r.Unit, r.view.tree)
-	l := d.load(r.view, tree, w.dir, r.dir, kindOfBinary(r.Binary))
-	h := &half{Side: d.sideOfUnit(r, w, tree), dir: r.dir, environment: environment{workspace: r.Workspace}, closure: l.closure, unmodelled: r.Unmodelled}
+	tree := d.working(r, w, r.Unit, r.view.Tree)
+	l := d.load(r.view, tree, w.dir, r.dir, target.KindOfBinary(r.Binary))
+	h := &half{Side: d.sideOfUnit(r, w, tree), dir: r.dir, environment: environment{workspace: r.Workspace}, closure: l.Closure, unmodelled: r.Unmodelled}
 	// The unit's own and generated files would make any folder look like a module.
-	_, err := r.view.tree.ReadDir(w.dir)
-	if r.Source != nil && (config.IsMissing(l.closure.diags) || err != nil && h.Module == w.dir) {
+	_, err := r.view.Tree.ReadDir(w.dir)
+	if r.Source != nil && (config.IsMissing(l.Diags) || err != nil && h.Module == w.dir) {
 		return h, problem(r.SourceAt, "Module not found", "The folder %q does not exist, or holds no configuration.", w.dir)
 	}
-	if l.closure.diags.HasErrors() {
-		return h, relocated(l.closure.diags, tree)
+	if l.Diags.HasErrors() {
+		return h, relocated(l.Diags, tree)
 	}
-	r.target = l.target
-	r.target.Newest = older(r.target.Newest, newestAllowed(r.VersionConstraint))
-	root := d.rootOf(r, w, r.view.tree)
+	r.target = target.Constrained(l.target, r.VersionConstraint)
+	root := d.rootOf(r, w, r.view.Tree)
 	if root.diags.HasErrors() {
 		return h, root.diags
 	}
-	if l.dynamic {
-		l.addEvaluated(d.env, root.Root)
+	if l.Dynamic {
+		l.AddEvaluated(d.env, root.Root)
 	}
-	h.inputs, h.state = term.Object(root.Inputs).Digest(), d.stateOfUnit(r, w, l.top(), root.Root)
-	h.state.at.Filename = h.Origin(h.state.at.Filename)
+	h.inputs, h.state = term.Object(root.Inputs).Digest(), d.stateOfUnit(r, w, l.Top(), root.Root)
+	h.state.At.Filename = h.Origin(h.state.At.Filename)
 	return h, nil
 }
 
@@ -188,7 +195,7 @@ func (d *discovery) sideOfUnit(r *run, w workplace, working source.Tree) *Side {
 	} else if isLocal {
 		side.Module = module
 	}
-	side.unit = func(tree source.Tree) unitRoot { return d.rootOf(r, r.workplace(), cmp.Or(tree, r.view.tree)) }
+	side.unit = func(tree source.Tree) unitRoot { return d.rootOf(r, r.workplace(), cmp.Or(tree, r.view.Tree)) }
 	side.Root = func(tree source.Tree) (graph.Root, hcl.Diagnostics) {
 		root := side.unit(tree)
 		if root.Tree != nil {
@@ -212,22 +219,12 @@ func (d *discovery) sideOfUnit(r *run, w workplace, working source.Tree) *Side {
 	if w.unavailable != nil {
 		w.dir = r.dir
 	}
-	for _, name := range filesOf(layersOf(r.Unit, working, w.dir)) {
+	for _, name := range varfile.FilesOf(layersOf(r.Unit, working, w.dir)) {
 		if origin := side.Origin(name); !slices.Contains(side.UnitFiles, origin) && !strings.Contains(origin, cacheFolder) {
 			side.VarFiles = append(side.VarFiles, origin)
 		}
 	}
 	return side
-}
-
-func kindOfBinary(binary string) engine.Kind {
-	switch strings.TrimSuffix(path.Base(strings.ReplaceAll(binary, `\`, "/")), ".exe") {
-	case "terraform":
-		return engine.Terraform
-	case "tofu":
-		return engine.OpenTofu
-	}
-	return engine.Either
 }
 
 // relocated points errors in copies at the files that they are copies of.
@@ -246,10 +243,10 @@ func relocated(diags hcl.Diagnostics, tree source.Tree) hcl.Diagnostics {
 }
 
 // layersOf returns what overrides a unit's inputs.
-func layersOf(u *terragrunt.Unit, working source.Tree, dir string) []layer {
-	layers := fileLayers(automaticFiles(working, dir))
+func layersOf(u *terragrunt.Unit, working source.Tree, dir string) []varfile.Layer {
+	layers := varfile.FileLayers(varfile.Automatic(working, dir))
 	for _, argument := range u.Arguments {
-		layers = append(layers, layer{file: argument.File, name: argument.Name, text: argument.Text})
+		layers = append(layers, varfile.Layer{File: argument.File, Name: argument.Name, Text: argument.Text})
 	}
 	return layers
 }
@@ -257,7 +254,7 @@ func layersOf(u *terragrunt.Unit, working source.Tree, dir string) []layer {
 func (d *discovery) rootOf(r *run, w workplace, tree source.Tree) unitRoot {
 	return r.roots.Get(rootKey{tree, w.unavailable == nil}, func() unitRoot {
 		root := unitRoot{unit: r.Unit}
-		if tree != r.view.tree {
+		if tree != r.view.Tree {
 			if root.unit, root.diags = terragrunt.Load(d.env, d.placeOf(r.site, tree)); root.diags.HasErrors() {
 				return root
 			}
@@ -273,7 +270,7 @@ func (d *discovery) rootOf(r *run, w workplace, tree source.Tree) unitRoot {
 			root.Locate = func(graph.Remote) (graph.Package, error) {
 				return graph.Package{}, cmp.Or(r.workplace().unavailable, w.unavailable)
 			}
-			root.Private = root.Private || slices.ContainsFunc(filesOf(layersOf(root.unit, tree, r.home)), tree.Private)
+			root.Private = root.Private || slices.ContainsFunc(varfile.FilesOf(layersOf(root.unit, tree, r.home)), tree.Private)
 			return root
 		}
 		root.diags = relocated(d.assignInputs(r, &root), root.Tree)
@@ -292,8 +289,9 @@ func (d *discovery) assignInputs(r *run, root *unitRoot) hcl.Diagnostics {
 			continue
 		}
 		// A text that does not parse is kept, and fails where the engine converts it.
-		if root.Inputs[name] = value; value.Op() == term.OpString {
-			if parsed, diags := parseAssigned(variable, value.Text()); !diags.HasErrors() {
+		root.Inputs[name] = value
+		if value.Op() == term.OpString {
+			if parsed, diags := varfile.ParseAssigned(variable, value.Text()); !diags.HasErrors() {
 				root.Inputs[name] = parsed
 			}
 		}
@@ -302,29 +300,29 @@ func (d *discovery) assignInputs(r *run, root *unitRoot) hcl.Diagnostics {
 	if d.takesCommandLine(r.dir, module) {
 		layers = append(layers, d.command...)
 	}
-	private, diags := d.assign(root.Inputs, root.Tree, module, layers)
+	private, diags := d.varFiles.Assign(root.Inputs, root.Tree, module, layers)
 	root.Private = root.Private || private
 	return diags
 }
 
-func (d *discovery) stateOfUnit(r *run, w workplace, top *config.Module, root graph.Root) location {
-	state := backendOf(top.Backend, d.staticScope(top, root, true))
+func (d *discovery) stateOfUnit(r *run, w workplace, top *config.Module, root graph.Root) state.Location {
+	location := state.OfBlock(top.Backend, static.NewScope(d.env, root.Tree, top, root.Inputs))
 	switch {
 	case r.Backend != nil && r.Backend.Op() == term.OpString && r.BackendConfig.IsMapping():
 		// It reaches the engine as -backend-config, which completes the module's own block.
-		if state.backend != r.Backend.Text() {
-			state.args = map[string]*term.Term{}
+		if location.Backend != r.Backend.Text() {
+			location.Args = map[string]*term.Term{}
 		}
-		maps.Copy(state.args, r.BackendConfig.Fields())
-		state.backend, state.at = r.Backend.Text(), r.BackendAt
+		maps.Copy(location.Args, r.BackendConfig.Fields())
+		location.Backend, location.At = r.Backend.Text(), r.BackendAt
 	case r.Backend != nil:
-		state = location{backend: "remote_state", args: map[string]*term.Term{"backend": r.Backend, "config": r.BackendConfig}, at: r.BackendAt}
+		location = state.Location{Backend: "remote_state", Args: map[string]*term.Term{"backend": r.Backend, "config": r.BackendConfig}, At: r.BackendAt}
 	case w.unavailable != nil:
 		// The generated files alone may hold the backend.
-		if module, _ := d.env.Loader.Load(r.Over(d.placeOf(r.site, r.view.tree).Tree, w.dir), w.dir, r.target.Kind); module != nil {
-			state = backendOf(module.Backend, d.staticScope(module, root, true))
+		if module, _ := d.env.Loader.Load(r.Over(d.placeOf(r.site, r.view.Tree).Tree, w.dir), w.dir, r.target.Kind); module != nil {
+			location = state.OfBlock(module.Backend, static.NewScope(d.env, root.Tree, module, root.Inputs))
 		}
 	}
-	state.private = root.Private
-	return state.settled(r.dir)
+	location.Private = root.Private
+	return location.Settled(r.dir)
 }

@@ -112,7 +112,7 @@ func (s *Set) evaluateOld(scenario *Scenario) (*graph.Graph, error) {
 	}
 	root, diags := scenario.Old.Root(s.Old)
 	if diags.HasErrors() {
-		return nil, inOldTree(diags)
+		return nil, deploy.InOldTree(diags)
 	}
 	if scenario.open {
 		root.Open = func(string) bool { return true }
@@ -122,19 +122,9 @@ func (s *Set) evaluateOld(scenario *Scenario) (*graph.Graph, error) {
 	}
 	g, diags := graph.Build(s.Env, root)
 	if diags.HasErrors() {
-		return nil, inOldTree(diags)
+		return nil, deploy.InOldTree(diags)
 	}
 	return g, nil
-}
-
-func inOldTree(diags hcl.Diagnostics) hcl.Diagnostics {
-	marked := make(hcl.Diagnostics, len(diags))
-	for i, diag := range diags {
-		copied := *diag
-		copied.Summary += " (in the old tree)"
-		marked[i] = &copied
-	}
-	return marked
 }
 
 // Evaluate builds the new side of a scenario from any patched tree, and leaves

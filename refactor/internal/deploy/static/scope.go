@@ -1,4 +1,4 @@
-package deploy
+package static
 
 import (
 	"github.com/hashicorp/hcl/v2"
@@ -9,30 +9,29 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
+	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
-// staticScope evaluates what is known before any resource is: variables,
+// Scope evaluates what is known before any resource is: variables,
 // locals and paths. Anything else is a symbol.
-type staticScope struct {
+type Scope struct {
 	eval.Evaluator
 	module *config.Module
 	inputs map[string]*term.Term
 	locals map[string]*term.Term
 }
 
-func (d *discovery) staticScope(module *config.Module, root graph.Root, isTop bool) *staticScope {
-	s := &staticScope{module: module, locals: map[string]*term.Term{}}
-	s.Machine, s.Scope = ops.NewMachine(d.env.Providers), s
-	s.Files, _ = graph.Files(d.env, root.Tree, module.Dir)
-	if isTop {
-		s.inputs = root.Inputs
-	}
+// NewScope returns the scope of a module of a tree, whose variables are given inputs.
+func NewScope(env *graph.Environment, tree source.Tree, module *config.Module, inputs map[string]*term.Term) *Scope {
+	s := &Scope{module: module, inputs: inputs, locals: map[string]*term.Term{}}
+	s.Machine, s.Scope = ops.NewMachine(env.Providers), s
+	s.Files, _ = graph.Files(env, tree, module.Dir)
 	return s
 }
 
-// value returns a symbol for an expression that fails; the graph says why.
-func (s *staticScope) value(expr hclsyntax.Expression) (value *term.Term) {
+// Value returns a symbol for an expression that fails; the graph says why.
+func (s *Scope) Value(expr hclsyntax.Expression) (value *term.Term) {
 	unknown := term.Symbol("(unknown)", term.Result{})
 	defer ops.CatchLimit(func(*ops.LimitError) { value = unknown })
 	if outcome := s.Evaluate(expr); outcome.Failure == nil {
@@ -42,7 +41,7 @@ func (s *staticScope) value(expr hclsyntax.Expression) (value *term.Term) {
 }
 
 // Resolve implements [eval.Scope].
-func (s *staticScope) Resolve(reference hcl.Traversal) (*term.Term, int) {
+func (s *Scope) Resolve(reference hcl.Traversal) (*term.Term, int) {
 	kind, name := reference.RootName(), refs.StepName(reference, 1)
 	symbol := term.Symbol(kind+"."+name, term.Result{})
 	switch variable, local := s.module.Variables[name], s.module.Locals[name]; {
@@ -51,7 +50,7 @@ func (s *staticScope) Resolve(reference hcl.Traversal) (*term.Term, int) {
 	case kind == "local" && local != nil:
 		if s.locals[name] == nil {
 			s.locals[name] = symbol // what a cycle sees
-			s.locals[name] = s.value(local.Expr)
+			s.locals[name] = s.Value(local.Expr)
 		}
 		return s.locals[name], 2
 	case kind == "path":

@@ -1,4 +1,8 @@
-package deploy
+// Package state tells where a state lives, and whether that changes.
+//
+// Only the arguments that locate a state count. Of a backend that it does not
+// know all of them do, and none is printed.
+package state
 
 import (
 	"cmp"
@@ -10,6 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfshift/tfshift/refactor/internal/deploy/static"
 	"github.com/tfshift/tfshift/refactor/internal/eval"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/report"
@@ -40,37 +45,38 @@ var backends = map[string]backend{
 // secretArguments locate a state, and may hold a password too.
 var secretArguments = []string{"address", "conn_str", "endpoint"}
 
-// locatesState reports whether values are those of a backend, and not of variables.
-func locatesState(values map[string]*term.Term) bool {
+// IsLocatedBy reports whether values are those of a backend, and not of variables.
+func IsLocatedBy(values map[string]*term.Term) bool {
 	return slices.ContainsFunc([]string{"bucket", "key", "prefix", "storage_account_name", "container_name", "conn_str"}, func(name string) bool { return values[name] != nil })
 }
 
-// location is where a state lives.
-type location struct {
-	backend string
-	args    map[string]*term.Term
-	// partial says that something outside the tree supplies the rest.
-	partial bool
-	private bool
-	at      hcl.Range
+// Location is where a state lives.
+type Location struct {
+	Backend string
+	Args    map[string]*term.Term
+	// Partial says that something outside the tree supplies the rest.
+	Partial bool
+	// Private keeps the arguments out of reports.
+	Private bool
+	At      hcl.Range
 }
 
-// backendOf evaluates a backend or cloud block, which may be nil.
-func backendOf(block *hclsyntax.Block, scope *staticScope) location {
+// OfBlock evaluates a backend or cloud block, which may be nil.
+func OfBlock(block *hclsyntax.Block, scope *static.Scope) Location {
 	if block == nil {
-		return location{backend: "local", args: map[string]*term.Term{}}
+		return Location{Backend: "local", Args: map[string]*term.Term{}}
 	}
-	l := location{backend: "cloud", args: bodyValues(block.Body, scope), at: block.DefRange()}
+	l := Location{Backend: "cloud", Args: bodyValues(block.Body, scope), At: block.DefRange()}
 	if len(block.Labels) > 0 {
-		l.backend = block.Labels[0]
+		l.Backend = block.Labels[0]
 	}
 	return l
 }
 
-func bodyValues(body *hclsyntax.Body, scope *staticScope) map[string]*term.Term {
+func bodyValues(body *hclsyntax.Body, scope *static.Scope) map[string]*term.Term {
 	values := map[string]*term.Term{}
 	for name, attr := range body.Attributes {
-		values[name] = scope.value(attr.Expr)
+		values[name] = scope.Value(attr.Expr)
 	}
 	for _, block := range body.Blocks {
 		values[block.Type] = term.Object(bodyValues(block.Body, scope))
@@ -78,10 +84,10 @@ func bodyValues(body *hclsyntax.Body, scope *staticScope) map[string]*term.Term 
 	return values
 }
 
-// settled keeps the arguments that locate the state of a root in dir, with
+// Settled keeps the arguments that locate the state of a root in dir, with
 // those of -backend-config laid over them.
-func (l location) settled(dir string, given ...map[string]*term.Term) location {
-	all := maps.Clone(l.args)
+func (l Location) Settled(dir string, given ...map[string]*term.Term) Location {
+	all := maps.Clone(l.Args)
 	for _, values := range given {
 		maps.Copy(all, values)
 	}
@@ -89,13 +95,13 @@ func (l location) settled(dir string, given ...map[string]*term.Term) location {
 		return value.Op() == term.OpNull || value.Op() == term.OpString && value.Text() == ""
 	})
 	switch endpoints := all["endpoints"]; {
-	case l.backend == "remote":
-		l.backend = "cloud"
-	case l.backend == "s3" && endpoints != nil && endpoints.IsMapping() && endpoints.Get("s3") != nil:
+	case l.Backend == "remote":
+		l.Backend = "cloud"
+	case l.Backend == "s3" && endpoints != nil && endpoints.IsMapping() && endpoints.Get("s3") != nil:
 		all["endpoint"] = endpoints.Get("s3")
-	case l.backend == "gcs" && all["prefix"] != nil && all["prefix"].Op() == term.OpString:
+	case l.Backend == "gcs" && all["prefix"] != nil && all["prefix"].Op() == term.OpString:
 		all["prefix"] = term.String(strings.Trim(all["prefix"].Text(), "/"))
-	case l.backend == "local":
+	case l.Backend == "local":
 		if name, known := eval.TreeName(dir, cmp.Or(all["path"], term.String("terraform.tfstate"))); known {
 			all["path"] = term.String(name)
 		}
@@ -103,54 +109,54 @@ func (l location) settled(dir string, given ...map[string]*term.Term) location {
 	if selector := all["workspaces"]; selector != nil && selector.IsMapping() && selector.Get("name") != nil {
 		all["workspaces"] = selector.Get("name") // a project only groups workspaces
 	}
-	known, isKnown := backends[l.backend]
-	if l.args = all; !isKnown {
-		l.private = true
+	known, isKnown := backends[l.Backend]
+	if !isKnown {
+		l.Args, l.Private = all, true
 		return l
 	}
-	l.args = map[string]*term.Term{}
+	l.Args = map[string]*term.Term{}
 	for _, name := range known.required {
 		if all[name] != nil {
-			l.args[name] = all[name]
+			l.Args[name] = all[name]
 		}
 	}
-	l.partial = len(l.args) < len(known.required)
+	l.Partial = len(l.Args) < len(known.required)
 	for name, fallback := range known.optional {
-		l.args[name] = cmp.Or(all[name], term.String(fallback))
+		l.Args[name] = cmp.Or(all[name], term.String(fallback))
 	}
 	return l
 }
 
-// key is equal for two locations that say the same.
-func (l location) key() string {
-	return fmt.Sprintf("%s %x", l.backend, term.Object(l.args).Digest())
+// Key is equal for two locations that say the same.
+func (l Location) Key() string {
+	return fmt.Sprintf("%s %x", l.Backend, term.Object(l.Args).Digest())
 }
 
-// relocation returns a finding unless both locations say the same.
-func relocation(before, after location) *report.Finding {
-	if before.key() == after.key() {
+// Relocation returns a finding unless both locations say the same.
+func Relocation(before, after Location) *report.Finding {
+	if before.Key() == after.Key() {
 		return nil
 	}
 	finding := &report.Finding{
-		Rule: report.StateRelocated, Position: report.PositionOf(after.at), Was: report.PositionOf(before.at),
+		Rule: report.StateRelocated, Position: report.PositionOf(after.At), Was: report.PositionOf(before.At),
 		Message: "is looked for in another place, so a plan would create everything again",
 		Help:    "Keep the old location, or copy the state with init -migrate-state and waive this finding.",
 	}
-	if before.backend != after.backend {
-		finding.Differences = []report.Difference{{Argument: "backend", Old: before.backend, New: after.backend}}
+	if before.Backend != after.Backend {
+		finding.Differences = []report.Difference{{Argument: "backend", Old: before.Backend, New: after.Backend}}
 		return finding
 	}
-	names := maps.Clone(before.args)
-	maps.Copy(names, after.args)
+	names := maps.Clone(before.Args)
+	maps.Copy(names, after.Args)
 	certain := false
-	for _, name := range sortedKeys(names) {
-		was, is := cmp.Or(before.args[name], term.Null), cmp.Or(after.args[name], term.Null)
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		was, is := cmp.Or(before.Args[name], term.Null), cmp.Or(after.Args[name], term.Null)
 		if term.Same(was, is) {
 			continue
 		}
 		certain = certain || was != term.Null && is != term.Null
 		difference := report.Difference{Argument: name}
-		if !before.private && !after.private && !slices.Contains(secretArguments, name) {
+		if !before.Private && !after.Private && !slices.Contains(secretArguments, name) {
 			difference.Old, difference.New = was.String(), is.String()
 		}
 		finding.Differences = append(finding.Differences, difference)

@@ -1,6 +1,11 @@
-package deploy
+// Package workspace finds the workspaces that a root's code names.
+//
+// Only the backend knows which exist, so the names are no more than those that
+// the code treats apart.
+package workspace
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -8,58 +13,77 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/layout"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/static"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
-const defaultWorkspace = "default"
+// Default is the workspace that always exists.
+const Default = "default"
 
-// workspaces is what one side's code says about its workspaces.
-type workspaces struct {
-	used  bool
-	names map[string]bool
+// Usage is what a root's code says about its workspaces. The zero value says nothing.
+type Usage struct {
+	// Used says that the code reads the name of the workspace.
+	Used bool
+	// Names are those that it compares that name with, or looks it up among.
+	Names map[string]bool
 	// required holds the keys of a map that a local indexes with no fallback. No
 	// other workspace can plan. It is nil if there is no such map.
 	required map[string]bool
 }
 
-func (w *workspaces) allows(name string) bool { return w.required == nil || w.required[name] }
+// IsRestricted reports whether only some workspaces can plan.
+func (u *Usage) IsRestricted() bool { return u.required != nil }
 
-// workspacesOf finds the names that the modules compare the workspace with, or look it up among.
-func (d *discovery) workspacesOf(c *closure, root graph.Root) *workspaces {
-	w := &workspaces{names: map[string]bool{}}
-	for i, module := range c.modules {
-		if !mentions(module, ".workspace") {
+// Allows reports whether a workspace may be able to plan.
+func (u *Usage) Allows(name string) bool { return u.required == nil || u.required[name] }
+
+// UsageOf searches the modules of a root.
+func UsageOf(env *graph.Environment, c *static.Closure, root graph.Root) *Usage {
+	u := &Usage{Names: map[string]bool{}}
+	for _, module := range c.Modules {
+		if !static.Mentions(module, ".workspace") {
 			continue
 		}
-		workspaceFinder{workspaces: w, closure: c, module: module, scope: d.staticScope(module, root, i == 0), always: i == 0}.search(d, root, 0)
+		f := finder{Usage: u, env: env, tree: root.Tree, closure: c, module: module, always: module == c.Top()}
+		if f.always {
+			f.search(root.Inputs, 0)
+		} else {
+			f.search(nil, 0)
+		}
 	}
-	return w
+	return u
 }
 
-// workspaceFinder searches one module, as one call of it sees it.
-type workspaceFinder struct {
-	*workspaces
-	closure *closure
+// finder searches one module, as one call of it sees it.
+type finder struct {
+	*Usage
+	env     *graph.Environment
+	tree    source.Tree
+	closure *static.Closure
 	module  *config.Module
-	scope   *staticScope
+	scope   *static.Scope
 	// given holds the variables whose value is the workspace.
 	given map[string]bool
 	// always says that every plan evaluates the module.
 	always bool
 }
 
-func (f workspaceFinder) search(d *discovery, root graph.Root, depth int) {
-	visitModule(f.module, f.inspect)
-	for _, name := range sortedKeys(f.module.Locals) {
+func (f finder) search(inputs map[string]*term.Term, depth int) {
+	f.scope = static.NewScope(f.env, f.tree, f.module, inputs)
+	static.VisitModule(f.module, f.inspect)
+	for _, name := range slices.Sorted(maps.Keys(f.module.Locals)) {
 		if index, ok := f.module.Locals[name].Expr.(*hclsyntax.IndexExpr); ok && f.always && f.isWorkspace(index.Key, 0) {
 			f.require(f.namesIn(index.Collection))
 		}
 	}
-	for _, name := range sortedKeys(f.module.Calls) {
+	for _, name := range slices.Sorted(maps.Keys(f.module.Calls)) {
 		call := f.module.Calls[name]
-		dir, isLocal := calleeOf(f.module.Dir, call)
-		child := workspaceFinder{workspaces: f.workspaces, closure: f.closure, module: f.closure.at(dir), given: map[string]bool{}}
+		dir, isLocal := static.CalleeOf(f.module.Dir, call)
+		child := f
+		child.module, child.given = f.closure.At(dir), map[string]bool{}
 		for variable, argument := range call.Arguments {
 			if f.isWorkspace(argument.Expr, 0) {
 				child.given[variable] = true
@@ -68,21 +92,20 @@ func (f workspaceFinder) search(d *discovery, root graph.Root, depth int) {
 		if !isLocal || child.module == nil || len(child.given) == 0 || depth == maxAliases {
 			continue
 		}
-		root.Inputs = map[string]*term.Term{}
+		arguments := map[string]*term.Term{}
 		for variable, argument := range call.Arguments {
-			root.Inputs[variable] = f.scope.value(argument.Expr)
+			arguments[variable] = f.scope.Value(argument.Expr)
 		}
-		child.scope = d.staticScope(child.module, root, true)
 		child.always = f.always && call.Repetition == (config.Repetition{})
-		child.search(d, root, depth+1)
+		child.search(arguments, depth+1)
 	}
 }
 
-func (f workspaceFinder) inspect(node hclsyntax.Node) {
+func (f finder) inspect(node hclsyntax.Node) {
 	var names []string
 	switch expr := node.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
-		f.used = f.used || f.isWorkspace(expr, 0)
+		f.Used = f.Used || f.isWorkspace(expr, 0)
 	case *hclsyntax.IndexExpr:
 		if f.mayBeWorkspace(expr.Key, 0) {
 			names = f.namesIn(expr.Collection)
@@ -102,7 +125,7 @@ func (f workspaceFinder) inspect(node hclsyntax.Node) {
 	}
 	for _, name := range names {
 		if name != "" {
-			f.names[name] = true
+			f.Names[name] = true
 		}
 	}
 }
@@ -111,11 +134,11 @@ func (f workspaceFinder) inspect(node hclsyntax.Node) {
 const maxAliases = 8
 
 // isWorkspace reports whether an expression is the name of the workspace, or that name tidied.
-func (f workspaceFinder) isWorkspace(expr hclsyntax.Expression, depth int) bool {
+func (f finder) isWorkspace(expr hclsyntax.Expression, depth int) bool {
 	if inner := f.unwrap(expr); inner != nil {
 		return depth < maxAliases && f.isWorkspace(inner, depth+1)
 	}
-	reference := referenceText(expr)
+	reference := static.ReferenceText(expr)
 	if variable, ok := strings.CutPrefix(reference, "var."); ok {
 		return f.given[variable]
 	}
@@ -123,7 +146,7 @@ func (f workspaceFinder) isWorkspace(expr hclsyntax.Expression, depth int) bool 
 }
 
 // mayBeWorkspace also accepts an expression that is the name in some cases only.
-func (f workspaceFinder) mayBeWorkspace(expr hclsyntax.Expression, depth int) bool {
+func (f finder) mayBeWorkspace(expr hclsyntax.Expression, depth int) bool {
 	var choices []hclsyntax.Expression
 	if inner := f.unwrap(expr); inner != nil {
 		choices = append(choices, inner)
@@ -136,13 +159,13 @@ func (f workspaceFinder) mayBeWorkspace(expr hclsyntax.Expression, depth int) bo
 }
 
 var (
-	tidyingFunctions  = wordSet("lower trimspace tostring")
-	choosingFunctions = wordSet("coalesce try replace trimprefix trimsuffix")
+	tidyingFunctions  = layout.NewVocabulary("lower trimspace tostring")
+	choosingFunctions = layout.NewVocabulary("coalesce try replace trimprefix trimsuffix")
 )
 
 // unwrap returns what a local, parentheses or a tidying function stand for, or nil.
-func (f workspaceFinder) unwrap(expr hclsyntax.Expression) hclsyntax.Expression {
-	if name, ok := strings.CutPrefix(referenceText(expr), "local."); ok && f.module.Locals[name] != nil {
+func (f finder) unwrap(expr hclsyntax.Expression) hclsyntax.Expression {
+	if name, ok := strings.CutPrefix(static.ReferenceText(expr), "local."); ok && f.module.Locals[name] != nil {
 		return f.module.Locals[name].Expr
 	}
 	switch expr := expr.(type) {
@@ -157,8 +180,8 @@ func (f workspaceFinder) unwrap(expr hclsyntax.Expression) hclsyntax.Expression 
 }
 
 // namesIn returns a string, the strings of a list, or the keys of a map.
-func (f workspaceFinder) namesIn(expr hclsyntax.Expression) []string {
-	value := f.scope.value(expr).Bare()
+func (f finder) namesIn(expr hclsyntax.Expression) []string {
+	value := f.scope.Value(expr).Bare()
 	if value.IsMapping() {
 		return value.Keys()
 	}
@@ -177,13 +200,13 @@ func (f workspaceFinder) namesIn(expr hclsyntax.Expression) []string {
 
 // namesOfFiles returns the workspaces for which a path such as
 // "config/${terraform.workspace}.yaml" names a file.
-func (f workspaceFinder) namesOfFiles(template *hclsyntax.TemplateExpr) []string {
+func (f finder) namesOfFiles(template *hclsyntax.TemplateExpr) []string {
 	i := slices.IndexFunc(template.Parts, func(part hclsyntax.Expression) bool { return f.mayBeWorkspace(part, 0) })
 	if i < 0 {
 		return nil
 	}
-	suffix, isLiteral := literalText(&hclsyntax.TemplateExpr{Parts: template.Parts[i+1:]})
-	before := f.scope.value(&hclsyntax.TemplateExpr{Parts: template.Parts[:i]})
+	suffix, isLiteral := static.LiteralText(&hclsyntax.TemplateExpr{Parts: template.Parts[i+1:]})
+	before := f.scope.Value(&hclsyntax.TemplateExpr{Parts: template.Parts[:i]})
 	if !isLiteral || path.Ext(suffix) == "" || before.Op() != term.OpString {
 		return nil
 	}
@@ -191,20 +214,20 @@ func (f workspaceFinder) namesOfFiles(template *hclsyntax.TemplateExpr) []string
 	files, _ := f.scope.Files.Glob(path.Join(f.scope.Files.Dir(), folder), prefix+"*"+suffix) // a string that is no path names no file
 	var names []string
 	for _, file := range files {
-		if name := strings.TrimSuffix(strings.TrimPrefix(file, prefix), suffix); !sharedWords[name] || name == defaultWorkspace {
+		if name := strings.TrimSuffix(strings.TrimPrefix(file, prefix), suffix); !layout.Shared[name] || name == Default {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-func (w *workspaces) require(names []string) {
+func (u *Usage) require(names []string) {
 	if len(names) == 0 {
 		return
 	}
 	required := map[string]bool{}
 	for _, name := range names {
-		required[name] = w.allows(name)
+		required[name] = u.Allows(name)
 	}
-	w.required = required
+	u.required = required
 }

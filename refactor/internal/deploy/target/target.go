@@ -1,4 +1,8 @@
-package deploy
+// Package target finds the engine that a root is run with, and the newest release
+// that it allows, from version files, the lock file and the code.
+//
+// Where these name no engine or both, it picks none.
+package target
 
 import (
 	"bytes"
@@ -13,12 +17,10 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/layout"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
+	"github.com/tfshift/tfshift/refactor/internal/treepath"
 )
-
-const toolVersions = ".tool-versions"
-
-var versionFiles = []string{".terraform-version", ".opentofu-version", toolVersions}
 
 // pins holds the release that version files choose for each engine that they
 // name. It is nil for one such as "latest".
@@ -27,17 +29,17 @@ type pins map[engine.Kind]*version.Version
 var toolLine = regexp.MustCompile(`(?m)^\s*(terraform|opentofu)[ \t]+(\S+)`)
 
 // pinsFor reads the version files nearest to a folder, as version managers do.
-func (v *view) pinsFor(dir string) pins {
-	for above := range upFrom(dir) {
+func pinsFor(ix *layout.Index, dir string) pins {
+	for above := range treepath.UpFrom(dir) {
 		found := pins{}
-		for _, base := range slices.Backward(versionFiles) {
+		for _, base := range slices.Backward(layout.VersionFiles) {
 			name := path.Join(above, base)
-			if !v.marks[name] {
+			if !ix.Marks[name] {
 				continue
 			}
-			data, _ := v.tree.ReadFile(name) // one that cannot be read pins no release
+			data, _ := ix.Tree.ReadFile(name) // one that cannot be read pins no release
 			text := strings.TrimSpace(strings.TrimPrefix(string(data), "\uFEFF"))
-			if base != toolVersions {
+			if base != layout.ToolVersions {
 				text = strings.TrimSuffix(base[1:], "-version") + " " + cmp.Or(text, "latest")
 			}
 			for _, match := range toolLine.FindAllStringSubmatch(text, -1) {
@@ -55,16 +57,13 @@ func (v *view) pinsFor(dir string) pins {
 	return nil
 }
 
-// statedKind returns the engine that the user, a version file or the lock file names.
-func (d *discovery) statedKind(v *view, dir string) engine.Kind {
-	if kind := cmp.Or(d.opts.Engine, d.opts.Settings.Engine); kind != engine.Either {
-		return kind
-	}
-	pinned := v.pinsFor(dir)
+// Stated returns the engine that a version file or the lock file names for a folder.
+func Stated(ix *layout.Index, dir string) engine.Kind {
+	pinned := pinsFor(ix, dir)
 	_, terraform := pinned[engine.Terraform]
 	_, tofu := pinned[engine.OpenTofu]
-	if name := path.Join(dir, lockFile); terraform == tofu && v.marks[name] {
-		data, _ := v.tree.ReadFile(name) // one that cannot be read names no engine
+	if name := path.Join(dir, layout.LockFile); terraform == tofu && ix.Marks[name] {
+		data, _ := ix.Tree.ReadFile(name) // one that cannot be read names no engine
 		terraform, tofu = bytes.Contains(data, []byte(`"registry.terraform.io/`)), bytes.Contains(data, []byte(`"registry.opentofu.org/`))
 	}
 	switch {
@@ -76,8 +75,8 @@ func (d *discovery) statedKind(v *view, dir string) engine.Kind {
 	return engine.Terraform
 }
 
-// needsTofu reports whether a module has a file or syntax that only OpenTofu reads.
-func needsTofu(module *config.Module) bool {
+// NeedsTofu reports whether a module has a file or syntax that only OpenTofu reads.
+func NeedsTofu(module *config.Module) bool {
 	for _, resource := range module.Resources {
 		if resource.Enabled != nil {
 			return true
@@ -93,27 +92,45 @@ func needsTofu(module *config.Module) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(module.Files, isTofuFile) ||
+	return HasTofuFiles(module) ||
 		slices.ContainsFunc(module.Unmodelled, func(block *hclsyntax.Block) bool { return block.Type == "encryption" || block.Type == "language" })
 }
 
-func isTofuFile(file *config.File) bool {
-	return path.Ext(strings.TrimSuffix(file.Name, ".json")) == ".tofu"
+// HasTofuFiles reports whether a module has a .tofu file.
+func HasTofuFiles(module *config.Module) bool {
+	return slices.ContainsFunc(module.Files, func(file *config.File) bool { return path.Ext(strings.TrimSuffix(file.Name, ".json")) == ".tofu" })
 }
 
-// targetOf returns the engine and the newest release that every pin and constraint allows.
-func targetOf(kind engine.Kind, pinned pins, modules []*config.Module) engine.Target {
+// KindOfBinary returns the engine that a program is named after.
+func KindOfBinary(binary string) engine.Kind {
+	switch strings.TrimSuffix(path.Base(strings.ReplaceAll(binary, `\`, "/")), ".exe") {
+	case "terraform":
+		return engine.Terraform
+	case "tofu":
+		return engine.OpenTofu
+	}
+	return engine.Either
+}
+
+// Of returns the engine, and the newest release that the pins of a folder and the constraints of its modules allow.
+func Of(kind engine.Kind, ix *layout.Index, dir string, modules []*config.Module) engine.Target {
 	target := engine.Target{Kind: kind}
-	for pinnedKind, release := range pinned {
+	for pinnedKind, release := range pinsFor(ix, dir) {
 		if kind == engine.Either || kind == pinnedKind {
 			target.Newest = older(target.Newest, release)
 		}
 	}
 	for _, module := range modules {
 		for _, constraint := range module.RequiredVersions {
-			target.Newest = older(target.Newest, newestAllowed(constraint))
+			target = Constrained(target, constraint)
 		}
 	}
+	return target
+}
+
+// Constrained returns a target with no release that is too new for a version constraint.
+func Constrained(target engine.Target, constraint string) engine.Target {
+	target.Newest = older(target.Newest, newestAllowed(constraint))
 	return target
 }
 

@@ -1,4 +1,4 @@
-package deploy
+package impact
 
 import (
 	"path"
@@ -10,6 +10,9 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/layout"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/static"
+	"github.com/tfshift/tfshift/refactor/internal/source"
 )
 
 // reads is the files and folders that a module may read.
@@ -24,9 +27,9 @@ type reads struct {
 
 // addTails records what follows the last folder or wildcard in each string.
 func (r *reads) addTails(within hclsyntax.Node) {
-	visit(within, func(node hclsyntax.Node) {
+	static.Visit(within, func(node hclsyntax.Node) {
 		if literal, ok := node.(*hclsyntax.LiteralValueExpr); ok {
-			if text, _ := literalText(literal); path.Ext(text) != "" {
+			if text, _ := static.LiteralText(literal); path.Ext(text) != "" {
 				r.tails = append(r.tails, text[strings.LastIndexAny(text, "/*?]}")+1:])
 			}
 		}
@@ -44,7 +47,7 @@ func readsOf(module *config.Module) *reads {
 	}
 	// A remote module may read the files that it is given.
 	for _, call := range module.Calls {
-		if _, isLocal := calleeOf(module.Dir, call); !isLocal {
+		if _, isLocal := static.CalleeOf(module.Dir, call); !isLocal {
 			for _, attr := range call.Arguments {
 				r.addArgument(module.Dir, attr)
 			}
@@ -53,7 +56,7 @@ func readsOf(module *config.Module) *reads {
 	if !module.ReadsFiles() {
 		return r
 	}
-	visitModule(module, func(node hclsyntax.Node) {
+	static.VisitModule(module, func(node hclsyntax.Node) {
 		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && len(call.Args) > 0 {
 			name := strings.TrimPrefix(call.Name, "core::")
 			if strings.HasPrefix(name, "file") || name == "templatefile" {
@@ -61,7 +64,7 @@ func readsOf(module *config.Module) *reads {
 				r.addTails(call)
 			}
 			// A template can read files of its own, and a pattern can climb.
-			pattern, isLiteral := literalText(call.Args[len(call.Args)-1])
+			pattern, isLiteral := static.LiteralText(call.Args[len(call.Args)-1])
 			r.any = r.any || strings.HasPrefix(name, "template") || name == "fileset" && (!isLiteral || strings.Contains(pattern, ".."))
 		}
 	})
@@ -69,7 +72,7 @@ func readsOf(module *config.Module) *reads {
 		if resource.Addr.Mode != addr.Data {
 			continue
 		}
-		visit(resource.Body, func(node hclsyntax.Node) {
+		static.Visit(resource.Body, func(node hclsyntax.Node) {
 			if attr, ok := node.(*hclsyntax.Attribute); ok {
 				r.addArgument(module.Dir, attr)
 			}
@@ -79,7 +82,7 @@ func readsOf(module *config.Module) *reads {
 }
 
 // pathWords are the words in the names of arguments that tell a data source or module what to read.
-var pathWords = wordSet("dir dirs directory file files filename filenames chart path paths program command script")
+var pathWords = layout.NewVocabulary("dir dirs directory file files filename filenames chart path paths program command script")
 
 func (r *reads) addArgument(dir string, attr *hclsyntax.Attribute) {
 	words := strings.Split(attr.Name, "_")
@@ -94,7 +97,7 @@ func (r *reads) add(dir string, expr hclsyntax.Expression, isPath bool) {
 		}
 		return
 	}
-	if text, ok := literalText(expr); ok {
+	if text, ok := static.LiteralText(expr); ok {
 		if text != "" || isPath {
 			r.fromRoot = append(r.fromRoot, text)
 		}
@@ -104,8 +107,8 @@ func (r *reads) add(dir string, expr hclsyntax.Expression, isPath bool) {
 	if template, ok := expr.(*hclsyntax.TemplateExpr); ok {
 		parts = template.Parts
 	}
-	rest, isLiteral := literalText(&hclsyntax.TemplateExpr{Parts: parts[1:]})
-	if isLiteral && referenceText(parts[0]) == "path.module" && (rest == "" || rest[0] == '/') {
+	rest, isLiteral := static.LiteralText(&hclsyntax.TemplateExpr{Parts: parts[1:]})
+	if isLiteral && static.ReferenceText(parts[0]) == "path.module" && (rest == "" || rest[0] == '/') {
 		r.inTree = append(r.inTree, path.Join(dir, rest))
 		return
 	}
@@ -113,14 +116,14 @@ func (r *reads) add(dir string, expr hclsyntax.Expression, isPath bool) {
 }
 
 // readsChange reports whether the modules of a closure, run in dir, may read a file that differs.
-func (d *discovery) readsChange(v *view, c *closure, dir string) bool {
+func (m *Map) readsChange(tree source.Tree, c *static.Closure, dir string) bool {
 	computed := false
 	var tails []string
-	for _, module := range c.modules {
-		r := d.reads.Get(module, func() *reads { return readsOf(module) })
+	for _, module := range c.Modules {
+		r := m.reads.Get(module, func() *reads { return readsOf(module) })
 		differs := func(name string) bool {
-			resolved, err := v.tree.Resolve(name)
-			return d.change.differsBelow(name) || err == nil && resolved != name && d.change.differsBelow(resolved)
+			resolved, err := tree.Resolve(name)
+			return m.change.differsBelow(name) || err == nil && resolved != name && m.change.differsBelow(resolved)
 		}
 		if slices.ContainsFunc(r.inTree, differs) || slices.ContainsFunc(r.fromRoot, func(name string) bool { return differs(path.Join(dir, name)) }) {
 			return true
@@ -130,6 +133,6 @@ func (d *discovery) readsChange(v *view, c *closure, dir string) bool {
 	if !computed {
 		return false
 	}
-	mayLeaveTop := func(module *config.Module) bool { return mentions(module, "..") }
-	return d.change.data || slices.ContainsFunc(tails, d.change.hasEnding) || d.change.unlisted && slices.ContainsFunc(c.modules, mayLeaveTop)
+	mayLeaveTop := func(module *config.Module) bool { return static.Mentions(module, "..") }
+	return m.change.data || slices.ContainsFunc(tails, m.change.hasEnding) || m.change.unlisted && slices.ContainsFunc(c.Modules, mayLeaveTop)
 }

@@ -1,4 +1,4 @@
-package deploy
+package impact
 
 import (
 	"bytes"
@@ -59,7 +59,7 @@ var (
 )
 
 // mayBeReadBy reports whether configuration may read a file that differs.
-func (c *change) mayBeReadBy(text []byte) bool {
+func (c *Change) mayBeReadBy(text []byte) bool {
 	holds := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
 	}
@@ -71,8 +71,4 @@ func (c *change) mayBeReadBy(text []byte) bool {
 		return false
 	}
 	return fileCall.Match(text) || slices.ContainsFunc(dataBlock.FindAllIndex(text, -1), startsWord) || holds("path", "file") && moduleBlock.Match(text)
-}
-
-func mentions(module *config.Module, text string) bool {
-	return slices.ContainsFunc(module.Files, func(file *config.File) bool { return bytes.Contains(file.Bytes, []byte(text)) })
 }

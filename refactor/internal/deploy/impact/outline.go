@@ -1,6 +1,8 @@
-package deploy
+package impact
 
 import (
+	"bytes"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -8,6 +10,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/layout"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/static"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/parallel"
 )
@@ -22,27 +26,27 @@ type outline struct {
 	broken  hcl.Diagnostics // of a file that had to be parsed
 }
 
-func (d *discovery) outline(dir string) *outline {
-	o := &outline{touched: d.touches(dir)}
-	for _, v := range d.views() {
-		if !v.isNew && !o.touched {
+func (m *Map) outline(dir string) *outline {
+	o := &outline{touched: m.touches(dir)}
+	for _, v := range m.views() {
+		if v == m.old && !o.touched {
 			continue
 		}
 		sure := true
-		for _, name := range v.configFiles(dir) {
-			text, err := v.tree.ReadFile(name)
+		for _, name := range v.ConfigFiles(dir) {
+			text, err := v.Tree.ReadFile(name)
 			sources, plain := scanSources(text)
 			for _, source := range sources {
 				o.calls = append(o.calls, path.Join(dir, source))
 			}
 			sure = sure && err == nil && plain && !strings.HasSuffix(name, ".json")
-			o.reads = o.reads || d.change.mayBeReadBy(text)
+			o.reads = o.reads || m.change.mayBeReadBy(text)
 		}
 		if !sure {
-			d.outlineByParsing(o, v, dir)
+			m.outlineByParsing(o, v, dir)
 		}
-		if v.configs[dir] == nil {
-			if resolved, err := v.tree.Resolve(dir); err == nil && resolved != dir {
+		if v.Configs[dir] == nil {
+			if resolved, err := v.Tree.Resolve(dir); err == nil && resolved != dir {
 				o.calls = append(o.calls, resolved)
 			}
 		}
@@ -52,9 +56,9 @@ func (d *discovery) outline(dir string) *outline {
 	return o
 }
 
-func (d *discovery) outlineByParsing(o *outline, v *view, dir string) {
+func (m *Map) outlineByParsing(o *outline, v *layout.Index, dir string) {
 	for _, kind := range []engine.Kind{engine.OpenTofu, engine.Either} {
-		module, diags := d.env.Loader.Load(v.tree, dir, kind)
+		module, diags := m.loader.Load(v.Tree, dir, kind)
 		if module == nil {
 			if !config.IsMissing(diags) {
 				o.broken = diags
@@ -62,7 +66,7 @@ func (d *discovery) outlineByParsing(o *outline, v *view, dir string) {
 			continue
 		}
 		for _, call := range module.Calls {
-			if callee, isLocal := calleeOf(dir, call); isLocal {
+			if callee, isLocal := static.CalleeOf(dir, call); isLocal {
 				o.calls = append(o.calls, callee)
 			} else if _, isLiteral := call.LiteralSource(); !isLiteral {
 				o.dynamic = true
@@ -71,41 +75,35 @@ func (d *discovery) outlineByParsing(o *outline, v *view, dir string) {
 	}
 }
 
-// calleeOf returns the folder that a call names with a literal, local source.
-func calleeOf(dir string, call *config.Call) (string, bool) {
-	source, _ := call.LiteralSource()
-	return path.Join(dir, strings.ReplaceAll(source, `\`, "/")), config.IsLocalSource(source)
-}
-
 // outlineAll outlines the given folders and all that they call.
-func (d *discovery) outlineAll(dirs []string) {
+func (m *Map) outlineAll(dirs []string) {
 	for len(dirs) > 0 {
-		outlines := parallel.Map(dirs, d.outline)
+		outlines := parallel.Map(dirs, m.outline)
 		for i, dir := range dirs {
-			d.outlines[dir] = outlines[i]
+			m.outlines[dir] = outlines[i]
 		}
 		next := map[string]bool{}
 		for i, dir := range dirs {
 			for _, callee := range outlines[i].calls {
-				d.callers[callee] = append(d.callers[callee], dir)
-				if d.outlines[callee] == nil {
+				m.callers[callee] = append(m.callers[callee], dir)
+				if m.outlines[callee] == nil {
 					next[callee] = true
 				}
 			}
 		}
-		dirs = sortedKeys(next)
+		dirs = slices.Sorted(maps.Keys(next))
 	}
 }
 
 // suspects returns the folders from which calls may lead to something that differs.
-func (d *discovery) suspects() map[string]bool {
+func (m *Map) suspects() map[string]bool {
 	var seeds []string
-	for dir, o := range d.outlines {
-		if o.touched || o.reads || o.dynamic && (len(d.change.names) > 0 || d.change.unlisted) {
+	for dir, o := range m.outlines {
+		if o.touched || o.reads || o.dynamic && (m.change.Any() || m.change.unlisted) {
 			seeds = append(seeds, dir)
 		}
 	}
-	return spread(seeds, func(dir string) []string { return d.callers[dir] })
+	return spread(seeds, func(dir string) []string { return m.callers[dir] })
 }
 
 // spread returns the seeds and all that next leads to from them.
@@ -120,27 +118,22 @@ func spread(seeds []string, next func(string) []string) map[string]bool {
 	return seen
 }
 
-// isCalled reports whether a module on either side calls the one in dir.
-func (d *discovery) isCalled(dir string) bool {
-	return d.called.Get(dir, func() bool {
-		return slices.ContainsFunc(d.callers[dir], func(caller string) bool {
-			return slices.ContainsFunc(d.views(), func(v *view) bool { return d.calls(v, caller, dir) })
-		})
-	})
-}
-
-func (d *discovery) calls(v *view, caller, dir string) bool {
-	if resolved, _ := v.tree.Resolve(caller); resolved == dir {
-		return caller != dir // a symlink that a call leads through
+// touches reports whether the configuration in a folder differs in more than comments and layout.
+func (m *Map) touches(dir string) bool {
+	files := m.change.modules[dir]
+	if m.new.Configs[dir] == nil {
+		// Such a folder may not be among those whose changes are listed.
+		files = slices.Concat(m.old.ConfigFiles(dir), m.new.ConfigFiles(dir))
 	}
-	module, _ := d.env.Loader.Load(v.tree, caller, engine.OpenTofu)
-	if module == nil {
-		return false
-	}
-	for _, call := range module.Calls {
-		if callee, isLocal := calleeOf(caller, call); isLocal && callee == dir {
+	return slices.ContainsFunc(files, func(name string) bool {
+		before, oldErr := m.old.Tree.ReadFile(name)
+		after, newErr := m.new.Tree.ReadFile(name)
+		switch {
+		case oldErr != nil || newErr != nil:
 			return true
+		case bytes.Equal(before, after):
+			return slices.Contains(m.change.modules[dir], name) // as one that is about to be edited is
 		}
-	}
-	return false
+		return path.Ext(name) == ".json" || !config.SameCode(before, after)
+	})
 }

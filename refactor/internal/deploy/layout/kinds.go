@@ -1,0 +1,71 @@
+package layout
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/settings"
+	"github.com/tfshift/tfshift/refactor/internal/terragrunt"
+)
+
+// The files that say how a folder is run.
+const (
+	LockFile     = ".terraform.lock.hcl"
+	LocalState   = "terraform.tfstate"
+	ToolVersions = ".tool-versions"
+)
+
+// VersionFiles are those of version managers, highest precedence first.
+var VersionFiles = []string{".terraform-version", ".opentofu-version", ToolVersions}
+
+// mayMatter passes over most files of a large repository by their extension.
+func mayMatter(base string) bool {
+	switch path.Ext(base) {
+	case ".tf", ".tofu", ".json", ".hcl", ".tfvars", ".tfbackend", ".tfstate", ".conf", ".config", ".backend", base:
+		return true
+	}
+	return false
+}
+
+// IsBackendFile reports whether a file is named like an argument of -backend-config.
+func IsBackendFile(name string) bool {
+	switch path.Ext(name) {
+	case ".tfbackend", ".backend":
+		return true
+	case ".hcl", ".conf", ".config", ".tfvars":
+		return strings.Contains(path.Base(name), "backend") || slices.Contains([]string{"backend", "backends", "backend-config", "backend-configs"}, path.Base(path.Dir(name)))
+	}
+	return false
+}
+
+// mayHoldValues accepts var files, backend files, and those such as env/prod.hcl
+// or prod.json, of which only the content can tell.
+func mayHoldValues(name string) bool {
+	if config.IsVarFile(name) || IsBackendFile(name) {
+		return true
+	}
+	folder := path.Base(path.Dir(name))
+	switch path.Ext(name) {
+	case ".hcl", ".conf", ".config":
+		return IsData(name) && (Stages.In(path.Base(name)) || Containers[folder] || Stages[folder])
+	case ".json":
+		return Stages[strings.TrimSuffix(path.Base(name), ".json")]
+	}
+	return false
+}
+
+// IsSurrounding reports whether a file is named like a var, backend, lock or version file.
+func IsSurrounding(name string) bool {
+	base := path.Base(name)
+	return base == LockFile || slices.Contains(VersionFiles, base) || mayHoldValues(name)
+}
+
+// notData are the files that tools and people read, and a configuration does not.
+var notData = []string{LockFile, settings.Name, terragrunt.UnitFile, terragrunt.UnitFileJSON, terragrunt.StackFile, "README.md", "CHANGELOG.md"}
+
+// IsData reports whether a configuration may read a file that it does not name.
+func IsData(name string) bool {
+	return !config.IsConfigFile(name) && !config.IsVarFile(name) && !slices.Contains(notData, path.Base(name))
+}
