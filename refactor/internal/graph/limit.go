@@ -11,8 +11,9 @@ import (
 
 // Limits on one graph.
 const (
-	maxInstances   = 1_000_000
-	maxModuleCalls = 100_000 // static call paths
+	maxInstances       = 1_000_000
+	maxModuleInstances = 200_000
+	maxModuleCalls     = 100_000 // static call paths
 	// MaxModuleDepth also bounds whatever else follows calls.
 	MaxModuleDepth = 64
 )
@@ -27,6 +28,15 @@ func (b *builder) admit(n int) {
 func (b *builder) ensureRoom(n int) {
 	if n > maxInstances-b.instances {
 		ops.Exceed("the configuration has more than %d instances", maxInstances)
+	}
+}
+
+// admitModule adds a module instance, which costs far more than one of a resource.
+func (b *builder) admitModule(m *Module) {
+	b.Modules[m.Addr] = m
+	if len(b.Modules) > maxModuleInstances {
+		b.at = m.Source.Call.Block.DefRange()
+		ops.Exceed("the configuration has more than %d module instances", maxModuleInstances)
 	}
 }
 

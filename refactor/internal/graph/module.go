@@ -52,7 +52,7 @@ func (b *builder) newModule(source *Source, parent *Module, self member) *Module
 		m.Addr = parent.Addr.Child(source.Call.Name, self.key)
 	}
 	m.evaluator = eval.Evaluator{Machine: b.Machine, Scope: m, Files: b.files}
-	b.Modules[m.Addr] = m
+	b.admitModule(m)
 	return m
 }
 
