@@ -14,8 +14,8 @@ const (
 	NoConfig Detail = iota
 	// Outline has the modules and resources with their count and for_each, but no arguments.
 	Outline
-	// Expressions has the arguments too. An expression that is not a constant
-	// has [tfjson.UnknownConstantValue] as its value.
+	// Expressions has the arguments and the defaults of variables too. An
+	// expression that is not a constant has [tfjson.UnknownConstantValue] as its value.
 	Expressions
 )
 
@@ -27,8 +27,14 @@ func (d *document) config(detail Detail) (*tfjson.Config, error) {
 		*expression = *expressionOf(value)
 		return err
 	}
-	skipValue := func(dec *jsontext.Decoder, _ *any) error { return dec.SkipValue() } // defaults of variables
-	readers := json.JoinUnmarshalers(json.UnmarshalFromFunc(readExpression), json.UnmarshalFromFunc(skipValue))
+	readDefault := func(dec *jsontext.Decoder, value *any) (err error) {
+		if detail == Outline {
+			return dec.SkipValue()
+		}
+		*value, err = decoder{dec}.value()
+		return err
+	}
+	readers := json.JoinUnmarshalers(json.UnmarshalFromFunc(readExpression), json.UnmarshalFromFunc(readDefault))
 	if detail == Outline {
 		skipArguments := func(dec *jsontext.Decoder, _ *arguments) error { return dec.SkipValue() }
 		readers = json.JoinUnmarshalers(readers, json.UnmarshalFromFunc(skipArguments))

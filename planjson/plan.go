@@ -1,6 +1,7 @@
 package planjson
 
 import (
+	stdjson "encoding/json"
 	"fmt"
 	"io"
 
@@ -36,6 +37,9 @@ type PlanVisitor struct {
 	// Values sees each entry first, and reports whether to decode its values,
 	// masks and identities. Without it, none are.
 	Values func(*tfjson.ResourceChange) bool
+	// RawAfter gives the other entries their new value undecoded, as an
+	// [encoding/json.RawMessage] in After, which is cheap to keep.
+	RawAfter bool
 	// Prior gets the state that the plan starts from. That is the state after
 	// moves, refresh and import, so it has the new addresses.
 	Prior        StateVisitor
@@ -158,6 +162,8 @@ func (d *document) changes(visitor PlanVisitor) error {
 		change := wire.outline(&d.values)
 		if visitor.Values != nil && visitor.Values(change) {
 			wire.fill(change.Change, &d.values)
+		} else if visitor.RawAfter {
+			change.Change.After = stdjson.RawMessage(wire.Change.After)
 		}
 		if d.values.err != nil {
 			return d.values.err

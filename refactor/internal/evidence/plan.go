@@ -1,16 +1,14 @@
 package evidence
 
 import (
-	"fmt"
-	"io"
+	"bytes"
+	"encoding/json"
 	"slices"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tfshift/tfshift/planjson"
 	"github.com/tfshift/tfshift/refactor/addr"
-	"github.com/tfshift/tfshift/refactor/internal/graph"
-	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
 // Action is what a plan does to a managed object, apart from moving or importing it.
@@ -43,8 +41,10 @@ func actionOf(actions tfjson.Actions) Action {
 		return Delete
 	case actions.Forget():
 		return Forget
-	case actions.Replace(), len(actions) == 2 && slices.Contains(actions, tfjson.ActionCreate) && slices.Contains(actions, tfjson.ActionForget):
+	case actions.Replace():
 		return Replace
+	case len(actions) == 2 && slices.Contains(actions, tfjson.ActionCreate) && slices.Contains(actions, tfjson.ActionForget):
+		return Replace // under lifecycle { destroy = false }
 	}
 	return Unrecognised
 }
@@ -59,10 +59,11 @@ type Change struct {
 	Arguments []string
 	// Import is set if the object is being imported.
 	Import *tfjson.Importing
-	// marks stand for the known parts of the new attributes. They are nil for [Alone].
-	marks fingerprints
-	// Values is nil unless the plan was read for [Matching], or the object is forgotten or imported.
+	// Values may be nil, unless the plan was read for [Matching] or the object is forgotten or imported.
 	*Values
+
+	// rawAfter stands in for Values in a plan that was read for a [Verdict].
+	rawAfter json.RawMessage
 }
 
 // Values is an object before and after a change.
@@ -74,14 +75,50 @@ type Values struct {
 	After, Unknown any
 }
 
+// InState reports whether the state holds the object already.
+func (c *Change) InState() bool { return c.Action != Create && c.Import == nil }
+
+// Declared reports whether the configuration asks for the object.
+func (c *Change) Declared() bool { return c.Action != Delete && c.Action != Forget }
+
+// IsEdit reports whether the object is updated or replaced.
+func (c *Change) IsEdit() bool { return c.Action == Update || c.Action == Replace }
+
+// IsForced reports whether the object is replaced whatever its arguments are.
+func (c *Change) IsForced() bool {
+	return c.Reason == tfjson.ActionReasonReplaceBecauseTainted || c.Reason == tfjson.ActionReasonReplaceByRequest
+}
+
+// Planned returns the known parts of the new attributes. It may decode them on
+// each call, and is nil for a plan that was read [Alone].
+func (c *Change) Planned() map[string]any {
+	if c.Values != nil {
+		attributes, _ := c.After.(map[string]any)
+		return attributes
+	}
+	attributes, _ := Decode(c.rawAfter).(map[string]any)
+	return attributes
+}
+
+// Decode returns a JSON document as planjson would decode it, or nil if it is none.
+func Decode(text []byte) (value any) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if decoder.Decode(&value) != nil || decoder.More() {
+		return nil
+	}
+	return value
+}
+
 // Plan is a plan of one deployment.
 type Plan struct {
 	*planjson.Plan
+	Configuration
 	// Changes has an entry for each managed object, unchanged ones too, in the plan's order.
 	Changes []*Change
 	// Deposed are the changes to objects left over from a failed replacement.
 	Deposed []*Change
-	// Data is the data sources that have been read. It is empty unless the plan was read for [Matching].
+	// Data is the data sources that have been read. It is empty for a plan that was read [Alone].
 	Data State
 
 	depth     Depth
@@ -90,120 +127,8 @@ type Plan struct {
 	skipped []addr.Instance
 }
 
-// Depth says how much of a plan to keep.
-type Depth uint8
-
-// The depths.
-const (
-	Alone    Depth = iota // a few words for each object
-	Verdict               // those, and the configuration and fingerprints of values, to hold against a tree
-	Matching              // all values and expressions
-)
-
-// ReadPlan reads what `show -json PLANFILE` prints.
-func ReadPlan(r io.Reader, depth Depth) (*Plan, error) {
-	p := &Plan{Data: State{}, depth: depth, byAddress: map[addr.Instance]*Change{}}
-	isData := func(resource *tfjson.StateResource) bool { return resource.Mode == tfjson.DataResourceMode }
-	visitor := planjson.PlanVisitor{
-		Values: func(change *tfjson.ResourceChange) bool {
-			action := actionOf(change.Change.Actions)
-			return keepsValues(change, depth) || depth == Verdict && action != Delete || action == Update || action == Replace
-		},
-		Change: func(change *tfjson.ResourceChange) error { return p.add(change, keepsValues(change, depth)) },
-		Prior: planjson.StateVisitor{
-			Values: func(resource *tfjson.StateResource) bool { return depth == Matching && isData(resource) },
-			Resource: func(resource *tfjson.StateResource) error {
-				if depth == Matching && isData(resource) {
-					return p.Data.add(resource)
-				}
-				return p.expect(resource.Address)
-			},
-		},
-		Variables: true, OutputValues: depth == Matching, Config: planjson.Expressions,
-	}
-	if depth == Alone {
-		visitor.Config = planjson.Outline
-	}
-	var err error
-	if p.Plan, err = planjson.ReadPlan(r, visitor); err != nil {
-		return nil, err
-	}
-	p.skipped = slices.DeleteFunc(p.skipped, func(address addr.Instance) bool {
-		return p.byAddress[address] != nil || slices.ContainsFunc(p.Deposed, func(c *Change) bool { return c.Addr == address })
-	})
-	return p, nil
-}
-
-func keepsValues(change *tfjson.ResourceChange, depth Depth) bool {
-	return depth == Matching || change.Change.Importing != nil || change.Change.Actions.Forget()
-}
-
-// expect notes an object of the prior state, which a whole plan has a change for.
-func (p *Plan) expect(text string) error {
-	address, err := parseAddress(text)
-	if err == nil && address.Resource.Mode == addr.Managed && p.byAddress[address] == nil {
-		p.skipped = append(p.skipped, address)
-	}
-	return err
-}
-
-func (p *Plan) add(entry *tfjson.ResourceChange, keepValues bool) error {
-	address, err := parseAddress(entry.Address)
-	if err != nil || address.Resource.Mode != addr.Managed {
-		return err
-	}
-	c := &Change{Addr: address, Was: address, Action: actionOf(entry.Change.Actions), Reason: entry.ActionReason, Import: entry.Change.Importing}
-	if entry.PreviousAddress != "" {
-		if c.Was, err = parseAddress(entry.PreviousAddress); err != nil {
-			return err
-		}
-	}
-	if c.Action == Update || c.Action == Replace {
-		c.Arguments = changedArguments(entry.Change)
-	}
-	if p.depth != Alone && c.Declared() {
-		c.marks = fingerprintsOf(entry.Change.After)
-	}
-	if keepValues {
-		c.Values = valuesOf(entry, c)
-	}
-	switch {
-	case entry.DeposedKey != "":
-		p.Deposed = append(p.Deposed, c)
-	case p.byAddress[address] != nil:
-		return fmt.Errorf("%w: it has two changes for %s", planjson.ErrMalformed, address)
-	default:
-		p.Changes, p.byAddress[address] = append(p.Changes, c), c
-	}
-	return nil
-}
-
-func valuesOf(entry *tfjson.ResourceChange, c *Change) *Values {
-	change := entry.Change
-	values := &Values{Provider: entry.ProviderName, After: change.After, Unknown: change.AfterUnknown}
-	if c.Action == NoOp {
-		values.After = change.Before // the same, so that one copy can be freed
-	}
-	if attributes, existed := change.Before.(map[string]any); existed {
-		identity, _ := change.BeforeIdentity.(map[string]any)
-		values.Old = &Object{Addr: c.Was, Attributes: attributes, Identity: identity, Sensitive: change.BeforeSensitive}
-	}
-	return values
-}
-
 // At returns the change to the object that has an address after the moves, or nil.
 func (p *Plan) At(address addr.Instance) *Change { return p.byAddress[address] }
-
-// InState reports whether the state holds the object already.
-func (c *Change) InState() bool { return c.Action != Create && c.Import == nil }
-
-// Declared reports whether the configuration asks for the object.
-func (c *Change) Declared() bool { return c.Action != Delete && c.Action != Forget }
-
-// IsForced reports whether the object is replaced whatever its arguments are.
-func (c *Change) IsForced() bool {
-	return c.Reason == tfjson.ActionReasonReplaceBecauseTainted || c.Reason == tfjson.ActionReasonReplaceByRequest
-}
 
 // With returns a plan that has other changes, for wording them.
 func (p *Plan) With(changes []*Change) *Plan {
@@ -225,34 +150,18 @@ func (p *Plan) State() State {
 	return state
 }
 
-// Evaluate builds the new tree's graph again, with the variables of the plan
-// and with the values that it knows. It returns nil if tree is nil or that fails.
-// The terms of the result must not be printed.
-func (p *Plan) Evaluate(env *graph.Environment, tree *graph.Graph) *graph.Graph {
-	if tree == nil {
-		return nil
+// DestroysBeyond returns an object that the plan deletes, and an earlier plan of the same state does not.
+func (p *Plan) DestroysBeyond(earlier *Plan) (address addr.Instance, found bool) {
+	kept := map[addr.Instance]bool{}
+	for _, c := range earlier.Changes {
+		if c.InState() && c.Action != Delete && c.Action != Replace {
+			kept[c.Was] = true
+		}
 	}
-	root := tree.Root
-	root.Private, root.Observed, root.Inputs = true, p.observed, make(map[string]*term.Term, len(p.Variables))
-	root.Open = func(string) bool { return true }
-	if root.Workspace == "default" {
-		root.Workspace = "" // that is only assumed, and a plan does not name its workspace
+	for _, c := range p.Changes {
+		if c.Action == Delete && kept[c.Was] {
+			return c.Was, true
+		}
 	}
-	for name, value := range p.Variables {
-		root.Inputs[name] = Term(value)
-	}
-	g, _ := graph.Build(env, root)
-	return g
-}
-
-func (p *Plan) observed(address addr.Instance, attribute string) *term.Term {
-	c := p.byAddress[address]
-	if c == nil || c.Values == nil {
-		return p.Data.Observed(address, attribute)
-	}
-	after, _ := c.After.(map[string]any)
-	if value, has := after[attribute]; has && !Masks(Member(c.Unknown, attribute)) {
-		return Term(value)
-	}
-	return nil
+	return address, false
 }

@@ -1,10 +1,3 @@
-// Package evidence holds what plans and states say of a deployment, and lets a
-// plan give the verdict for it.
-//
-// Only a whole plan of the tree at hand, without errors and without churn,
-// yields no finding. No finding holds a value from a plan or state, since masks
-// miss copies of secrets: they name addresses and top-level arguments only.
-// It imports nothing that proposes changes.
 package evidence
 
 import (
@@ -13,7 +6,6 @@ import (
 	"io"
 
 	tfjson "github.com/hashicorp/terraform-json"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/planjson"
 	"github.com/tfshift/tfshift/refactor/addr"
@@ -33,56 +25,6 @@ type Object struct {
 
 // Value returns the attributes as an object term, with marks. Lists and sets are tuples in it.
 func (o *Object) Value() *term.Term { return marked(o.Attributes, o.Sensitive) }
-
-// Term returns a decoded JSON value as a term.
-func Term(value any) *term.Term { return marked(value, nil) }
-
-func marked(value, mask any) *term.Term {
-	result := term.Null
-	switch value := value.(type) {
-	case bool:
-		result = term.Bool(value)
-	case string:
-		result = term.FromValue(cty.StringVal(value))
-	case json.Number:
-		if number, err := cty.ParseNumberVal(value.String()); err == nil {
-			result = term.FromValue(number)
-		}
-	case []any:
-		elements := make([]*term.Term, len(value))
-		for i, element := range value {
-			elements[i] = marked(element, Element(mask, i))
-		}
-		result = term.Tuple(elements...)
-	case map[string]any:
-		members := make(map[string]*term.Term, len(value))
-		for name, member := range value {
-			members[name] = marked(member, Member(mask, name))
-		}
-		result = term.Object(members)
-	}
-	return term.Mark(result, mask == true && value != nil)
-}
-
-// Member returns a member of a decoded object or mask, or nil. A mask that is true is so for all members.
-func Member(value any, name string) any {
-	if value == true {
-		return true
-	}
-	object, _ := value.(map[string]any)
-	return object[name]
-}
-
-// Element is [Member] for an array.
-func Element(value any, i int) any {
-	if array, _ := value.([]any); i < len(array) {
-		return array[i]
-	}
-	if value == true {
-		return true
-	}
-	return nil
-}
 
 // State is the current objects of a deployment, data sources included and deposed ones left out.
 type State map[addr.Instance]*Object

@@ -1,15 +1,35 @@
 package evidence
 
 import (
-	"bytes"
 	"encoding/json"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	tfjson "github.com/hashicorp/terraform-json"
 )
+
+// Member returns a member of a decoded object or mask, or nil. A mask that is true is so for all members.
+func Member(value any, name string) any {
+	if value == true {
+		return true
+	}
+	object, _ := value.(map[string]any)
+	return object[name]
+}
+
+// Element is [Member] for an array.
+func Element(value any, i int) any {
+	if value == true {
+		return true
+	}
+	if array, _ := value.([]any); i < len(array) {
+		return array[i]
+	}
+	return nil
+}
 
 // Masks reports whether a mask of unknown or sensitive parts is true anywhere.
 func Masks(mask any) bool {
@@ -41,19 +61,14 @@ func Unset(value any) bool {
 // Canonical returns text as it is, unless it is a JSON document such as a
 // policy, which providers store with other spacing and order.
 func Canonical(text string) string {
-	if !strings.HasPrefix(text, "{") || !json.Valid([]byte(text)) {
+	if !strings.HasPrefix(text, "{") {
 		return text
 	}
-	var document any
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	var canonical bytes.Buffer
-	encoder := json.NewEncoder(&canonical)
-	encoder.SetEscapeHTML(false)
-	if decoder.Decode(&document) != nil || encoder.Encode(document) != nil {
+	document := jsontext.Value(text)
+	if document.Canonicalize(jsontext.CanonicalizeRawInts(false), jsontext.CanonicalizeRawFloats(false)) != nil {
 		return text
 	}
-	return canonical.String()
+	return string(document)
 }
 
 // Names returns the names of the members of any of the values, sorted.
@@ -105,7 +120,8 @@ func changedArguments(change *tfjson.Change) []string {
 			names = append(names, name)
 		}
 	}
-	if slices.Sort(names); len(names) > 0 {
+	if len(names) > 0 {
+		slices.Sort(names)
 		return slices.Compact(names)
 	}
 	return slices.DeleteFunc(Names(change.Before, change.After), func(name string) bool {

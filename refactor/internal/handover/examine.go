@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
@@ -15,8 +14,7 @@ import (
 
 // blocks is the import and removed blocks that a deployment has already.
 type blocks struct {
-	imports  map[addr.Instance]transfer.Import
-	vague    map[addr.Instance]bool // blocks with imports whose keys are not known
+	imports  transfer.Targets
 	removals transfer.Removals
 	declared *moves.Index
 	resolver *transfer.Resolver
@@ -44,18 +42,10 @@ func (p *planner) examine() {
 
 func (e examiner) blocksOf(r *root) *blocks {
 	if e.blocks[r] == nil {
-		b := &blocks{
-			imports: map[addr.Instance]transfer.Import{}, vague: map[addr.Instance]bool{}, removals: transfer.RemovalsOf(r.After),
+		e.blocks[r] = &blocks{
+			imports: transfer.TargetsOf(r.After), removals: transfer.RemovalsOf(r.After),
 			declared: moves.NewIndex(r.After.Layout), resolver: transfer.NewResolver(e.providers, r.After, r.inherited, nil),
 		}
-		for _, i := range transfer.Imports(r.After) {
-			if i.Unknown {
-				b.vague[i.To] = true
-			} else {
-				b.imports[i.To] = i
-			}
-		}
-		e.blocks[r] = b
 	}
 	return e.blocks[r]
 }
@@ -92,8 +82,8 @@ func (e examiner) findID(h *handover) {
 
 func (e examiner) findHalves(h *handover) {
 	here := e.blocksOf(h.to)
-	existing, imported := here.imports[h.new.Addr]
-	h.imported = imported || here.vague[h.new.Addr.Static()]
+	existing, imported := here.imports.Of(h.new.Addr)
+	h.imported = imported
 	if h.forgotten = h.argument != "" || h.from.After == nil; !h.forgotten {
 		disposal, block := e.blocksOf(h.from).removals.Disposal(h.from.landings[h.old.Addr].At)
 		if h.forgotten = disposal == config.Forget; block != nil && !h.forgotten {

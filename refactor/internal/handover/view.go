@@ -88,7 +88,7 @@ func (vs *views) newView(r *root, g *graph.Graph, records transfer.Records, orig
 // read follows a data source to the other side of a split. What used to be a
 // reference is usually a remote state's output there, or a lookup by name.
 func (vs *views) read(reader *root, isNew bool, data *term.Term, attribute string) *term.Term {
-	kind, question := data.Target().Addr.Resource.Type, data.Args()[2]
+	kind, question := data.Target().Addr.Resource.Type, transfer.Question(data)
 	if kind == "terraform_remote_state" {
 		return vs.outputs(reader, isNew, question, attribute)
 	}

@@ -19,6 +19,7 @@ type (
 		SchemaTyped *bool          `hcl:"schema_typed"`
 		Attributes  *hcl.Attribute `hcl:"attributes"`
 		IDSuffix    *hcl.Attribute `hcl:"id_suffix"`
+		Verbatim    []string       `hcl:"verbatim,optional"`
 	}
 	dataSyntax struct {
 		Attributes *hcl.Attribute `hcl:"attributes"`
@@ -81,7 +82,7 @@ func decode(kind string, body *hclsyntax.Body) (*entry, hcl.Diagnostics) {
 	case providerBlock:
 		var s providerSyntax
 		d.diags = gohcl.DecodeBody(body, nil, &s)
-		e.scope, e.schemaTyped = s.Scope, s.SchemaTyped
+		e.scope, e.schemaTyped, e.verbatim = s.Scope, s.SchemaTyped, s.Verbatim
 		e.attributes, e.idSuffix = d.types(s.Attributes), d.expression(s.IDSuffix)
 	case dataBlock:
 		var s dataSyntax

@@ -41,6 +41,7 @@ type entry struct {
 	resource    *Type
 
 	scope    []string
+	verbatim []string
 	idSuffix hclsyntax.Expression
 }
 
@@ -146,6 +147,12 @@ func (t *Table) SchemaTyped(resourceType, argument string) bool {
 		typed = t.providerOf(resourceType).schemaTyped
 	}
 	return typed != nil && *typed && !slices.Contains(own.dynamic, argument)
+}
+
+// Verbatim reports whether the provider stores an argument just as it is given,
+// so that no other value can plan as unchanged.
+func (t *Table) Verbatim(resourceType, argument string) bool {
+	return slices.Contains(t.providerOf(resourceType).verbatim, argument)
 }
 
 // Type returns the entry of a managed resource type, or nil if there is none.

@@ -43,6 +43,34 @@ func Imports(g *graph.Graph) []Import {
 	return imports
 }
 
+// Targets holds the imports of a graph by what they are aimed at.
+type Targets struct {
+	exact map[addr.Instance]Import
+	// vague holds, by resource block, those whose keys are not known.
+	vague map[addr.Instance]Import
+}
+
+// TargetsOf indexes the result of [Imports].
+func TargetsOf(g *graph.Graph) Targets {
+	t := Targets{map[addr.Instance]Import{}, map[addr.Instance]Import{}}
+	for _, i := range Imports(g) {
+		if i.Unknown {
+			t.vague[i.To] = Import{Block: i.Block, To: i.To, Unknown: true}
+		} else {
+			t.exact[i.To] = i
+		}
+	}
+	return t
+}
+
+// Of returns the import that is aimed at an instance, or else one that may be, which has no ID.
+func (t Targets) Of(address addr.Instance) (i Import, found bool) {
+	if i, found = t.exact[address]; !found {
+		i, found = t.vague[address.Static()]
+	}
+	return i, found
+}
+
 // Expand returns the instances that an import block has, or would have, in the top module.
 func Expand(g *graph.Graph, block *config.Import) (imports []Import) {
 	unknown := Import{Block: block, To: StaticTarget(block), Unknown: true}

@@ -49,6 +49,9 @@ func NewResolver(providers *provider.Table, g *graph.Graph, records Records, rea
 	return r
 }
 
+// Question returns the arguments with which a term.OpData was read.
+func Question(data *term.Term) *term.Term { return data.Args()[2] }
+
 // Resolve returns a term with as few references as can be.
 func (r *Resolver) Resolve(t *term.Term) *term.Term { return r.rewriter.Rewrite(t) }
 

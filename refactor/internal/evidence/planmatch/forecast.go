@@ -36,7 +36,7 @@ func Forecast(plan *evidence.Plan, pairing *relocate.Pairing, blocks Blocks) []*
 		switch {
 		case landing.At != c.Addr && (len(landing.Via) > 0 || pair.To != c.Addr): // or else by a block that only the engine has seen
 			land(&c, landing.At, plan.At(landing.At), pair)
-		case isEdit(&c) && !pair.Edited && !differsAlready(&c):
+		case c.IsEdit() && !pair.Edited && !differsAlready(&c):
 			waiting = append(waiting, &c)
 		}
 		if c.Action == evidence.Delete && blocks.Forgets != nil && blocks.Forgets(c.Addr) {
@@ -81,10 +81,6 @@ func land(c *evidence.Change, at addr.Instance, planned *evidence.Change, pair r
 
 func oldObjects(plan *evidence.Plan) []*evidence.Change {
 	return slices.DeleteFunc(slices.Clone(plan.Changes), func(c *evidence.Change) bool { return !c.InState() || c.Old == nil })
-}
-
-func isEdit(c *evidence.Change) bool {
-	return c.Action == evidence.Update || c.Action == evidence.Replace
 }
 
 // differsAlready reports whether a change has a cause that no move can take away.

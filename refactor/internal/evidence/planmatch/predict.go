@@ -139,7 +139,7 @@ func (p *predictor) object(c *evidence.Change) map[string]any {
 	if instance := instanceAt(p.Tree, c.Addr); instance != nil {
 		evaluated = instance.Args
 	}
-	listed := p.references.resource(c.Addr)
+	listed := p.Plan.Resources[c.Addr.Static()]
 	attributes := map[string]any{}
 	for _, name := range evidence.Names(c.After, c.Unknown) {
 		after, unknown := evidence.Member(c.After, name), evidence.Member(c.Unknown, name)

@@ -26,9 +26,7 @@ type source struct {
 // says what a value comes from, but not how.
 type references struct {
 	plan      *evidence.Plan
-	resources map[addr.Instance]*tfjson.ConfigResource // by static address
-	calls     map[addr.Module]*tfjson.ModuleCall       // by static path
-	instances map[addr.Instance][]*evidence.Change     // by static address
+	instances map[addr.Instance][]*evidence.Change // by static address
 	followed  map[mention][]source
 }
 
@@ -39,41 +37,13 @@ type mention struct {
 }
 
 func newReferences(plan *evidence.Plan) *references {
-	r := &references{
-		plan: plan, resources: map[addr.Instance]*tfjson.ConfigResource{}, calls: map[addr.Module]*tfjson.ModuleCall{},
-		instances: map[addr.Instance][]*evidence.Change{}, followed: map[mention][]source{},
-	}
-	if plan.Config != nil {
-		r.index(&tfjson.ModuleCall{Module: plan.Config.RootModule}, addr.Root)
-	}
+	r := &references{plan: plan, instances: map[addr.Instance][]*evidence.Change{}, followed: map[mention][]source{}}
 	for _, c := range plan.Changes {
 		if c.Declared() {
 			r.instances[c.Addr.Static()] = append(r.instances[c.Addr.Static()], c)
 		}
 	}
 	return r
-}
-
-func (r *references) index(call *tfjson.ModuleCall, path addr.Module) {
-	if call == nil || call.Module == nil {
-		return
-	}
-	r.calls[path] = call
-	for _, resource := range call.Module.Resources {
-		if resource == nil {
-			continue
-		}
-		if address, err := addr.Parse(resource.Address); err == nil {
-			r.resources[address.In(path)] = resource
-		}
-	}
-	for name, inner := range call.Module.ModuleCalls {
-		r.index(inner, path.Child(name, addr.NoKey))
-	}
-}
-
-func (r *references) resource(address addr.Instance) *tfjson.ConfigResource {
-	return r.resources[address.Static()]
 }
 
 // origin returns what the configuration says of an argument, or nil if it does not set it.
@@ -166,7 +136,7 @@ func (r *references) follow(m mention) []source {
 
 func (r *references) resolve(module addr.Module, traversal hcl.Traversal) []source {
 	names, key := split(traversal)
-	switch call := r.calls[module.Static()]; {
+	switch call := r.plan.Calls[module.Static()]; {
 	case call == nil, len(traversal) < 2:
 		return nil
 	case names[0] == "var" && !module.IsRoot():
@@ -201,7 +171,7 @@ func split(traversal hcl.Traversal) (names [3]string, key addr.Key) {
 
 // outputs follows one output of a module, or all if name is "".
 func (r *references) outputs(module addr.Module, name string) (found []source) {
-	call := r.calls[module.Static()]
+	call := r.plan.Calls[module.Static()]
 	if call == nil {
 		return nil
 	}
@@ -218,7 +188,7 @@ func (r *references) outputs(module addr.Module, name string) (found []source) {
 
 // question follows the arguments of a data source, whose answer may hold them.
 func (r *references) question(address addr.Instance) []source {
-	resource := r.resource(address)
+	resource := r.plan.Resources[address.Static()]
 	if resource == nil {
 		return nil
 	}

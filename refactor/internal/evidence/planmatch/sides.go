@@ -92,7 +92,7 @@ func (b *builder) predictOutputs() (before, after map[string]any) {
 			continue
 		}
 		var from origin
-		if root := b.references.calls[addr.Root]; root != nil && root.Module.Outputs[name] != nil {
+		if root := b.Plan.Calls[addr.Root]; root != nil && root.Module.Outputs[name] != nil {
 			from = b.references.origin(addr.Root, root.Module.Outputs[name].Expression, nil)
 		}
 		if b.Tree != nil {

@@ -3,8 +3,6 @@ package planmatch
 import (
 	"strings"
 
-	tfjson "github.com/hashicorp/terraform-json"
-
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/compact"
 	"github.com/tfshift/tfshift/refactor/internal/evidence"
@@ -146,10 +144,7 @@ func (m *matching) region(address addr.Instance) string {
 			return region.Text()
 		}
 	}
-	var settings *tfjson.ProviderConfig
-	if resource := m.references.resource(address); resource != nil {
-		settings = m.Plan.Config.ProviderConfigs[resource.ProviderConfigKey]
-	}
+	settings := m.Plan.ProviderOf(address)
 	if settings == nil || settings.Expressions["region"] == nil {
 		return ""
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/internal/deploy"
 	"github.com/tfshift/tfshift/refactor/internal/evidence"
+	"github.com/tfshift/tfshift/refactor/internal/evidence/fit"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 	"github.com/tfshift/tfshift/refactor/report"
@@ -47,7 +48,7 @@ func (a *assigner) assignPlan(given File, plan *evidence.Plan) error {
 	}
 	found := named
 	if len(named) > 1 {
-		found = a.fitting(a.withInputs(named, plan), newSide, plan.Contents)
+		found = a.fitting(a.withInputs(named, plan), newSide, fit.OfPlan(plan))
 	}
 	s := named[0]
 	switch {
@@ -93,7 +94,7 @@ func (a *assigner) assignState(given File, state evidence.State) error {
 	if err != nil {
 		return err
 	}
-	found := a.fitting(named, oldSide, state.Contents)
+	found := a.fitting(named, oldSide, fit.OfState(state))
 	if len(found) != 1 {
 		a.note("--state %s is not used, since nothing shows which of %s it is of.", filepath.Base(given.Name), namesOf(named))
 		return nil
@@ -149,13 +150,13 @@ func (a *assigner) withInputs(environments []*scenario.Scenario, plan *evidence.
 	agreeing := filter(environments, func(s *scenario.Scenario) bool {
 		root, diags := s.New.Root(a.set.New)
 		given[s] = len(root.Inputs) > 0
-		return !diags.HasErrors() && plan.HasInputs(root.Inputs)
+		return !diags.HasErrors() && fit.HasInputs(plan, root.Inputs)
 	})
 	return prefer(agreeing, func(s *scenario.Scenario) bool { return given[s] })
 }
 
 // fitting returns the one of several environments that has the objects of a plan or state, or else all that may.
-func (a *assigner) fitting(environments []*scenario.Scenario, sideOf func(*scenario.Scenario) *deploy.Side, contents func() evidence.Contents) []*scenario.Scenario {
+func (a *assigner) fitting(environments []*scenario.Scenario, sideOf func(*scenario.Scenario) *deploy.Side, held fit.Objects) []*scenario.Scenario {
 	if environments = prefer(environments, isJudged); len(environments) < 2 {
 		return environments
 	}
@@ -165,8 +166,7 @@ func (a *assigner) fitting(environments []*scenario.Scenario, sideOf func(*scena
 			return environments
 		}
 	}
-	held := contents()
-	i, found := held.BestFit(graphs)
+	i, found := held.Best(graphs)
 	if !found {
 		return environments
 	}
@@ -180,7 +180,7 @@ func (a *assigner) fitting(environments []*scenario.Scenario, sideOf func(*scena
 // fitsUnnamedWorkspace reports whether the objects that fit the default workspace
 // would fit one that the code does not name just as well, as those of dev do
 // where the code asks only whether it is in prod.
-func (a *assigner) fitsUnnamedWorkspace(held evidence.Contents, g *graph.Graph) bool {
+func (a *assigner) fitsUnnamedWorkspace(held fit.Objects, g *graph.Graph) bool {
 	root := g.Root
 	if root.Workspace != "default" {
 		return false
@@ -190,7 +190,7 @@ func (a *assigner) fitsUnnamedWorkspace(held evidence.Contents, g *graph.Graph) 
 	if unnamed == nil || len(unnamed.Problems) > len(g.Problems) {
 		return false
 	}
-	best, found := held.BestFit([]*graph.Graph{g, unnamed})
+	best, found := held.Best([]*graph.Graph{g, unnamed})
 	return !found || best != 0
 }
 

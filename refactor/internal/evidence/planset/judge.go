@@ -38,7 +38,7 @@ func (ps *Set) Judge(s *scenario.Scenario, static *prove.Outcome) *Judgement {
 	}
 	j := &Judgement{}
 	if !p.vet(ps.set.Env, s) {
-		j.Findings = append(j.Findings, *p.gap)
+		j.Findings = append(j.Findings, p.flaws...)
 		if ps.command == report.Patch && !ps.StandsAlone() {
 			return j // the patch owes nothing to the plan
 		}

@@ -10,6 +10,7 @@ import (
 	"io"
 
 	"github.com/tfshift/tfshift/refactor/internal/evidence"
+	"github.com/tfshift/tfshift/refactor/internal/evidence/fit"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/moves"
 	"github.com/tfshift/tfshift/refactor/internal/relocate"
@@ -55,10 +56,10 @@ type planned struct {
 	// run is set if the engine makes the plan.
 	run *planRun
 
-	// tree is the new tree with the plan's values, and gap says why the plan proves nothing.
-	tree    *graph.Graph
-	gap     *report.Finding
-	checked bool
+	// tree is the new tree with the plan's values, and flaws say why the plan proves nothing.
+	tree   *graph.Graph
+	flaws  []report.Finding
+	vetted bool
 
 	pairing *relocate.Pairing
 	// added holds the new blocks of a bare deployment.
@@ -96,12 +97,27 @@ func (ps *Set) of(s *scenario.Scenario) (*evidence.Plan, evidence.State) {
 
 // vet holds a plan against the tree, once, and reports whether it can be trusted.
 func (p *planned) vet(env *graph.Environment, s *scenario.Scenario) bool {
-	if p.plan != nil && !p.checked {
+	if p.plan != nil && !p.vetted {
 		p.tree = p.plan.Evaluate(env, s.After)
-		p.gap, p.checked = p.plan.Gap(p.tree), true
-		if p.gap == nil {
-			p.gap = p.plan.Outdated(s.Before, s.After)
-		}
+		p.flaws, p.vetted = p.findFlaws(env, s), true
 	}
-	return p.plan != nil && p.gap == nil
+	return p.plan != nil && len(p.flaws) == 0
+}
+
+func (p *planned) findFlaws(env *graph.Environment, s *scenario.Scenario) []report.Finding {
+	gap := p.plan.Gap()
+	if gap == nil && p.tree == nil {
+		gap = p.plan.UnplannedBlock()
+	}
+	switch {
+	case gap != nil:
+		return []report.Finding{*gap}
+	case p.tree == nil:
+		return nil
+	}
+	check := fit.Check{Env: env, Plan: p.plan, Before: s.Before, After: s.After, Tree: p.tree, Origin: s.New.Origin}
+	if p.run != nil {
+		return check.Omissions() // it is of this tree, but TF_CLI_ARGS may hold a -target
+	}
+	return check.Findings()
 }

@@ -10,10 +10,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/tfshift/tfshift/planjson"
 	"github.com/tfshift/tfshift/refactor/internal/draft"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/evidence"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/report"
@@ -164,10 +167,21 @@ func (ps *Set) runPlan(ctx context.Context, patch *draft.Draft, s *scenario.Scen
 	for _, change := range changes {
 		run.Files[inCopy(change.Name)] = change.After
 	}
-	run.Dir, run.Values = inCopy(s.New.Home), evidence.Inputs(s.After.Root)
+	run.Dir, run.Values = inCopy(s.New.Home), inputsOf(s.After.Root)
 	text, err := program.Plan(ctx, run)
 	if err != nil {
 		return nil, err
 	}
 	return evidence.ReadPlan(text, ps.depth())
+}
+
+// inputsOf returns the values that var files, flags and settings give to a root.
+func inputsOf(root graph.Root) map[string]cty.Value {
+	values := map[string]cty.Value{}
+	for name, input := range root.Inputs {
+		if input.Known() {
+			values[name], _ = input.Value().UnmarkDeep()
+		}
+	}
+	return values
 }

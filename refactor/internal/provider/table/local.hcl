@@ -1,6 +1,7 @@
 provider "local" {
   scope        = []
   schema_typed = true
+  verbatim     = ["filename", "content", "content_base64"]
 }
 
 resource_type "local_file" {

@@ -1,6 +1,7 @@
 provider "null" {
   scope        = []
   schema_typed = true
+  verbatim     = ["triggers"]
 }
 
 resource_type "null_resource" {

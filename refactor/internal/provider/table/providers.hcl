@@ -5,6 +5,7 @@ provider "aws" {
   schema_typed = true
   attributes   = { arn = string, id = string }
   id_suffix    = self.region == null ? "" : "@${self.region}"
+  verbatim     = ["tags"]
 }
 
 provider "google" {

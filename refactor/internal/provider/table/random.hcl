@@ -1,6 +1,7 @@
 provider "random" {
   scope        = []
   schema_typed = true
+  verbatim     = ["keepers", "length", "byte_length", "min", "max", "prefix", "seed"]
 }
 
 resource_type "random_bytes" {

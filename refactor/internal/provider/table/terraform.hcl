@@ -1,5 +1,6 @@
 provider "terraform" {
-  scope = []
+  scope    = []
+  verbatim = ["input", "triggers_replace"]
 }
 
 resource_type "terraform_data" {

@@ -1,6 +1,7 @@
 provider "time" {
   scope        = []
   schema_typed = true
+  verbatim     = ["triggers"]
 }
 
 resource_type "time_offset" {

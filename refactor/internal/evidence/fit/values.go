@@ -1,0 +1,220 @@
+package fit
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/evidence"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/refs"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+	"github.com/tfshift/tfshift/refactor/internal/transfer"
+	"github.com/tfshift/tfshift/refactor/report"
+)
+
+// An object is a resource instance or data source as one tree gives it.
+type object struct {
+	addr     addr.Instance
+	args     *term.Term
+	resource *config.Resource
+	// resolver puts the plan's values in place of references.
+	resolver *ops.Rewriter
+}
+
+// argument returns nil for one that is not set.
+func (o object) argument(name string) *term.Term {
+	if value := o.args.Get(name); value != nil {
+		return o.resolver.Rewrite(value)
+	}
+	return nil
+}
+
+// ignores reports whether any part of an argument is under ignore_changes.
+func ignores(resource *config.Resource, argument string) bool {
+	return resource.IgnoreAll || slices.ContainsFunc(resource.IgnoreChanges, func(path hcl.Traversal) bool {
+		return refs.StepName(path, 0) == argument
+	})
+}
+
+// valueCheck finds what the plan's configuration cannot show, such as an edit of
+// a local, an operator or a file: an argument that has another value in the plan.
+type valueCheck struct {
+	Check
+	// old holds the old tree's objects. Most plans never need it.
+	old func() map[addr.Instance]object
+	// referenced holds the attributes of the objects that others refer to.
+	referenced map[*evidence.Change]map[string]any
+}
+
+// editedValues reports each object, so that one can be waived and the rest still count.
+func (c Check) editedValues() (findings []report.Finding) {
+	v := &valueCheck{Check: c, referenced: map[*evidence.Change]map[string]any{}}
+	v.old = sync.OnceValue(v.oldObjects)
+	for _, current := range v.objects(c.Tree, c.Plan.At) {
+		if message, help := v.judge(current); message != "" {
+			findings = append(findings, report.Finding{
+				Rule: report.PlanMismatch, Address: current.addr.String(), Position: evidence.Position(c.Tree, current.addr), Message: message, Help: help,
+			})
+		}
+	}
+	return findings
+}
+
+func (v *valueCheck) oldObjects() map[addr.Instance]object {
+	byOldAddress := map[addr.Instance]*evidence.Change{}
+	for _, change := range v.Plan.Changes {
+		if change.InState() {
+			byOldAddress[change.Was] = change
+		}
+	}
+	old := map[addr.Instance]object{}
+	if before := v.Plan.Evaluate(v.Env, v.Before); before != nil {
+		for _, o := range v.objects(before, func(address addr.Instance) *evidence.Change { return byOldAddress[address] }) {
+			old[o.addr] = o
+		}
+	}
+	return old
+}
+
+// objects returns the resource instances of a graph, and the data sources that
+// they read, outside remote modules. changeAt takes addresses of the graph.
+func (v *valueCheck) objects(g *graph.Graph, changeAt func(addr.Instance) *evidence.Change) (objects []object) {
+	resolver := g.Machine.NewRewriter(term.Refers|term.Reads, func(t *term.Term) *term.Term { return v.attribute(t, changeAt) })
+	add := func(address addr.Instance, args *term.Term) {
+		if source := g.Source(address.Module.Static()); source != nil && !source.Remote && address.Known() && args.IsMapping() {
+			objects = append(objects, object{address, args, source.Config.Resources[address.Resource], resolver})
+		}
+	}
+	all := make([]*term.Term, len(g.Instances))
+	for i, instance := range g.Instances {
+		all[i] = instance.Args
+		if instance.Resource != nil {
+			add(instance.Addr, instance.Args)
+		}
+	}
+	term.Walk(term.Tuple(all...), term.Reads, func(t *term.Term) bool {
+		if t.Op() == term.OpData {
+			add(t.Target().Addr, transfer.Question(t))
+		}
+		return true
+	})
+	return objects
+}
+
+// attribute returns the plan's value for a term that is an attribute of an object, or
+// nil. It takes only primitives, since the plan does not tell a set from a list.
+func (v *valueCheck) attribute(t *term.Term, changeAt func(addr.Instance) *evidence.Change) *term.Term {
+	if t.Op() != term.OpIndex || t.Args()[1].Op() != term.OpString {
+		return nil
+	}
+	var attributes map[string]any
+	switch holder := t.Args()[0]; holder.Op() {
+	case term.OpData:
+		if data := v.Plan.Data[holder.Target().Addr]; data != nil {
+			attributes = data.Attributes
+		}
+	case term.OpRef:
+		change := changeAt(holder.Target().Addr)
+		if change != nil && v.referenced[change] == nil {
+			v.referenced[change] = change.Planned()
+		}
+		attributes = v.referenced[change]
+	}
+	value := attributes[t.Args()[1].Text()]
+	if _, isPrimitive := textOf(value); !isPrimitive {
+		return nil
+	}
+	return evidence.Term(value)
+}
+
+// planned is an object as the plan leaves it.
+type planned struct {
+	was        addr.Instance
+	attributes map[string]any
+	unknown    any
+}
+
+// plannedAt has no attributes for an object that is created or replaced, which is churn whatever its values are.
+func (v *valueCheck) plannedAt(address addr.Instance) planned {
+	switch change, data := v.Plan.At(address), v.Plan.Data[address]; {
+	case data != nil:
+		return planned{was: address, attributes: data.Attributes}
+	case change != nil && change.Action == evidence.NoOp:
+		return planned{was: change.Was, attributes: change.Planned()}
+	case change != nil && change.Action == evidence.Update:
+		return planned{change.Was, change.Planned(), change.Unknown}
+	}
+	return planned{}
+}
+
+// judge words the first argument that gives the plan away. message is "" if there is none.
+func (v *valueCheck) judge(current object) (message, help string) {
+	plan := v.plannedAt(current.addr)
+	if plan.attributes == nil {
+		return "", ""
+	}
+	for _, name := range current.args.Keys() {
+		switch {
+		case ignores(current.resource, name), evidence.Masks(evidence.Member(plan.unknown, name)):
+		case current.addr.Resource.Mode == addr.Managed && v.Env.Providers.Verbatim(current.addr.Resource.Type, name):
+			if given := current.argument(name); !isEmpty(given) && contradicts(given, plan.attributes[name]) {
+				return "had another value for " + name + " when it was planned, so the plan is of another tree", planAgain
+			}
+		case v.Before != nil && v.keepsOldValue(current, plan, name):
+			return "keeps its old " + name + " in the plan, although the change edits it, so the plan seems to be of another tree",
+				"Plan this tree again. If the provider takes the two values for one, waive this, or use --run-plan."
+		}
+	}
+	return "", ""
+}
+
+// isEmpty tells the values that a provider may store as null.
+func isEmpty(value *term.Term) bool {
+	value = value.Bare()
+	return value.Op() == term.OpString && value.Text() == "" || (value.IsSequence() || value.IsMapping()) && len(value.Args()) == 0
+}
+
+// keepsOldValue reports whether the plan fits the old tree at some place of an
+// argument, and not the new one. That it fits the old tree there shows that the
+// provider does not store this place in a form of its own.
+func (v *valueCheck) keepsOldValue(current object, plan planned, name string) bool {
+	if strings.HasSuffix(name, "_wo") { // write-only, and so never stored
+		return false
+	}
+	stored := storedLeaves(plan.attributes[name])
+	misfits := givenLeaves(current.argument(name)).misfits(stored, respells)
+	if len(misfits) == 0 {
+		return false
+	}
+	old, existed := v.old()[plan.was]
+	switch {
+	case !existed || old.addr.Resource.Type != current.addr.Resource.Type:
+		return false
+	case ignores(old.resource, name):
+		return true // the object has drifted, which a plan of the new tree would undo
+	case v.showsEdit(old, current, name):
+		return false
+	}
+	was, excused := givenLeaves(old.argument(name)), map[place]bool{}
+	for _, misfit := range was.misfits(stored, respells) {
+		excused[misfit.place] = true
+	}
+	return slices.ContainsFunc(misfits, func(misfit leaf) bool { return !excused[misfit.place] && !was.mayHold(misfit.place) })
+}
+
+// showsEdit reports whether the plan's configuration has an argument that the old
+// tree lacks, or has it as a constant. It is then the provider that sees no change.
+func (v *valueCheck) showsEdit(old, current object, name string) bool {
+	block, written := v.Plan.Resources[current.addr.Static()], current.resource.Body.Attributes[name]
+	if block == nil || block.Expressions[name] == nil || written == nil || !v.isPlain(current.resource.Block, current.resource.Overrides) {
+		return false
+	}
+	return old.resource.Body.Attributes[name] == nil || block.Expressions[name].ConstantValue != tfjson.UnknownConstantValue
+}

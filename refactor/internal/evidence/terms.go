@@ -1,0 +1,76 @@
+package evidence
+
+import (
+	"encoding/json"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// Term returns a decoded JSON value as a term. Lists and sets are tuples in it.
+func Term(value any) *term.Term { return marked(value, nil) }
+
+func marked(value, mask any) *term.Term {
+	result := term.Null
+	switch value := value.(type) {
+	case bool:
+		result = term.Bool(value)
+	case string:
+		result = term.String(value)
+	case json.Number:
+		if number, err := cty.ParseNumberVal(value.String()); err == nil {
+			result = term.FromValue(number)
+		}
+	case []any:
+		elements := make([]*term.Term, len(value))
+		for i, element := range value {
+			elements[i] = marked(element, Element(mask, i))
+		}
+		result = term.Tuple(elements...)
+	case map[string]any:
+		members := make(map[string]*term.Term, len(value))
+		for name, member := range value {
+			members[name] = marked(member, Member(mask, name))
+		}
+		result = term.Object(members)
+	}
+	return term.Mark(result, mask == true && value != nil)
+}
+
+// Evaluate builds a graph again with the variables of the plan and, if that was
+// read for [Matching], with the values that it knows. It returns nil if tree is
+// nil or that fails. The terms of the result must not be printed.
+func (p *Plan) Evaluate(env *graph.Environment, tree *graph.Graph) *graph.Graph {
+	if tree == nil {
+		return nil
+	}
+	root := tree.Root
+	root.Private = true
+	root.Open = func(string) bool { return true }
+	if root.Workspace == "default" {
+		root.Workspace = "" // that is only assumed, and a plan does not name its workspace
+	}
+	root.Inputs = make(map[string]*term.Term, len(p.Variables))
+	for name, value := range p.Variables {
+		root.Inputs[name] = Term(value)
+	}
+	if p.depth == Matching {
+		root.Observed = p.observed
+	}
+	g, _ := graph.Build(env, root)
+	return g
+}
+
+func (p *Plan) observed(address addr.Instance, attribute string) *term.Term {
+	c := p.At(address)
+	if c == nil {
+		return p.Data.Observed(address, attribute)
+	}
+	if value, has := c.Planned()[attribute]; has && !Masks(Member(c.Unknown, attribute)) {
+		return Term(value)
+	}
+	return nil
+}
