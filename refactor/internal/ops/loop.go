@@ -202,9 +202,10 @@ func (m *Machine) ElementAt(collection, key *term.Term) *term.Term {
 	case ty.IsSetType():
 		return key
 	case ty == cty.DynamicPseudoType && mayBeSet(collection):
-		return term.Waiting(term.OpCall, elementAt, term.Result{}, collection, key)
+		return term.Waiting(term.OpCall, ElementCall, term.Result{}, collection, key)
 	}
 	return m.Attempt(func() *term.Term { return m.Index(collection, key) }).Value
 }
 
-const elementAt = "each"
+// ElementCall names the waiting call that [Machine.ElementAt] gives where the collection may be a set.
+const ElementCall = "each"

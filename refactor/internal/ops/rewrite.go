@@ -265,7 +265,7 @@ func (m *Machine) recall(call *term.Term, args []*term.Term) *term.Term {
 		return m.Arithmetic(name, args...)
 	}
 	switch {
-	case name == elementAt:
+	case name == ElementCall:
 		return m.split1(args[0], func(collection *term.Term) *term.Term { return m.ElementAt(collection, args[1]) })
 	case name == unification && args[0].Exact() && args[1].Exact():
 		return m.split1(args[0], func(value *term.Term) *term.Term { return m.unify(value, args[1]) })
