@@ -20,7 +20,8 @@ type Options struct {
 	// Base is the git revision of the old tree. The default is the merge base
 	// with the default branch.
 	Base string
-	// Old is the old tree as a folder, in place of Base.
+	// Old is the old tree as a folder, in place of Base: the old version of Dir,
+	// or of the current folder or the repository's top if those hold Dir.
 	Old string
 }
 

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tfshift/tfshift/refactor/internal/treepath"
 )
 
 // maxLinks bounds the symlinks behind one name, as the Linux kernel does.
@@ -93,6 +95,25 @@ func (t *storeTree) Private(name string) bool {
 	return t.private(resolved)
 }
 
+func (t *storeTree) isFolder(name string) bool {
+	_, k, _ := t.follow(name)
+	return k == folder
+}
+
+// linkText returns a symlink's target as it is written, or "" for anything else.
+func (t *storeTree) linkText(name string) string {
+	dir, k, _ := t.follow(path.Dir(name))
+	if k != folder {
+		return ""
+	}
+	stored := path.Join(dir, path.Base(name))
+	if k, _ := t.store.kind(stored); k != symlink {
+		return ""
+	}
+	target, _ := t.store.content(stored)
+	return string(target)
+}
+
 // follow returns the store's name for what lies behind a name, and its kind.
 func (t *storeTree) follow(name string) (string, kind, error) {
 	if absolute(name) {
@@ -106,7 +127,7 @@ func (t *storeTree) follow(name string) (string, kind, error) {
 		}
 		next := path.Join(at, rest[0])
 		rest = rest[1:]
-		if climbs(next) {
+		if treepath.Outside(next) {
 			return "", absent, ErrOutside
 		}
 		var err error
@@ -162,18 +183,4 @@ func readError(name string, err error) error {
 		return nil
 	}
 	return &fs.PathError{Op: "read", Path: name, Err: err}
-}
-
-func realPath(dir string) (string, error) {
-	resolved, err := filepath.EvalSymlinks(dir)
-	if err != nil || filepath.IsAbs(resolved) {
-		return resolved, err
-	}
-	// A leading ".." counts from the real current folder, not from $PWD.
-	cwd, err := filepath.Abs(".")
-	if err != nil {
-		return "", err
-	}
-	cwd, err = filepath.EvalSymlinks(cwd)
-	return filepath.Join(cwd, resolved), err
 }

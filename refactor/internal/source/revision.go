@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -52,15 +51,6 @@ func (p *Pair) openGit(ctx context.Context, ref string) error {
 func (s *survey) listed(name string) bool {
 	_, found := slices.BinarySearch(s.files, name)
 	return found
-}
-
-func inCache(name string) bool {
-	for part := range strings.SplitSeq(name, "/") {
-		if isCache(part) {
-			return true
-		}
-	}
-	return false
 }
 
 func (s *survey) newFiles(after *storeTree) []string {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 
 	"github.com/tfshift/tfshift/refactor/internal/memo"
 )
@@ -117,17 +116,4 @@ func cause(err error) error {
 		return pathErr.Err
 	}
 	return err
-}
-
-// climbs reports whether a clean name lies outside ".".
-func climbs(name string) bool { return name == ".." || strings.HasPrefix(name, "../") }
-
-// relative names a path on disk from a folder, and reports whether it lies within.
-func relative(dir, target string) (name string, within bool) {
-	rel, err := filepath.Rel(dir, target)
-	if err != nil {
-		return filepath.ToSlash(target), false
-	}
-	name = filepath.ToSlash(rel)
-	return name, !climbs(name)
 }

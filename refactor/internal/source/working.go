@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+
+	"github.com/tfshift/tfshift/refactor/internal/treepath"
 )
 
 // OpenWorking opens one tree as both sides, for commands that have no old
@@ -68,7 +70,7 @@ func (p *Pair) Edited(edited Tree, names []string) *Pair {
 		files, err := p.newFiles()
 		files = slices.DeleteFunc(slices.Clone(files), isEdited)
 		for _, name := range names {
-			if _, absent := edited.Resolve(name); absent == nil && !climbs(name) {
+			if _, absent := edited.Resolve(name); absent == nil && !treepath.Outside(name) {
 				files = append(files, name)
 			}
 		}
@@ -77,7 +79,7 @@ func (p *Pair) Edited(edited Tree, names []string) *Pair {
 	})
 	next.changed = sync.OnceValues(func() ([]string, error) {
 		files, err := p.newFiles()
-		changed := slices.DeleteFunc(slices.Clone(names), climbs)
+		changed := slices.DeleteFunc(slices.Clone(names), treepath.Outside)
 		for _, name := range files {
 			if !mayLinkToConfiguration(name) {
 				continue
