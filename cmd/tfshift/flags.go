@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -60,7 +59,12 @@ func addInputFlags(cmd *cobra.Command, options *refactor.Options) {
 	})
 	addChoice(cmd, &options.Engine, "engine", "assume `NAME`, terraform or tofu (default: detected)", []string{"terraform", "tofu"})
 	flags.BoolVar(&options.Offline, "offline", false, "fetch no modules (or set TFSHIFT_OFFLINE=1)")
-	options.Offline, _ = strconv.ParseBool(os.Getenv("TFSHIFT_OFFLINE"))
+	options.Offline = isOn(os.Getenv("TFSHIFT_OFFLINE"))
+}
+
+// isOn reads a switch from the environment. One that is set and does not say no is on, so that "yes" cannot leave a safeguard off.
+func isOn(value string) bool {
+	return !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(value))
 }
 
 // addEvidenceFlags adds the flags that bring plans and states.
