@@ -157,11 +157,11 @@ func (d *discovery) moduleFolders() []string {
 func (d *discovery) mapCalls(dirs []string) {
 	d.calls = impact.NewMap(d.change, d.env.Loader, d.old.Index, d.new.Index, dirs)
 	d.varFiles.IsCalled = d.calls.IsCalled
-	for _, dir := range dirs {
-		if !d.calls.MayBeCalled(dir) {
-			for segment := range strings.SplitSeq(dir, "/") {
-				d.varFiles.Places[segment] = true
-			}
+	uncalled := slices.DeleteFunc(slices.Clone(dirs), d.calls.MayBeCalled)
+	d.varFiles.SoleRoot = len(uncalled) == 1
+	for _, dir := range uncalled {
+		for segment := range strings.SplitSeq(dir, "/") {
+			d.varFiles.Places[segment] = true
 		}
 	}
 }
@@ -176,7 +176,9 @@ func (d *discovery) isCandidate(dir string) bool {
 		return false
 	}
 	mayBeNamed := len(d.opts.Roots) > 0 && len(d.new.Owned[dir]) > 0 // by one of its environments
-	return d.opts.All || mayBeNamed || d.calls.Suspected(dir) || d.isSuspectUnit(dir) || d.touchesSurroundings(dir) || d.touchesDeclared(dir)
+	return d.opts.All || mayBeNamed || d.calls.Suspected(dir) || d.isSuspectUnit(dir) ||
+		d.touchesSurroundings(dir) || d.touchesDeclared(dir) ||
+		slices.ContainsFunc(d.change.Under(dir), func(name string) bool { return d.new.IsUnnamed(dir, name) })
 }
 
 // touchesSurroundings reports whether a var, backend, lock or version file that

@@ -43,11 +43,13 @@ const oldSide, newSide = 0, 1
 
 // folder is a root, library or unit, on both sides.
 type folder struct {
-	dir         string
-	halves      [2][]*half
-	diags       [2]hcl.Diagnostics
-	impact      impact.Level
-	isRoot      bool
+	dir    string
+	halves [2][]*half
+	diags  [2]hcl.Diagnostics
+	impact impact.Level
+	isRoot bool
+	// claims are the var and backend files that are taken to be its own.
+	claims      []string
 	findings    []report.Finding
 	assumptions []string
 }
@@ -149,8 +151,10 @@ func (d *discovery) finish(f *folder, i int, l *loaded) {
 			f.impact = max(f.impact, d.calls.On(l.view.Tree, l.Closure, l.dir))
 		}
 	}
-	if slices.ContainsFunc(slices.Concat(l.Vars, l.Backends), func(file *varfile.File) bool { return d.change.Differs(file.Name) }) ||
-		len(l.Broken) > 0 && slices.ContainsFunc(l.Owned[l.dir], d.change.Differs) {
+	for _, file := range slices.Concat(l.Vars, l.Backends) {
+		f.claims = append(f.claims, file.Name)
+	}
+	if slices.ContainsFunc(f.claims, d.change.Differs) || len(l.Broken) > 0 && slices.ContainsFunc(l.Owned[l.dir], d.change.Differs) {
 		f.impact = impact.Certain
 	}
 	if l.isNew && l.target.Kind == engine.OpenTofu && d.statedKind(l.view, l.dir) == engine.Either && target.HasTofuFiles(l.Top()) {

@@ -54,6 +54,7 @@ func (d *discovery) survey(folders []*folder) (*Survey, error) {
 		}
 	}
 	d.addDeployments(s, kept, judged)
+	s.Findings = append(s.Findings, d.strayVarFiles(folders)...)
 	return s, nil
 }
 

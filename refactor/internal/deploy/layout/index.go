@@ -1,6 +1,6 @@
 // Package layout sorts the files of a tree by what their names say they are.
 //
-// It holds the naming conventions that discovery relies on, and reads no file.
+// It holds the naming conventions that discovery relies on, and reads only folders.
 // So it only offers candidates: their content decides what they are.
 package layout
 

@@ -23,10 +23,29 @@ var VersionFiles = []string{".terraform-version", ".opentofu-version", ToolVersi
 // mayMatter passes over most files of a large repository by their extension.
 func mayMatter(base string) bool {
 	switch path.Ext(base) {
-	case ".tf", ".tofu", ".json", ".hcl", ".tfvars", ".tfbackend", ".tfstate", ".conf", ".config", ".backend", base:
+	case ".tf", ".tofu", ".json", ".hcl", ".tfvars", ".tfbackend", ".tfstate", ".conf", ".config", ".backend", ".vars", ".var", base:
 		return true
 	}
-	return false
+	return strings.Contains(base, "tfvar")
+}
+
+// otherFormats are the extensions of code, prose, archives, templates and backup copies.
+var otherFormats = NewVocabulary(`bak backup old orig swp enc gpg age tpl tmpl tftpl j2 jinja erb in tfstate tfplan plan log
+	md rst adoc html css csv xml yaml yml toml sql pem crt pub sh bash ps1 bat py rb js mjs ts go java rego sentinel mk
+	zip gz tgz jar pdf png jpg gif svg`)
+
+func isOtherFormat(name string) bool {
+	return otherFormats[strings.ToLower(strings.TrimPrefix(path.Ext(name), "."))] || strings.Contains(path.Base(name), ".pkr")
+}
+
+// IsVarFile reports whether a file is named like an argument of -var-file, which
+// may have any name: prod.tfvars, but also prod.vars or terraform.tfvars.prod.
+func IsVarFile(name string) bool {
+	extension := path.Ext(strings.TrimSuffix(name, ".json"))
+	if extension == ".tfvars" || extension == ".vars" || extension == ".var" {
+		return true
+	}
+	return strings.Contains(path.Base(name), "tfvar") && !config.IsConfigFile(name) && !isOtherFormat(name)
 }
 
 // IsBackendFile reports whether a file is named like an argument of -backend-config.
@@ -43,7 +62,7 @@ func IsBackendFile(name string) bool {
 // mayHoldValues accepts var files, backend files, and those such as env/prod.hcl
 // or prod.json, of which only the content can tell.
 func mayHoldValues(name string) bool {
-	if config.IsVarFile(name) || IsBackendFile(name) {
+	if IsVarFile(name) || IsBackendFile(name) {
 		return true
 	}
 	folder := path.Base(path.Dir(name))

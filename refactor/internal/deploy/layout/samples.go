@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/internal/treepath"
 )
@@ -45,6 +44,6 @@ func (ix *Index) isTestStage(dir, name string) bool {
 			return false
 		}
 		_, err := ix.Tree.Resolve(path.Join(parent, sibling.Name, treepath.Below(dir, name)))
-		return Stages[sibling.Name] || config.IsVarFile(name) && err == nil
+		return Stages[sibling.Name] || IsVarFile(name) && err == nil
 	})
 }

@@ -20,7 +20,7 @@ func NewVocabulary(text string) Vocabulary {
 // What the words in the path of a file or folder say about it.
 var (
 	// Containers name a place or kind of file, and no environment.
-	Containers = NewVocabulary(`env envs environment environments vars var variables tfvars values inputs params parameters config configs
+	Containers = NewVocabulary(`env envs environment environments vars var variables tfvar tfvars values inputs params parameters config configs
 		configuration conf settings stages workspace workspaces deploy deployments live account accounts region regions terraform tf tofu auto json
 		backend backends tfbackend hcl s3 gcs azurerm`)
 	Shared = NewVocabulary("common commons shared global globals base default defaults all secret secrets credentials")

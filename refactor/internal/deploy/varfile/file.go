@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/deploy/layout"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/internal/treepath"
@@ -31,8 +32,7 @@ type File struct {
 
 func describe(name, root string) *File {
 	f := &File{Name: name}
-	relative := treepath.Below(treepath.CommonFolder(root, name), name)
-	relative = strings.TrimSuffix(relative, path.Ext(relative))
+	relative := withoutExtension(treepath.Below(treepath.CommonFolder(root, name), name))
 	isFiller := func(word string) bool {
 		return layout.Containers[word] || layout.Shared[word] || word == path.Base(root) && !layout.Stages[word]
 	}
@@ -48,6 +48,16 @@ func describe(name, root string) *File {
 	}
 	f.Environment, f.Alias = path.Join(slices.Compact(plain)...), path.Join(slices.Compact(aliased)...)
 	return f
+}
+
+// withoutExtension keeps one that names the environment, as in terraform.tfvars.eu or values.prod.
+func withoutExtension(name string) string {
+	extension := path.Ext(name)
+	stem := strings.TrimSuffix(name, extension)
+	if layout.Stages.In(extension) || config.IsVarFile(stem) && extension != ".json" && extension != ".txt" {
+		return name
+	}
+	return stem
 }
 
 // specificity orders the files of one environment: those that others build on come first.

@@ -10,6 +10,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/deploy/layout"
 	"github.com/tfshift/tfshift/refactor/internal/deploy/state"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/static"
 	"github.com/tfshift/tfshift/refactor/internal/treepath"
 )
 
@@ -18,6 +19,8 @@ type Finder struct {
 	*Reader
 	// Places holds the names of the folders on the way to each module that nothing calls.
 	Places map[string]bool
+	// SoleRoot says that there is only one such module.
+	SoleRoot bool
 	// IsCalled reports whether a module calls the one in a folder.
 	IsCalled func(dir string) bool
 }
@@ -45,14 +48,14 @@ func (r *Finder) MayServe(name, dir string) bool {
 		}
 	}
 	folder, _, _ := strings.Cut(treepath.Below(common, name), "/")
-	return named || len(own) <= 2 || layout.Containers[folder]
+	return named || r.SoleRoot || len(own) <= 2 || layout.Containers[folder]
 }
 
 // namesInPath returns what the path of a file may call a folder: app for
 // dev.app.tfvars and app-dev.tfvars, unless the whole is among known.
 func namesInPath(name string, known []string) []string {
 	var names []string
-	for _, part := range strings.FieldsFunc(strings.TrimSuffix(name, path.Ext(name)), func(r rune) bool { return r == '/' || r == '.' }) {
+	for _, part := range strings.FieldsFunc(withoutExtension(name), func(r rune) bool { return r == '/' || r == '.' }) {
 		if slices.Contains(known, part) {
 			names = append(names, part)
 		} else if i := strings.LastIndexAny(part, "-_"); i > 0 && layout.Stages[part[i+1:]] {
@@ -77,7 +80,7 @@ type Belongings struct {
 func (r *Finder) BelongingsOf(ix *layout.Index, module *config.Module, declares func(string) bool) Belongings {
 	var b Belongings
 	dir := module.Dir
-	for _, name := range slices.Concat(ix.Owned[dir], r.nearby(ix, module)) {
+	for _, name := range slices.Concat(ix.Owned[dir], r.nearby(ix, module), ix.Unnamed(dir)) {
 		if path.Dir(name) == dir && IsAutomatic(name) || ix.IsSample(treepath.CommonFolder(dir, name), name) {
 			continue
 		}
@@ -142,19 +145,31 @@ func roleOf(f *File, ix *layout.Index, module *config.Module, declares func(stri
 	servesMany := f.shared || f.staged && !hasOwner || strings.Contains(f.Name, "/"+path.Base(module.Dir)+".")
 	conventional, isRoot := isConventional(module.Dir, f.Name), looksLikeRoot(module)
 	switch {
-	case !config.IsVarFile(f.Name) && !layout.IsBackendFile(f.Name):
-		if isRoot && known > 0 && known == len(f.Values) {
-			return setsVariables
-		}
-		if module.Backend != nil && path.Ext(f.Name) != ".json" && state.IsLocatedBy(f.Values) {
-			return setsBackend
-		}
-	case layout.IsBackendFile(f.Name) && (!config.IsVarFile(f.Name) || state.IsLocatedBy(f.Values)):
+	case !layout.IsVarFile(f.Name) && !layout.IsBackendFile(f.Name):
+		return roleByContent(f, module, known)
+	case layout.IsBackendFile(f.Name) && (!layout.IsVarFile(f.Name) || state.IsLocatedBy(f.Values)):
 		return setsBackend
 	case conventional && (known > 0 || len(f.Values) == 0), 2*known > len(f.Values), isRoot && known > 0 && servesMany:
 		return setsVariables
 	case conventional && state.IsLocatedBy(f.Values):
 		return setsBackend
+	}
+	return unrelated
+}
+
+// roleByContent is for a file whose name does not say what it is, and of whose values the module declares some number.
+func roleByContent(f *File, module *config.Module, known int) role {
+	isJSON := path.Ext(f.Name) == ".json" // which much else is written in
+	fitsWholly, fitsMostly := known > 0 && known == len(f.Values), 2*known > len(f.Values)
+	switch {
+	case fitsWholly && looksLikeRoot(module):
+		return setsVariables
+	case isJSON:
+		return unrelated
+	case module.Backend != nil && state.IsLocatedBy(f.Values):
+		return setsBackend
+	case fitsMostly && isConventional(module.Dir, f.Name) && !static.Mentions(module, path.Base(f.Name)+`"`): // or it is data
+		return setsVariables
 	}
 	return unrelated
 }
