@@ -141,36 +141,23 @@ func older(a, b *version.Version) *version.Version {
 	return a
 }
 
-var constraintPart = regexp.MustCompile(`^\s*(=|<=|<|~>|)\s*v?(\d+(\.\d+){0,2})(-[\w.]+)?\s*$`)
-
-// newestAllowed returns the upper bound of a version constraint, or nil if it has none.
+// newestAllowed returns the last release that a version constraint allows, or nil if there is no last one.
 func newestAllowed(constraint string) *version.Version {
-	const last = 9999 // stands for the last release of a series
-	var newest *version.Version
-	for part := range strings.SplitSeq(constraint, ",") {
-		match := constraintPart.FindStringSubmatch(part)
-		if match == nil {
-			continue
-		}
-		bound, err := version.NewVersion(match[2])
-		if err != nil {
-			continue
-		}
-		n := bound.Segments()
-		switch operator, given := match[1], strings.Count(match[2], ".")+1; {
-		case operator == "~>" && given == 3:
-			n[2] = last
-		case operator == "~>":
-			n[1], n[2] = last, last
-		case operator != "<":
-		case n[2] > 0:
-			n[2]--
-		case n[1] > 0:
-			n[1], n[2] = n[1]-1, last
-		case n[0] > 0:
-			n[0], n[1], n[2] = n[0]-1, last, last
-		}
-		newest = older(newest, version.Must(version.NewVersion(fmt.Sprintf("%d.%d.%d", n[0], n[1], n[2]))))
+	constraints, _ := version.NewConstraint(constraint) // none, for a word such as "latest"
+	ceiling := engine.Releases{}.Narrowed(constraints).Ceiling
+	if ceiling.Version == nil {
+		return nil
 	}
-	return newest
+	const last = 9999 // stands for the last release of a series
+	n := ceiling.Version.Segments()
+	switch {
+	case ceiling.Inclusive:
+	case n[2] > 0:
+		n[2]--
+	case n[1] > 0:
+		n[1], n[2] = n[1]-1, last
+	case n[0] > 0:
+		n[0], n[1], n[2] = n[0]-1, last, last
+	}
+	return version.Must(version.NewVersion(fmt.Sprintf("%d.%d.%d", n[0], n[1], n[2])))
 }
