@@ -33,7 +33,7 @@ type Options struct {
 	// All includes the deployments that the change cannot affect.
 	All bool
 	// Locate returns the [graph.Root.Locate] of a root. It may be nil.
-	Locate func(side source.Tree, rootDir string, isNew bool) func(graph.Remote) (graph.Package, error)
+	Locate func(rootDir string, isNew bool) func(graph.Remote) (graph.Package, error)
 }
 
 // discovery is the state of one [Discover]. Its maps are filled before any

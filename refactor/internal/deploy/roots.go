@@ -50,7 +50,7 @@ func (d *discovery) sideOf(l *loaded, e environment, library bool) *Side {
 	}
 	template := graph.Root{Dir: l.dir, Target: l.target, Workspace: e.workspace}
 	if d.opts.Locate != nil {
-		template.Locate = d.opts.Locate(l.Tree, l.dir, l.isNew)
+		template.Locate = d.opts.Locate(l.dir, l.isNew)
 	}
 	if library || e.unknown || len(e.open) > 0 {
 		template.Open = func(variable string) bool { return library || e.unknown || e.open[variable] }

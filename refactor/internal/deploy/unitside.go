@@ -79,7 +79,7 @@ func (d *discovery) examineUnit(f *folder) {
 		}
 		runs[i] = &run{unit: u, view: v}
 		if d.opts.Locate != nil {
-			runs[i].locate = d.opts.Locate(v.Tree, u.home, v.isNew)
+			runs[i].locate = d.opts.Locate(u.home, v.isNew)
 		}
 	}
 	if runs[oldSide] != nil && runs[newSide] != nil {

@@ -15,9 +15,12 @@ import (
 )
 
 // Map returns the result of do for each item.
-func Map[T, R any](items []T, do func(T) R) []R {
+func Map[T, R any](items []T, do func(T) R) []R { return MapOn(runtime.GOMAXPROCS(0), items, do) }
+
+// MapOn is [Map] on some number of workers, for work that waits more than it computes.
+func MapOn[T, R any](workers int, items []T, do func(T) R) []R {
 	results := make([]R, len(items))
-	run(len(items), func(i int) bool {
+	run(workers, len(items), func(i int) bool {
 		results[i] = do(items[i])
 		return true
 	})
@@ -28,7 +31,7 @@ func Map[T, R any](items []T, do func(T) R) []R {
 // error of ctx, or else that of the first item to have one.
 func Each[T any](ctx context.Context, items []T, visit func(i int, item T) error) error {
 	errs := make([]error, len(items))
-	run(len(items), func(i int) bool {
+	run(runtime.GOMAXPROCS(0), len(items), func(i int) bool {
 		if errs[i] = ctx.Err(); errs[i] == nil {
 			errs[i] = visit(i, items[i])
 		}
@@ -47,13 +50,13 @@ func Each[T any](ctx context.Context, items []T, visit func(i int, item T) error
 
 // run hands out the indexes below n in order, until a step returns false or
 // panics. Every index before that one has been handed out, and runs to its end.
-func run(n int, step func(i int) bool) {
+func run(workers, n int, step func(i int) bool) {
 	var next atomic.Int64
 	var stopped atomic.Bool
 	var panicked atomic.Pointer[string]
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), n) {
-		workers.Go(func() {
+	var group sync.WaitGroup
+	for range min(workers, n) {
+		group.Go(func() {
 			defer func() {
 				if cause := recover(); cause != nil {
 					panicked.Store(new(fmt.Sprintf("%v\n\n%s", cause, debug.Stack())))
@@ -71,7 +74,7 @@ func run(n int, step func(i int) bool) {
 			}
 		})
 	}
-	workers.Wait()
+	group.Wait()
 	if cause := panicked.Load(); cause != nil {
 		panic(*cause)
 	}

@@ -31,6 +31,9 @@ func (o *Opener) Account(set *scenario.Set) (findings []report.Finding, assumpti
 				if isNew {
 					assumptions = append(assumptions, o.assumptions(at, c, why)...)
 				}
+				if why == nil && c.standIn == nil {
+					assumptions = append(assumptions, o.doubts(at, c)...)
+				}
 			}
 		}
 	}
@@ -49,8 +52,19 @@ func (o *Opener) assumptions(at side, c call, closed error) []string {
 		return assumptions
 	case closed == nil && found.floating:
 		return []string{fmt.Sprintf("%s is not pinned, and is taken as it is today (%s) wherever it is called.", r, cmp.Or(found.version, "as downloaded"))}
-	case closed != nil && c.kind != 0 && !c.looksPinned():
+	case closed != nil && c.kind != unknown && !c.looksPinned():
 		return []string{fmt.Sprintf("%s is not pinned, and is taken to be one release wherever it is called.", r)}
+	}
+	return nil
+}
+
+// doubts says why an open module may not be the release that is, or will be, deployed.
+func (o *Opener) doubts(at side, c call) []string {
+	switch r, found := o.calls[at][c], o.fetched[c.target]; {
+	case found.unconfirmed:
+		return []string{fmt.Sprintf("%s could not be asked, and is taken to be as it was when last fetched.", r)}
+	case !at.isNew && c.kind == download && !c.isImmutable() && !found.floating:
+		return []string{fmt.Sprintf("%s still gives the files that were deployed from it.", r)}
 	}
 	return nil
 }

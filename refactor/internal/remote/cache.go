@@ -20,6 +20,8 @@ type copyOnDisk struct {
 	Version string `json:"version,omitempty"`
 	// floating says that the source may give other files at another time.
 	floating bool
+	// unconfirmed says that it is an earlier copy, and that its source was not asked whether it still gives that.
+	unconfirmed bool
 }
 
 // The parts of a cache entry.
@@ -31,8 +33,9 @@ const (
 // abandonedAfter is the age at which a staging folder is taken to belong to a killed run.
 const abandonedAfter = 24 * time.Hour
 
-// cache holds packages by key. An entry appears whole, by one rename, and never
-// changes after that, so concurrent and killed runs need no lock.
+// cache holds packages by keys that fix their content: a commit, a digest, a
+// checksum or a registry's version. An entry appears whole, by one rename, and
+// never changes after that, so concurrent and killed runs need no lock.
 type cache struct{ dir string }
 
 // userCache is private to the user, since packages may be.
@@ -56,6 +59,24 @@ func (c cache) get(key ...string) (copyOnDisk, bool) {
 	found := copyOnDisk{top: filepath.Join(c.entry(key), packageFolder)}
 	data, err := os.ReadFile(filepath.Join(c.entry(key), entryFile))
 	return found, err == nil && json.Unmarshal(data, &found) == nil
+}
+
+// noteTag records the object that a tag names now, for runs that cannot ask its repository.
+func (c cache) noteTag(staged, pkg, tag, object string) error {
+	note := filepath.Join(staged, "tag")
+	if err := os.WriteFile(note, []byte(object), 0o600); err != nil {
+		return err
+	}
+	return os.Rename(note, c.entry([]string{"tag", pkg, tag}))
+}
+
+// lastAtTag returns the package that a tag named when it was last looked up.
+func (c cache) lastAtTag(pkg, tag string) (copyOnDisk, bool) {
+	object, err := os.ReadFile(c.entry([]string{"tag", pkg, tag}))
+	if err != nil {
+		return copyOnDisk{}, false
+	}
+	return c.get(pkg, string(object))
 }
 
 // stage runs work in a folder that is removed afterwards.

@@ -37,13 +37,14 @@ func (s *store) fromEngine(ctx context.Context, r request, kind engine.Kind) (co
 		_, err := process{dir, networkProtocols}.run(ctx, string(binary), "get", "-no-color")
 		for _, record := range readManifest(dir) {
 			if pkg, found := record.unpacked(dir); found && record.Key == callName {
-				if pkg.floating = !r.looksPinned(); r.kind == gitRepository {
+				pkg.floating = !r.looksPinned()
+				if r.kind == gitRepository {
 					pkg.Version = r.version
 				}
 				return s.keep(dir, r, pkg)
 			}
 		}
-		if said := new(failure); errors.As(err, &said) {
+		if said, ok := errors.AsType[*failure](err); ok {
 			return copyOnDisk{}, fmt.Errorf("%s says: %s", binary.Name(), headline(said.stderr))
 		}
 		return copyOnDisk{}, cmp.Or(err, fmt.Errorf("%s get installed nothing", binary.Name()))
@@ -67,7 +68,7 @@ func (s *store) keep(staged string, r request, pkg copyOnDisk) (copyOnDisk, erro
 	switch {
 	case r.kind == registry:
 		r.version = pkg.Version
-	case pkg.floating:
+	case !r.isImmutable():
 		digest, err := digestOf(pkg.top)
 		if err != nil {
 			return pkg, err
@@ -104,6 +105,10 @@ func digestOf(dir string) (string, error) {
 		switch {
 		case err == nil && entry.IsDir() && entry.Name() == ".git":
 			return fs.SkipDir
+		case err == nil && entry.Type() == fs.ModeSymlink:
+			target, err := fs.ReadLink(files, name)
+			fmt.Fprintf(hash, "%q -> %q\n", name, target)
+			return err
 		case err != nil || !entry.Type().IsRegular():
 			return err
 		}

@@ -9,13 +9,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/tfshift/tfshift/refactor/internal/gitenv"
 )
 
 // git runs git with no hooks, and returns the line that says why it failed.
 func (p process) git(ctx context.Context, args ...string) (string, error) {
-	settings := []string{"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=", "-c", "gc.auto=0", "-c", "maintenance.auto=false"}
-	out, err := p.run(ctx, "git", append(settings, args...)...)
-	if said := new(failure); errors.As(err, &said) {
+	out, err := p.run(ctx, "git", gitenv.Args(args...)...)
+	if said, ok := errors.AsType[*failure](err); ok {
 		for line := range strings.Lines(said.stderr) {
 			if !strings.HasPrefix(strings.ToLower(line), "warning") {
 				return "", fmt.Errorf("git says: %s", strings.TrimSpace(strings.TrimPrefix(line, "fatal: ")))
@@ -25,38 +26,44 @@ func (p process) git(ctx context.Context, args ...string) (string, error) {
 	return out, err
 }
 
+// unreachableError says that a repository could not be asked for its refs.
+type unreachableError struct{ error }
+
+func (e unreachableError) Unwrap() error { return e.error }
+
 // fromGit gets a release from a repository, which is its own or a clone of that.
-//
-// A tag of a repository on the network is looked up once, and taken never to
-// move. Any other name is looked up in each run, and cached by its commit.
+// Its name is looked up each time, since a tag such as v1 moves as a branch does.
 func (s *store) fromGit(ctx context.Context, r request, url string, local bool) (copyOnDisk, error) {
 	return s.cache.stage(func(dir string) (copyOnDisk, error) {
-		pkg := copyOnDisk{top: filepath.Join(dir, "clone"), Version: cmp.Or(r.version, "HEAD")}
 		p := process{dir: dir, protocols: networkProtocols + ":file"}
 		if local {
 			p.protocols = "file"
 		}
-		ref, commit, err := p.lookUp(ctx, url, r.version)
+		ref, object, err := p.lookUp(ctx, url, r.version)
 		if err != nil {
-			return pkg, err
+			return copyOnDisk{}, err
 		}
-		key := []string{r.pkg, commit}
-		switch pkg.floating = ref != "" && !strings.HasPrefix(ref, "refs/tags/"); {
-		case pkg.floating && local && !r.onDisk():
-			return pkg, errors.New("a clone's branch may be behind")
-		case local: // what one folder calls a tag must not become the tag for every other run
-			key = []string{"local", r.pkg, commit}
-		case !pkg.floating:
-			key = r.key()
+		isTag := strings.HasPrefix(ref, "refs/tags/")
+		floating := ref != "" && !isTag
+		if floating && local && !r.onDisk() {
+			return copyOnDisk{}, errors.New("a clone's branch may be behind")
 		}
-		if cached, found := s.cache.get(key...); found {
-			cached.Version, cached.floating = pkg.Version, pkg.floating
-			return cached, nil
+		pkg, cached := s.cache.get(r.pkg, object)
+		if !cached {
+			pkg = copyOnDisk{top: filepath.Join(dir, "clone")}
+			if err := s.checkOut(ctx, p, pkg.top, url, ref, object); err != nil {
+				return pkg, err
+			}
+			if pkg, err = s.cache.put(dir, pkg, r.pkg, object); err != nil {
+				return pkg, err
+			}
 		}
-		if err := s.checkOut(ctx, p, pkg.top, url, ref, commit); err != nil {
-			return pkg, err
+		// What one folder calls a tag must not become the tag for every other run.
+		if isTag && !local {
+			err = s.cache.noteTag(dir, r.pkg, r.version, object)
 		}
-		return s.cache.put(dir, pkg, key...)
+		pkg.Version, pkg.floating = cmp.Or(r.version, "HEAD"), floating
+		return pkg, err
 	})
 }
 
@@ -69,7 +76,7 @@ func (p process) lookUp(ctx context.Context, url, name string) (ref, object stri
 	}
 	listing, err := p.git(ctx, append([]string{"ls-remote", "--", url}, refs...)...)
 	if err != nil {
-		return "", "", err
+		return "", "", unreachableError{err}
 	}
 	if strings.Contains(listing, "\trefs/heads/"+name+"\n") && strings.Contains(listing, "\trefs/tags/"+name+"\n") {
 		return "", "", fmt.Errorf("%q is both a tag and a branch", name)
@@ -112,7 +119,8 @@ func (s *store) checkOut(ctx context.Context, p process, dir, url, ref, object s
 	if _, err := os.Lstat(filepath.Join(dir, ".gitmodules")); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if p.protocols = networkProtocols; s.Offline {
+	p.protocols = networkProtocols
+	if s.Offline {
 		p.protocols = "none"
 	}
 	_, err = p.git(ctx, "-c", "remote.origin.url="+url, "submodule", "-q", "update", "--init", "--recursive", "--checkout")

@@ -86,7 +86,10 @@ func (s *store) untracked(ctx context.Context, root string) bool {
 // untouched reports whether nothing in a package is newer than the manifest, which the engine writes last.
 func untouched(dir, manifest string) bool {
 	written, err := os.Stat(manifest)
-	return err == nil && nil == filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+	if err != nil {
+		return false
+	}
+	err = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
@@ -99,4 +102,5 @@ func untouched(dir, manifest string) bool {
 		}
 		return err
 	})
+	return err == nil
 }

@@ -9,15 +9,12 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/parallel"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
-	"github.com/tfshift/tfshift/refactor/internal/source"
 )
 
 // parallelDownloads bounds the packages that are fetched at once.
@@ -92,7 +89,7 @@ func NewOpener(options Options) (*Opener, error) {
 
 // Locate returns the [graph.Root.Locate] of a root. That never downloads: it
 // gives what [Opener.Build] has opened.
-func (o *Opener) Locate(_ source.Tree, dir string, isNew bool) func(graph.Remote) (graph.Package, error) {
+func (o *Opener) Locate(dir string, isNew bool) func(graph.Remote) (graph.Package, error) {
 	at := side{dir, isNew}
 	return func(remote graph.Remote) (graph.Package, error) {
 		r, err := parse(remote.Source, remote.Version)
@@ -179,11 +176,8 @@ func (w *want) offer(r request, isNew bool) {
 // open fetches what the scenarios need, and reports whether any graph would now differ.
 func (o *Opener) open(ctx context.Context, linkages []*linkage) (changed bool, err error) {
 	for {
-		for spreading := true; spreading; changed = changed || spreading {
-			spreading = false
-			for _, l := range linkages {
-				spreading = o.withhold(l) || spreading
-			}
+		for o.withholdAll(linkages) {
+			changed = true
 		}
 		wants := o.wants(linkages)
 		if len(wants) == 0 {
@@ -194,6 +188,14 @@ func (o *Opener) open(ctx context.Context, linkages []*linkage) (changed bool, e
 		}
 		changed = true
 	}
+}
+
+// withholdAll reports whether it has closed anything, which may call for closing more.
+func (o *Opener) withholdAll(linkages []*linkage) (changed bool) {
+	for _, l := range linkages {
+		changed = o.withhold(l) || changed
+	}
+	return changed
 }
 
 // wants returns the targets that are needed, or linked to one that is open, and have not been tried.
@@ -226,22 +228,11 @@ func (o *Opener) wants(linkages []*linkage) map[target]*want {
 
 func (o *Opener) fetchAll(ctx context.Context, wants map[target]*want) error {
 	targets := slices.Collect(maps.Keys(wants))
-	results := make([]fetched, len(targets))
-	var group errgroup.Group
-	group.SetLimit(parallelDownloads)
-	for i, t := range targets {
-		group.Go(func() error { // Each turns a panic into an error, but is too narrow for work that waits
-			return parallel.Each(ctx, []target{t}, func(int, target) error {
-				results[i] = o.fetch(ctx, t, wants[t])
-				return ctx.Err()
-			})
-		})
-	}
-	err := group.Wait()
+	results := parallel.MapOn(parallelDownloads, targets, func(t target) fetched { return o.fetch(ctx, t, wants[t]) })
 	for i, t := range targets {
 		o.fetched[t] = results[i]
 	}
-	return err
+	return ctx.Err()
 }
 
 func (o *Opener) fetch(ctx context.Context, t target, w *want) fetched {
@@ -249,7 +240,7 @@ func (o *Opener) fetch(ctx context.Context, t target, w *want) fetched {
 		pkg, _ := t.standIn.serve(t.release)
 		return fetched{Package: pkg}
 	}
-	if t.kind == 0 {
+	if t.kind == unknown {
 		_, err := parse(w.source, "")
 		return fetched{err: cmp.Or(err, errUnknownForm)}
 	}
@@ -261,16 +252,21 @@ func (o *Opener) fetch(ctx context.Context, t target, w *want) fetched {
 
 // unusedStandIn keeps a misspelt source from passing a check that looked at nothing.
 func (o *Opener) unusedStandIn() error {
-	used := map[release]bool{}
-	for at, calls := range o.calls {
-		for c := range calls {
-			used[c.release] = used[c.release] || at.isNew
-		}
-	}
 	for _, s := range o.standIns {
-		if !slices.ContainsFunc(slices.Collect(maps.Keys(used)), func(r release) bool { _, serves := s.serve(r); return serves && used[r] }) {
+		if !o.isUsed(s) {
 			return fmt.Errorf("--module %s: no module call in the new tree has that source", config.PrintableSource(s.Source))
 		}
 	}
 	return nil
+}
+
+func (o *Opener) isUsed(s *standIn) bool {
+	for at, calls := range o.calls {
+		for c := range calls {
+			if _, serves := s.serve(c.release); serves && at.isNew {
+				return true
+			}
+		}
+	}
+	return false
 }

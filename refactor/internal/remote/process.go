@@ -8,9 +8,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
+
+	"github.com/tfshift/tfshift/refactor/internal/gitenv"
 )
 
 // Limits on one command: to go without writing anything, and to run at all.
@@ -27,13 +27,8 @@ var (
 // networkProtocols are the transports that a source may name. The others run commands.
 const networkProtocols = "https:http:ssh:git"
 
-// redirecting are the variables that would send git or the engine to the user's own repository or
-// folder, or change what its arguments mean. Git sets several of them for its hooks.
-var redirecting = []string{
-	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX", "GIT_NAMESPACE",
-	"GIT_LITERAL_PATHSPECS",
-	"TF_DATA_DIR", "TF_CLI_ARGS", "TF_CLI_ARGS_get", "TF_WORKSPACE", "TF_LOG",
-}
+// engineVariables would send the engine to the user's own folder, or change what its arguments mean.
+var engineVariables = []string{"TF_DATA_DIR", "TF_CLI_ARGS", "TF_CLI_ARGS_get", "TF_WORKSPACE", "TF_LOG"}
 
 // process says how to run git or the engine.
 type process struct {
@@ -55,10 +50,8 @@ func (p process) run(ctx context.Context, program string, args ...string) (strin
 	go func() { cancel(watch(ctx, p.dir)) }()
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.WaitDelay = p.dir, time.Second
-	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains(redirecting, name)
-	}), "GIT_ALLOW_PROTOCOL="+p.protocols, "GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "SSH_ASKPASS_REQUIRE=never",
+	cmd.Env = append(gitenv.Environ(cmd.Environ(), engineVariables...),
+		"GIT_ALLOW_PROTOCOL="+p.protocols, "GCM_INTERACTIVE=never", "SSH_ASKPASS_REQUIRE=never",
 		"GIT_LFS_SKIP_SMUDGE=1", "CHECKPOINT_DISABLE=1", "LC_ALL=C", "TMPDIR="+p.dir, "TMP="+p.dir)
 	detach(cmd)
 	var stderr bytes.Buffer

@@ -14,13 +14,15 @@ import (
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/treepath"
 )
 
 // kind is how a package is delivered.
 type kind uint8
 
 const (
-	gitRepository kind = iota + 1
+	unknown kind = iota
+	gitRepository
 	registry
 	// download is any other source that the engine knows: an archive, a bucket, Mercurial, OCI.
 	download
@@ -31,7 +33,7 @@ type release struct {
 	kind kind
 	// pkg names the package, without scheme, credentials or version, and subdir the module in it.
 	pkg, subdir string
-	// version is a git ref, a registry constraint or the query of a download.
+	// version is a git ref, a registry constraint or the query and fragment of a download.
 	version string
 }
 
@@ -46,17 +48,12 @@ type request struct {
 
 var (
 	forcedGetter = regexp.MustCompile(`^([A-Za-z0-9]+)::(.+)$`)
-	scpAddress   = regexp.MustCompile(`^(?:\w[\w.-]*@)?(\w[\w.-]*):([^-:].*)$`)
+	scpAddress   = regexp.MustCompile(`^(\w[\w.-]*@)?(\w[\w.-]*):([^-:].*)$`)
 	shorthand    = regexp.MustCompile(`^((?:github\.com|bitbucket\.org)/[^/]+/[^/]+)/?(.*)$`)
 	bucketHost   = regexp.MustCompile(`^[\w.-]+\.(amazonaws|googleapis)\.com/`)
 	// plainRef leaves out what git would take for an option, a pattern, a refspec or a revision expression.
 	plainRef = regexp.MustCompile(`^[^-+\x00-\x20\x7f~^:?*\[\\][^\x00-\x20\x7f~^:?*\[\\]*$`)
 	commitID = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
-	// numbered matches what holds a version number or a hash.
-	numbered = regexp.MustCompile(`\d\.\d|(^|\W)v\d|[0-9a-f]{7}|(?i:versionid|version|generation)=`)
-	// notTheFile matches the start of a download's address whose digits say nothing
-	// of the file: the version of an API, or a bucket, which often holds an account's number.
-	notTheFile = regexp.MustCompile(`^(www\.googleapis\.com/storage/v\d+/[^/]+|(s3([.-][\w.-]+)?\.amazonaws|storage\.googleapis)\.com/[^/]+|[^/]+(/api/v\d+(/projects/[^/]+)?)?)/`)
 
 	errUnknownForm = errors.New("its source is in no form that tfshift can fetch")
 )
@@ -81,7 +78,7 @@ func parse(source, constraint string) (request, error) {
 		getter, address, subdir = "git", "https://"+strings.TrimSuffix(match[1], ".git")+".git", path.Join(match[2], subdir)
 	}
 	r := request{release: release{subdir: path.Clean(subdir)}, source: source}
-	if r.subdir == ".." || strings.HasPrefix(r.subdir, "../") {
+	if treepath.Outside(r.subdir) {
 		return r, errors.New("the folder after // leaves its package")
 	}
 	if getter == "git" || getter == "" && (strings.HasPrefix(address, "git@") || strings.HasPrefix(address, "git://")) {
@@ -99,6 +96,9 @@ func parse(source, constraint string) (request, error) {
 		return r, errUnknownForm
 	}
 	r.kind, r.pkg, r.version = download, location.Host+location.Path, query
+	if location.Fragment != "" { // which names the generation of an object in GCS
+		r.version += "#" + location.Fragment
+	}
 	if location.Scheme == "oci" {
 		r.pkg = "oci:" + r.pkg
 	}
@@ -136,10 +136,10 @@ func (r *request) parseGit(address, query string) error {
 		return errors.New("its ref is not the name of a tag, a branch or a commit")
 	}
 	if match := scpAddress.FindStringSubmatch(address); match != nil && !strings.Contains(address, "://") {
-		r.pkg = strings.TrimSuffix(path.Join(match[1], match[2]), ".git")
-		return nil
+		// The engines give git this form, so it is the one that users' insteadOf rules match.
+		r.url = "ssh://" + match[1] + match[2] + "/" + strings.TrimPrefix(match[3], "/")
 	}
-	switch location, err := url.Parse(address); {
+	switch location, err := url.Parse(r.url); {
 	case err != nil || startsLikeOption(location):
 		return errUnknownForm
 	case location.Scheme == "file": // beside repo there may be another repository, repo.git
@@ -162,37 +162,9 @@ func (r release) onDisk() bool { return strings.HasPrefix(r.pkg, "file:") }
 // inOCI reports whether the package is in an OCI registry, which only OpenTofu reads.
 func (r release) inOCI() bool { return strings.HasPrefix(r.pkg, "oci:") }
 
-// looksPinned reports whether the source alone suggests that it always gives the
-// same files. Only a repository can tell a tag from a branch for certain.
-func (r release) looksPinned() bool {
-	switch {
-	case r.kind == registry:
-		_, err := version.NewVersion(r.version)
-		return err == nil
-	case r.kind == gitRepository, r.inOCI():
-		return numbered.MatchString(r.version)
-	}
-	return numbered.MatchString(notTheFile.ReplaceAllString(r.pkg+"/", "") + "?" + r.version)
-}
-
 // sameModule reports whether two releases differ at most in their version.
 func (r release) sameModule(other release) bool {
 	return r.pkg == other.pkg && r.subdir == other.subdir
-}
-
-// moving words what makes a release that is not pinned.
-func (r release) moving() string {
-	switch {
-	case r.kind == download:
-		return "an address with no version in it"
-	case r.kind == registry && r.version == "":
-		return "the newest release"
-	case r.kind == registry:
-		return fmt.Sprintf("the range %q", r.version)
-	case r.version == "":
-		return "the default branch"
-	}
-	return fmt.Sprintf("the branch %q", r.version)
 }
 
 // folder returns the name under which the package's files are reported.
@@ -209,22 +181,4 @@ func (r request) String() string {
 		return r.source + " " + r.version
 	}
 	return config.PrintableSource(r.source)
-}
-
-var (
-	urlInText      = regexp.MustCompile(`[\w+:]+://[^\s"']+`)
-	secretInSource = regexp.MustCompile(`://([^/:@]+)@|://[^/:@]*:([^@]+)@|[?&]\w[\w-]*=([^&]+)`)
-)
-
-// scrub removes credentials from what git or the engine said about the request.
-func (r request) scrub(text string) string {
-	text = urlInText.ReplaceAllStringFunc(text, config.PrintableSource)
-	for _, match := range secretInSource.FindAllStringSubmatch(r.source, -1) {
-		const shortest = 4 // anything shorter would blot out ordinary words
-		if secret := cmp.Or(match[1:]...); len(secret) >= shortest && secret != r.version {
-			decoded, _ := url.QueryUnescape(secret)
-			text = strings.NewReplacer(secret, "***", cmp.Or(decoded, secret), "***").Replace(text)
-		}
-	}
-	return text
 }

@@ -17,7 +17,7 @@ func TestParse(t *testing.T) {
 		{"github.com/acme/vpc", "", "https://github.com/acme/vpc.git", release{gitRepository, vpc, ".", ""}, false},
 		{"github.com/acme/vpc/modules/a?ref=main", "", "https://github.com/acme/vpc.git", release{gitRepository, vpc, "modules/a", "main"}, false},
 		{"github.com/acme/vpc.git//modules/a/?ref=v1", "", "https://github.com/acme/vpc.git", release{gitRepository, vpc, "modules/a", "v1"}, true},
-		{"git@github.com:acme/vpc.git//a?ref=1.2.0&depth=1", "", "git@github.com:acme/vpc.git", release{gitRepository, vpc, "a", "1.2.0"}, true},
+		{"git@github.com:acme/vpc.git//a?ref=1.2.0&depth=1", "", "ssh://git@github.com/acme/vpc.git", release{gitRepository, vpc, "a", "1.2.0"}, true},
 		{"git::ssh://git@github.com/acme/vpc?ref=0a1b2c3", "", "ssh://git@github.com/acme/vpc", release{gitRepository, vpc, ".", "0a1b2c3"}, true},
 		{"git::https://u:p@github.com/acme/vpc.git", "", "https://u:p@github.com/acme/vpc.git", release{gitRepository, vpc, ".", ""}, false},
 		{"git::file:///srv/vpc.git//a?ref=v1", "", "file:///srv/vpc.git", release{gitRepository, "file:/srv/vpc.git", "a", "v1"}, true},
@@ -25,6 +25,7 @@ func TestParse(t *testing.T) {
 		{"registry.opentofu.org/Acme/vpc/aws", "~> 1.2", "", release{registry, "acme/vpc/aws", ".", "~> 1.2"}, false},
 		{"tfr:///acme/vpc/aws?version=1.2.0", "", "", release{registry, "acme/vpc/aws", ".", "1.2.0"}, true},
 		{"https://127.0.0.1/vpc.zip", "", "", release{download, "127.0.0.1/vpc.zip", ".", ""}, false},
+		{"gcs::https://127.0.0.1/storage/v1/b/vpc.zip#17", "", "", release{download, "127.0.0.1/storage/v1/b/vpc.zip", ".", "#17"}, true},
 		{"s3::https://127.0.0.1/b/vpc-1.2.zip//a", "", "", release{download, "127.0.0.1/b/vpc-1.2.zip", "a", ""}, true},
 	} {
 		got, err := parse(test.source, test.constraint)
@@ -53,6 +54,21 @@ func TestOnlyTheFileOfADownloadPinsIt(t *testing.T) {
 	} {
 		if got, err := parse(source, ""); err != nil || got.looksPinned() != want {
 			t.Errorf("%s: pinned %t, %v", source, got.looksPinned(), err)
+		}
+	}
+}
+
+func TestOnlyAHashMakesADownloadImmutable(t *testing.T) {
+	hash := strings.Repeat("0a", 32)
+	for source, want := range map[string]bool{
+		"https://127.0.0.1/vpc-1.2.0.zip":                                   false,
+		"https://127.0.0.1/vpc.zip?checksum=sha256:" + hash:                 true,
+		"https://127.0.0.1/vpc.zip?checksum=file:https://127.0.0.1/" + hash: false,
+		"oci://127.0.0.1/vpc?tag=1.2.0":                                     false,
+		"oci://127.0.0.1/vpc?digest=sha256:" + hash:                         true,
+	} {
+		if got, err := parse(source, ""); err != nil || got.isImmutable() != want {
+			t.Errorf("%s: immutable %t, %v", source, got.isImmutable(), err)
 		}
 	}
 }

@@ -32,12 +32,12 @@ type store struct {
 // fetched is the outcome of the one attempt that a release gets.
 type fetched struct {
 	graph.Package
-	version  string
-	floating bool
-	err      error
+	version               string
+	floating, unconfirmed bool
+	err                   error
 }
 
-// key names a pinned release in the cache. A clone serves all of its folders.
+// key names an immutable release in the cache. A clone serves all of its folders.
 func (r request) key() []string {
 	if r.kind == gitRepository && !r.sshKey {
 		return []string{r.pkg, r.version}
@@ -56,7 +56,7 @@ func (s *store) fetch(ctx context.Context, r request, kind engine.Kind, roots []
 		tree = private{tree}
 	}
 	shared, _ := s.trees.LoadOrStore(pkg.top, tree)
-	found := fetched{version: pkg.Version, floating: pkg.floating}
+	found := fetched{version: pkg.Version, floating: pkg.floating, unconfirmed: pkg.unconfirmed}
 	found.Package = graph.Package{Tree: shared.(source.Tree), Dir: cmp.Or(pkg.Dir, r.subdir), Name: r.folder(pkg.Version)}
 	if err := s.loads(source.Under(found.Name, found.Tree), path.Join(found.Name, found.Dir), kind, map[string]bool{}); err != nil {
 		found.err = fmt.Errorf("%s does not load: %w", r, err)
@@ -64,21 +64,51 @@ func (s *store) fetch(ctx context.Context, r request, kind engine.Kind, roots []
 	return found
 }
 
+// find asks the source of any release that can change. An earlier copy serves
+// only where that cannot be done.
 func (s *store) find(ctx context.Context, r request, kind engine.Kind, roots []string) (copyOnDisk, error) {
 	if r.onDisk() {
 		return s.fromGit(ctx, r, r.url, true)
 	}
-	if pkg, found := s.cache.get(r.key()...); found {
-		if r.kind == gitRepository { // a commit may have been cached as the tip of a branch
+	if pkg, found := s.cache.get(r.key()...); found && r.isImmutable() {
+		if r.kind == gitRepository {
 			pkg.Version = r.version
 		}
 		return pkg, nil
 	}
+	// This also caches an installed clone's commit, which the repository then need not send.
+	earlier, isInstalled := s.installedIn(ctx, r, roots)
+	if isInstalled && (r.isImmutable() || r.kind == registry) { // init keeps what meets a range
+		return earlier, nil
+	}
+	pkg, err := s.download(ctx, r, kind)
+	if err == nil || r.kind == gitRepository && !r.sshKey && !isUnreachable(err) {
+		return pkg, err
+	}
+	if cached, found := s.cache.lastAtTag(r.pkg, r.version); found && r.kind == gitRepository {
+		earlier = cached
+		earlier.Version = r.version
+	} else if !isInstalled {
+		return pkg, err
+	}
+	earlier.unconfirmed = true
+	return earlier, nil
+}
+
+func isUnreachable(err error) bool {
+	return errors.Is(err, errOffline) || errors.Is(err, errStalled) || errors.As(err, new(unreachableError))
+}
+
+func (s *store) installedIn(ctx context.Context, r request, roots []string) (copyOnDisk, bool) {
 	for _, root := range roots {
 		if pkg, found := s.installed(ctx, r, root); found {
-			return pkg, nil
+			return pkg, true
 		}
 	}
+	return copyOnDisk{}, false
+}
+
+func (s *store) download(ctx context.Context, r request, kind engine.Kind) (pkg copyOnDisk, err error) {
 	if s.Offline {
 		return copyOnDisk{}, errOffline
 	}
@@ -89,19 +119,16 @@ func (s *store) find(ctx context.Context, r request, kind engine.Kind, roots []s
 	if _, silent := s.silent.Load(host); silent {
 		return copyOnDisk{}, errStalled
 	}
-	pkg, err := s.download(ctx, r, kind)
+	s.Progress("downloading %s", r)
+	if r.kind == gitRepository && !r.sshKey {
+		pkg, err = s.fromGit(ctx, r, r.url, false)
+	} else {
+		pkg, err = s.fromEngine(ctx, r, kind)
+	}
 	if errors.Is(err, errStalled) {
 		s.silent.Store(host, true)
 	}
 	return pkg, err
-}
-
-func (s *store) download(ctx context.Context, r request, kind engine.Kind) (copyOnDisk, error) {
-	s.Progress("downloading %s", r)
-	if r.kind == gitRepository && !r.sshKey {
-		return s.fromGit(ctx, r, r.url, false)
-	}
-	return s.fromEngine(ctx, r, kind)
 }
 
 // loads checks a module and those that it calls within its package. One that is

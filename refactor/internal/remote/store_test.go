@@ -58,7 +58,7 @@ func repository(t *testing.T, dir string) string {
 	return dir
 }
 
-// expect fetches a module, and looks for want in its main.tf, followed by "floating" if it is, or in the error.
+// expect fetches a module, and looks for want in its main.tf, followed by "floating" or "unconfirmed" if it is, or in the error.
 func expect(t *testing.T, s *store, kind engine.Kind, source, constraint, want string, roots ...string) {
 	t.Helper()
 	r, err := parse(source, constraint)
@@ -74,6 +74,9 @@ func expect(t *testing.T, s *store, kind engine.Kind, source, constraint, want s
 	got := string(text)
 	if found.floating {
 		got += " floating"
+	}
+	if found.unconfirmed {
+		got += " unconfirmed"
 	}
 	if err != nil || got != want {
 		t.Errorf("%s %s: %q, %v, want %q", source, constraint, got, err, want)
@@ -124,7 +127,7 @@ func TestRepositoryOnTheNetwork(t *testing.T) {
 	expect(t, s, engine.Either, source+"v1", "", "# v1")
 	expect(t, s, engine.Either, source+"main", "", "# v2 floating")
 	s.Offline = true
-	expect(t, s, engine.Either, source+"v1", "", "# v1")
+	expect(t, s, engine.Either, source+"v1", "", "# v1 unconfirmed")
 	expect(t, s, engine.Either, source+"v2", "", errOffline.Error())
 	expect(t, s, engine.Either, source+"main", "", errOffline.Error())
 	must(t, filepath.WalkDir(s.cache.dir, func(name string, _ fs.DirEntry, err error) error {
@@ -145,7 +148,7 @@ func TestInstalledModules(t *testing.T) {
 		{"Key": "clone", "Source": "` + clone + `v2", "Dir": ".terraform/modules/clone"},
 		{"Key": "packaged", "Source": "` + packaged + `", "Version": "1.2.0", "Dir": ".terraform/modules/packaged/sub"}]}`})
 	for _, test := range [][3]string{
-		{clone + "v2", "", "# v2"}, {clone + "v1", "", "# v1"}, {clone + "main", "", errOffline.Error()},
+		{clone + "v2", "", "# v2 unconfirmed"}, {clone + "v1", "", "# v1 unconfirmed"}, {clone + "main", "", errOffline.Error()},
 		{packaged, "1.2.0", "# 1.2.0"}, {packaged, "~> 1.0", "# 1.2.0 floating"}, {packaged, "1.3.0", errOffline.Error()}, {packaged, "~> 2.0", errOffline.Error()},
 	} {
 		expect(t, s, engine.Either, test[0], test[1], test[2], root)
@@ -210,7 +213,7 @@ func TestRegistryAndArchives(t *testing.T) {
 			before := requests.Load()
 			expect(t, s, kind, module, "1.1.0", "# 1.1.0")
 			s.Offline = true
-			expect(t, s, kind, archives+"3.0.0.zip//modules/a", "", "# 3.0.0")
+			expect(t, s, kind, archives+"3.0.0.zip//modules/a", "", errOffline.Error()) // its name does not stop it from changing
 			expect(t, s, kind, archives+"latest.zip//modules/a", "", errOffline.Error())
 			expect(t, s, kind, module, "~> 1.0", errOffline.Error())
 			if requests.Load() != before {

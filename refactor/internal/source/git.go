@@ -6,12 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
-	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/tfshift/tfshift/refactor/internal/gitenv"
+	"github.com/tfshift/tfshift/refactor/internal/parallel"
 )
 
 // git runs commands that only read the work tree whose top is dir.
@@ -20,13 +19,6 @@ type git struct {
 	dir string
 	// gitDir, if set, is another repository from which to read objects.
 	gitDir string
-}
-
-// repositoryVariables are set for git's hooks, and would send a command meant
-// for one repository, such as a submodule, to another.
-var repositoryVariables = []string{
-	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX",
-	"GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
 }
 
 var errNoGit = errors.New("git is not on PATH; install it, or name the old tree with --old DIR")
@@ -38,14 +30,24 @@ func (g git) run(args ...string) (string, error) {
 
 // runAll runs commands side by side. A nil command has no output.
 func (g git) runAll(commands ...[]string) ([]string, error) {
-	out := make([]string, len(commands))
-	var group errgroup.Group
-	for i, args := range commands {
-		if args != nil {
-			group.Go(func() (err error) { out[i], err = g.run(args...); return err })
-		}
+	type result struct {
+		out string
+		err error
 	}
-	return out, group.Wait()
+	results := parallel.MapOn(len(commands), commands, func(args []string) (r result) {
+		if args != nil {
+			r.out, r.err = g.run(args...)
+		}
+		return r
+	})
+	outs := make([]string, len(results))
+	for i, r := range results {
+		if r.err != nil {
+			return nil, r.err
+		}
+		outs[i] = r.out
+	}
+	return outs, nil
 }
 
 func (g git) line(args ...string) (string, error) {
@@ -55,12 +57,9 @@ func (g git) line(args ...string) (string, error) {
 
 // feed runs a command on some input. Output past MaxFileSize is ErrTooLarge.
 func (g git) feed(input string, args ...string) ([]byte, error) {
-	cmd := exec.CommandContext(g.ctx, "git", append([]string{"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull, "-c", "core.safecrlf=false"}, args...)...)
+	cmd := exec.CommandContext(g.ctx, "git", append(gitenv.Args("-c", "core.safecrlf=false"), args...)...)
 	cmd.Dir = g.dir
-	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains(repositoryVariables, name)
-	}), "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1", "GIT_FLUSH=0")
+	cmd.Env = append(gitenv.Environ(cmd.Environ()), "GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=1", "GIT_FLUSH=0")
 	if g.gitDir != "" {
 		cmd.Env = append(cmd.Env, "GIT_DIR="+g.gitDir, "GIT_WORK_TREE=.")
 	}

@@ -1,0 +1,58 @@
+package remote
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/hashicorp/go-version"
+)
+
+var (
+	// numbered matches what holds a version number or a hash.
+	numbered = regexp.MustCompile(`\d\.\d|(^|\W)v\d|[0-9a-f]{7}|#\d|(?i:versionid|version|generation)=`)
+	// checksummed matches a query with a hash that the engine holds the download to.
+	checksummed = regexp.MustCompile(`(^|&)(checksum|digest)=(\w+(:|%3A))?[[:xdigit:]]{32,}(&|$)`)
+	// notTheFile matches the start of a download's address whose digits say nothing
+	// of the file: the version of an API, or a bucket, which often holds an account's number.
+	notTheFile = regexp.MustCompile(`^(www\.googleapis\.com/storage/v\d+/[^/]+|(s3([.-][\w.-]+)?\.amazonaws|storage\.googleapis)\.com/[^/]+|[^/]+(/api/v\d+(/projects/[^/]+)?)?)/`)
+)
+
+// isImmutable reports whether the source can never give other files. Only then may the cache answer for it.
+func (r release) isImmutable() bool {
+	switch r.kind {
+	case registry:
+		return r.looksPinned()
+	case gitRepository:
+		return commitID.MatchString(r.version)
+	}
+	return checksummed.MatchString(r.version)
+}
+
+// looksPinned reports whether the source alone suggests that it always gives the
+// same files. Of a download it is a guess, which decides only whether an old
+// release is opened, and is then listed as an assumption.
+func (r release) looksPinned() bool {
+	switch {
+	case r.kind == registry:
+		_, err := version.NewVersion(r.version)
+		return err == nil
+	case r.kind == gitRepository, r.inOCI():
+		return numbered.MatchString(r.version)
+	}
+	return numbered.MatchString(notTheFile.ReplaceAllString(r.pkg+"/", "") + "?" + r.version)
+}
+
+// moving words what makes a release that is not pinned.
+func (r release) moving() string {
+	switch {
+	case r.kind == download:
+		return "an address with no version in it"
+	case r.kind == registry && r.version == "":
+		return "the newest release"
+	case r.kind == registry:
+		return fmt.Sprintf("the range %q", r.version)
+	case r.version == "":
+		return "the default branch"
+	}
+	return fmt.Sprintf("the branch %q", r.version)
+}
