@@ -55,7 +55,7 @@ func (r Result) Closest(address addr.Instance, isNew bool) []Candidate {
 func (m *matcher) whyNot(old, current *node) string {
 	switch objection := m.patient().objection(old, current); {
 	case old.vetoedWith == current:
-		return "nothing that uses the one uses the other"
+		return "their names, or what uses them, point to different owners"
 	case objection != "":
 		return objection
 	case equal(old, current):

@@ -22,7 +22,7 @@ func (m *matcher) followConsumers(accept func(old, current *node) bool) (found b
 		for _, old := range wave {
 			current := old.choice()
 			mutual := isUnpaired(old) && current != nil && current.choice() == old
-			if mutual && old.vetoedWith != current && accept(old, current) {
+			if mutual && !old.barredFrom(current) && accept(old, current) {
 				m.pair(old, current, SameConsumers)
 				found = true
 			}
@@ -31,7 +31,7 @@ func (m *matcher) followConsumers(accept func(old, current *node) bool) (found b
 	return found
 }
 
-// followTwins pairs equal objects by their consumers. New keys can reorder a
+// followTwins pairs equal objects by their consumers. New keys or elements can reorder a
 // list, so a position in one does not count against what the twins are called.
 func (m *matcher) followTwins(classes []*class) bool {
 	var namesakes nearest
@@ -39,7 +39,7 @@ func (m *matcher) followTwins(classes []*class) bool {
 		switch {
 		case !equal(old, current):
 			return false
-		case old.usedByName(current), !old.keyed() && !current.keyed():
+		case old.usedByName(current), !old.keyed() && !current.keyed() && (old.Element == nil || current.Element == nil):
 			return true
 		case mayBeReordered(old, current):
 			return false

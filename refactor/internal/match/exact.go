@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/tfshift/tfshift/refactor/internal/differ"
+	"github.com/tfshift/tfshift/refactor/internal/provider"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -78,13 +79,15 @@ func (m *matcher) differences(before, after *term.Term) []differ.Part {
 }
 
 // fold widens what counts as equal: a reference stands for the value that it is
-// expected to have, and arguments under ignore_changes are left out.
+// expected to have, and arguments are left out that are under ignore_changes or
+// only spell out the provider's default.
 func (m *matcher) fold() {
 	m.folded = true
 	for _, n := range slices.Concat(m.old.unpaired(), m.new.unpaired()) {
 		if n.side.Fold != nil {
 			n.view = n.side.Fold(n.view)
 		}
+		n.view = withoutDefaults(n.view, m.providers.Type(n.Type))
 		if len(n.Ignored) > 0 && m.traitsOf(n).distinct {
 			kept := n.view.Fields()
 			for _, name := range n.Ignored {
@@ -96,4 +99,19 @@ func (m *matcher) fold() {
 		}
 		n.traits = nil
 	}
+}
+
+// withoutDefaults knows the defaults that the table records for the sake of imports. entry may be nil.
+func withoutDefaults(args *term.Term, entry *provider.Type) *term.Term {
+	if entry == nil || entry.Import == nil {
+		return args
+	}
+	for _, lost := range entry.Import.Lost {
+		if value := args.Get(lost.Argument); value != nil && term.Same(value.Bare(), term.FromValue(lost.Default)) {
+			kept := args.Fields()
+			delete(kept, lost.Argument)
+			args = term.Object(kept)
+		}
+	}
+	return args
 }

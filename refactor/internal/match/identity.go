@@ -77,7 +77,7 @@ func digestOf(n *node, identity map[string]*term.Term) term.Digest {
 func (m *matcher) identical(old, current *node) bool {
 	e := m.wary()
 	switch {
-	case old.vetoedWith == current, m.commonplace(old):
+	case old.barredFrom(current), m.commonplace(old):
 		return false
 	case old.Addr.IsModule() && e.likeness(old, current) < moduleLikeness:
 		return false

@@ -2,8 +2,9 @@
 //
 // A pair needs evidence of identity: equal arguments, the same identifying
 // argument, the same consumers, or the same place in a module that moved. It
-// must be unique both ways, and consumers can veto it. Names and keys only
-// break ties between equals. Whatever falls short of that is returned as a
+// must be unique both ways, and is vetoed where an object with no firm name
+// would pass to another owner. Names and keys only break ties between equals.
+// Whatever falls short of that is returned as a
 // doubt, never as a pair.
 package match
 
@@ -99,7 +100,7 @@ type Reason uint8
 // The reasons.
 const (
 	Twins     Reason = iota // several are equally good
-	Vetoed                  // the arguments are equal, but what uses them is not
+	Vetoed                  // they would be a pair, but seem to have different owners
 	Resembles               // the arguments differ, and nothing shows identity
 )
 
@@ -113,6 +114,8 @@ type matcher struct {
 	// links holds, for each paired old node, the pairs of nodes that it refers to
 	// in step. Those of the outputs are under nil.
 	links map[*node][]link
+	// firmness remembers [matcher.firm] for one run.
+	firmness map[*node]bool
 }
 
 // Match pairs the objects of two sides.
@@ -140,6 +143,7 @@ func (m *matcher) run() {
 		n.view, n.partner, n.votes, n.traits = n.Args, nil, nil, nil
 	}
 	m.folded, m.unread, m.links = false, nil, map[*node][]link{}
+	m.firmness = map[*node]bool{}
 	displaced := m.pin()
 	for m.old.hasUnpaired() && m.new.hasUnpaired() {
 		switch {

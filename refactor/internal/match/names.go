@@ -53,7 +53,7 @@ func surplus(a, b []string) (extra int, contains bool) {
 // unopposed reports whether two objects are compatible, and no short text of one contradicts the other's.
 func (m *matcher) unopposed(old, current *node) bool {
 	e := m.wary()
-	if m.traitsOf(old).anonymous || old.vetoedWith != nil || rekeyed(old, current) || !e.compatible(old, current) {
+	if m.traitsOf(old).anonymous || old.vetoedWith != nil || current.barred || rekeyed(old, current) || !e.compatible(old, current) {
 		return false
 	}
 	sameName := old.blockName() == current.blockName()

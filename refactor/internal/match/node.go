@@ -18,6 +18,8 @@ type node struct {
 	evidence Evidence // of an old node's pair
 	// vetoedWith is the node that this one must not be paired with.
 	vetoedWith *node
+	// barred says that a second pair was vetoed too, so that it gets no other.
+	barred bool
 
 	content  term.Digest // in the current round
 	digested bool
@@ -33,21 +35,22 @@ type side struct {
 	hasher    *term.Hasher
 	// alike counts the objects that have each set of arguments.
 	alike map[term.Digest]int
-	// occupied holds the modules that declare an object.
-	occupied map[addr.Module]bool
+	// declared holds the objects of each module instance.
+	declared map[addr.Module][]*node
 }
 
 func newSide(given Side, isNew bool) *side {
 	size := len(given.Objects)
 	s := &side{
 		Side: given, isNew: isNew, nodes: make([]*node, size), byAddress: make(map[addr.Instance]*node, size),
-		alike: make(map[term.Digest]int, size), occupied: map[addr.Module]bool{},
+		alike: make(map[term.Digest]int, size), declared: map[addr.Module][]*node{},
 	}
 	nodes := make([]node, size)
 	for i := range nodes {
 		n := &nodes[i]
 		n.Object, n.index, n.side = &given.Objects[i], i, s
-		s.nodes[i], s.byAddress[n.Addr], s.occupied[n.Addr.Module] = n, n, true
+		s.nodes[i], s.byAddress[n.Addr] = n, n
+		s.declared[n.Addr.Module] = append(s.declared[n.Addr.Module], n)
 		s.alike[n.Args.Digest()]++
 	}
 	return s
@@ -65,6 +68,16 @@ func (s *side) unpaired() []*node {
 		}
 	}
 	return nodes
+}
+
+// hasMoved reports whether an old node is paired by more than where the existing blocks take it.
+func (n *node) hasMoved() bool {
+	return n.partner != nil && n.evidence != SameAddress && n.evidence != Directed
+}
+
+// barredFrom reports whether a veto rules out a pair.
+func (n *node) barredFrom(current *node) bool {
+	return n.vetoedWith == current || n.barred || current.barred
 }
 
 // hasTwin reports whether another object of the side has the very same arguments.

@@ -128,10 +128,20 @@ func (e examiner) conflicting(old, current *node) string {
 		return ""
 	}
 	for _, part := range e.differences(old.view, current.view) {
-		inList := slices.ContainsFunc(part.Path, func(key addr.Key) bool { return key.Kind() == addr.Count })
-		if !inList && (e.otherObject(part.Old, part.New) || isShortText(part) && namesOwner(old, current, part)) {
+		if e.setsApart(old, current, part) {
 			return part.Path.String()
 		}
 	}
 	return ""
+}
+
+// setsApart reports whether a value that differs shows another parent, place or owner.
+func (e examiner) setsApart(old, current *node, part differ.Part) bool {
+	if placesObject(old, part.Path) && part.Old.Bare().Op() == term.OpString && part.New.Bare().Op() == term.OpString {
+		return true
+	}
+	if slices.ContainsFunc(part.Path, func(key addr.Key) bool { return key.Kind() == addr.Count }) {
+		return false // the members of a list come and go
+	}
+	return e.otherObject(part.Old, part.New) || isShortText(part) && namesOwner(old, current, part)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/term"
+	"github.com/tfshift/tfshift/refactor/internal/words"
 )
 
 // otherOwner reports whether the addresses say that two equal objects belong to
@@ -20,15 +21,18 @@ func (j *jury) otherOwner(old, current *node) bool {
 	if from == to || from.IsRoot() || to.IsRoot() {
 		return false
 	}
-	if j.abandoned == nil {
-		j.abandoned = map[addr.Module]bool{}
-		for _, n := range j.old.nodes {
-			if soFar, seen := j.abandoned[n.Addr.Module]; (soFar || !seen) && j.traitsOf(n).distinct {
-				j.abandoned[n.Addr.Module] = isUnpaired(n)
-			}
-		}
+	return j.isAbandoned(from)
+}
+
+// isAbandoned reports whether an old module has distinct objects, none of which is paired.
+func (j *jury) isAbandoned(module addr.Module) bool {
+	abandoned, known := j.abandoned[module]
+	if !known {
+		distinct := slices.DeleteFunc(slices.Clone(j.old.declared[module]), func(n *node) bool { return !j.traitsOf(n).distinct })
+		abandoned = len(distinct) > 0 && !slices.ContainsFunc(distinct, func(n *node) bool { return n.partner != nil })
+		j.abandoned[module] = abandoned
 	}
-	return j.abandoned[from]
+	return abandoned
 }
 
 // owners returns the strings that an instance was made for: its keys, and its element if that is one.
@@ -58,4 +62,24 @@ func mentions(n *node, names []string) (found bool) {
 		found = found || value.IsPrimitive() && slices.ContainsFunc(names, func(name string) bool { return strings.Contains(value.Text(), name) })
 	})
 	return found
+}
+
+// elementWords returns the words of an element that is a string, or of the attributes that name one.
+func elementWords(n *node) (names []string) {
+	if n.Element == nil {
+		return nil
+	}
+	element := n.Element.Bare()
+	if element.Op() == term.OpString {
+		return words.Split(element.Text())
+	}
+	if !element.IsMapping() {
+		return nil
+	}
+	for i, key := range element.Keys() {
+		if value := element.Args()[i].Bare(); value.Op() == term.OpString && naming.MatchString(key) {
+			names = append(names, words.Split(value.Text())...)
+		}
+	}
+	return names
 }

@@ -6,22 +6,23 @@ import (
 	"github.com/tfshift/tfshift/refactor/addr"
 )
 
+type moduleMove struct{ from, to addr.Module }
+
 // movedModules returns, for each old module instance, the other new ones that
 // its recognisable objects went to.
 func (m *matcher) movedModules() map[addr.Module][]addr.Module {
-	type move struct{ from, to addr.Module }
-	moved, seen := map[addr.Module][]addr.Module{}, map[move]bool{}
+	moved, seen := map[addr.Module][]addr.Module{}, map[moduleMove]bool{}
 	for _, old := range m.old.nodes {
 		if old.partner == nil || old.Addr.IsModule() {
 			continue
 		}
 		from, to := old.Addr.Module, old.partner.Addr.Module
-		if from == to || seen[move{from, to}] || m.traitsOf(old).anonymous && old.evidence == SameArguments {
+		if from == to || seen[moduleMove{from, to}] || m.traitsOf(old).anonymous && old.evidence == SameArguments {
 			continue
 		}
 		// A module that moved took along the modules around it that kept their names.
-		for !seen[move{from, to}] {
-			seen[move{from, to}], moved[from] = true, append(moved[from], to)
+		for !seen[moduleMove{from, to}] {
+			seen[moduleMove{from, to}], moved[from] = true, append(moved[from], to)
 			if from.IsRoot() || to.IsRoot() || from.Last() != to.Last() || from.Parent() == to.Parent() {
 				break
 			}
@@ -49,7 +50,7 @@ func (m *matcher) pairOnlyInstances(before, after []*node) (found bool) {
 	for _, c := range group(before, after, block) {
 		old, current := c.old[0], c.new[0]
 		repeatedAnew := old.At.LastKey().Kind() != current.Addr.LastKey().Kind()
-		if c.unique() && repeatedAnew && old.vetoedWith != current && m.patient().compatible(old, current) {
+		if c.unique() && repeatedAnew && !old.barredFrom(current) && m.patient().compatible(old, current) {
 			m.pair(old, current, SameBlock)
 			found = true
 		}
@@ -106,9 +107,9 @@ func (m *matcher) inStep(from, to addr.Module, before, after []*node, sole bool)
 	if betweenCalls && slices.ContainsFunc(named, func(c *class) bool { return e.conflict(c.old[0], c.new[0]) }) {
 		return nil
 	}
-	if betweenCalls && sole && !m.new.occupied[from] {
+	if betweenCalls && sole && len(m.new.declared[from]) == 0 {
 		// In a module that moved as a whole, an object may be edited as freely as at an address that stays.
-		named = slices.DeleteFunc(named, func(c *class) bool { return c.old[0].vetoedWith == c.new[0] || !e.samePlace(c.old[0], c.new[0]) })
+		named = slices.DeleteFunc(named, func(c *class) bool { return c.old[0].barredFrom(c.new[0]) || !e.samePlace(c.old[0], c.new[0]) })
 	} else {
 		named = m.compatibleOnly(named)
 	}
@@ -122,7 +123,7 @@ func (m *matcher) inStep(from, to addr.Module, before, after []*node, sole bool)
 func (m *matcher) compatibleOnly(classes []*class) []*class {
 	return slices.DeleteFunc(classes, func(c *class) bool {
 		old, current := c.old[0], c.new[0]
-		return !c.unique() || old.vetoedWith == current || rekeyed(old, current) || !m.patient().compatible(old, current)
+		return !c.unique() || old.barredFrom(current) || rekeyed(old, current) || !m.patient().compatible(old, current)
 	})
 }
 

@@ -43,8 +43,7 @@ func (j *jury) nameless(old *node) bool {
 // leftOver reports whether two twins are paired only because the others are
 // taken, and those show that keys repeat names, which here they do not.
 func (j *jury) leftOver(old *node) bool {
-	unsupported := old.evidence == SameArguments || old.evidence == SameConsumers && len(j.supporters[old]) == 0
-	return unsupported && j.nameless(old)
+	return (old.evidence == SameArguments || old.evidence == SameConsumers) && j.nameless(old)
 }
 
 func gainsOrLosesOwner(old *node) bool {

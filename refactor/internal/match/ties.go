@@ -1,8 +1,8 @@
 package match
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -12,6 +12,8 @@ import (
 type tieBreak struct {
 	evidence Evidence
 	key      func(*node) (term.Digest, bool)
+	// position, unless nil, spells keys that must agree too.
+	position func(*node) string
 }
 
 func byText(text func(*node) string) func(*node) (term.Digest, bool) {
@@ -37,7 +39,7 @@ func (m *matcher) breakTies(classes []*class) bool {
 				return true
 			}
 		}
-		if m.pairByTags(among, labels) || m.pairByTags(among, longWords) {
+		if m.pairEach(among, TieByName, byLabels) || m.pairEach(among, TieByName, byWords) || m.pairEach(among, TieByName, byNumbering) {
 			return true
 		}
 	}
@@ -46,7 +48,7 @@ func (m *matcher) breakTies(classes []*class) bool {
 
 func (m *matcher) pairWithin(classes []*class, tie tieBreak) (found bool) {
 	for _, twins := range classes {
-		for _, c := range group(twins.old, twins.new, tie.key) {
+		for _, c := range tie.split(twins) {
 			if c.unique() {
 				m.pair(c.old[0], c.new[0], tie.evidence)
 				found = true
@@ -54,6 +56,33 @@ func (m *matcher) pairWithin(classes []*class, tie tieBreak) (found bool) {
 		}
 	}
 	return found
+}
+
+func (t tieBreak) split(twins *class) []*class {
+	classes := group(twins.old, twins.new, t.key)
+	if t.position == nil {
+		return classes
+	}
+	var finer []*class
+	for _, c := range classes {
+		// Where several blocks are merged or one is split, the indexes start anew.
+		indexesTell := countedBlocks(c.old) == 1 && countedBlocks(c.new) == 1
+		finer = append(finer, group(c.old, c.new, func(n *node) (string, bool) {
+			return t.position(n), indexesTell || n.Addr.LastKey().Kind() != addr.Count
+		})...)
+	}
+	return finer
+}
+
+// countedBlocks returns how many different blocks with count the nodes are instances of.
+func countedBlocks(nodes []*node) int {
+	blocks := map[addr.Instance]bool{}
+	for _, n := range nodes {
+		if n.Addr.LastKey().Kind() == addr.Count {
+			blocks[n.Addr.Static()] = true
+		}
+	}
+	return len(blocks)
 }
 
 func (m *matcher) tieBreaks() []tieBreak {
@@ -68,29 +97,33 @@ func (m *matcher) tieBreaks() []tieBreak {
 		}
 		return n.At.Module.String() + " "
 	}
-	local := func(n *node) string { return n.blockName() + n.Addr.LastKey().String() }
+	ownKey := func(n *node) string { return n.Addr.LastKey().String() }
+	allKeys := func(n *node) string { return fmt.Sprint(explicitKeys(n)) }
+	element := func(n *node) (term.Digest, bool) { return n.hash(n.Element), n.Element != nil }
+	elementOfBlock := func(n *node) (term.Digest, bool) {
+		return term.DigestOf(n.blockName(), n.hash(n.Element)), n.Element != nil
+	}
 	return []tieBreak{
-		{TieByAlias, byText(func(n *node) string { return "." + n.Alias })},
-		{TieByElement, func(n *node) (term.Digest, bool) {
-			return term.DigestOf(n.blockName(), n.hash(n.Element)), n.Element != nil
-		}},
-		{TieByElement, func(n *node) (term.Digest, bool) { return n.hash(n.Element), n.Element != nil }},
-		{SamePlace, byText(func(n *node) string { return home(n) + local(n) })},
-		{TieByGuard, func(n *node) (term.Digest, bool) { return n.hash(n.Exists), true }},
-		{SamePlace, byText(home)},
-		{TieByName, byText(func(n *node) string { return keysOf(n.Addr) + local(n) })},
-		{TieByName, byText(local)},
-		{TieByKey, byText(func(n *node) string { return home(n) + keysOf(n.Addr) })},
-		{TieByKey, byText(func(n *node) string { return keysOf(n.Addr) })},
-		{TieByOrder, func(n *node) (term.Digest, bool) { return n.hash(n.After), n.After != nil }},
+		{TieByAlias, byText(func(n *node) string { return "." + n.Alias }), nil},
+		{TieByElement, elementOfBlock, nil},
+		{TieByElement, element, nil},
+		{SamePlace, byText(func(n *node) string { return home(n) + n.blockName() }), ownKey},
+		{TieByGuard, func(n *node) (term.Digest, bool) { return n.hash(n.Exists), true }, nil},
+		{SamePlace, byText(home), nil},
+		{TieByName, byText(func(n *node) string { return keyNames(n) + " " + n.blockName() }), allKeys},
+		{TieByName, byText((*node).blockName), ownKey},
+		{TieByKey, byText(func(n *node) string { return home(n) + keyNames(n) }), allKeys},
+		{TieByKey, func(n *node) (term.Digest, bool) { return term.DigestOf(keyNames(n)), len(explicitKeys(n)) > 0 }, allKeys},
+		{TieByOrder, func(n *node) (term.Digest, bool) { return n.hash(n.After), n.After != nil }, nil},
 	}
 }
 
-// keysOf spells the keys along an address.
-func keysOf(address addr.Instance) string {
-	var keys strings.Builder
-	for _, key := range address.Keys() {
-		keys.WriteString(key.String())
-	}
-	return keys.String()
+// explicitKeys returns the keys that an address spells out.
+func explicitKeys(n *node) []addr.Key {
+	return slices.DeleteFunc(n.Addr.Keys(), func(key addr.Key) bool { return key == addr.NoKey })
+}
+
+// keyNames spells the for_each keys along an address.
+func keyNames(n *node) string {
+	return fmt.Sprint(slices.DeleteFunc(n.Addr.Keys(), func(key addr.Key) bool { return key.Kind() != addr.ForEach }))
 }

@@ -17,6 +17,8 @@ type traits struct {
 	// complete says that identity is enough to name the object, and declared
 	// that the provider table says so, rather than the usual names of arguments.
 	complete, declared bool
+	// named says that identity is one that no other object can have at the same time.
+	named bool
 	// distinct says that the arguments tell it from others of its type.
 	distinct bool
 	// anonymous says that they say nothing of whose it is, as with a random password.
@@ -27,12 +29,18 @@ var (
 	// naming matches the arguments that usually name an object, for a type that the table lacks.
 	naming = regexp.MustCompile(`^(?i:name|names|display_name|name_prefix|identifier|id|bucket|email|login|user|username|` +
 		`domain|domain_name|fqdn|host|hostname|filename|title|alias|slug|repository|cidr|cidr_block)$`)
+	// scoping matches those that say where it is, within which a name is unique.
+	scoping = regexp.MustCompile(`^(?i:(project|account|tenant|team|org|organization|cluster|zone|vpc|subnet|network)(_id)?|` +
+		`namespace|region|location|availability_zone|env|environment|stage|resource_group_name)$`)
 	// labelling matches those that say whose it is, without having to be unique.
 	labelling = regexp.MustCompile(`^(?i:.*name|.*identifier|description|comment|prefix|.*cidr.*|address.*|url|path|owner)$`)
 )
 
 // triggers are the arguments whose only purpose is to say when an object is another one.
 var triggers = []string{"triggers_replace", "triggers", "keepers"}
+
+// reusable are the naming arguments that any number of objects may share.
+var reusable = []string{"name_prefix", "cidr", "cidr_block"}
 
 func (m *matcher) traitsOf(n *node) *traits {
 	if n.traits == nil {
@@ -45,6 +53,7 @@ func (m *matcher) traitsOf(n *node) *traits {
 func readTraits(n *node, entry *provider.Type) *traits {
 	t := declaredTraits(n, entry)
 	settled, hasContent := t.complete, false
+	t.named = settled
 	differ.Leaves(n.view, func(path differ.Path, value *term.Term) {
 		if value.Known() && value.Op() != term.OpString || value.Has(term.Volatile) {
 			return
@@ -58,6 +67,7 @@ func readTraits(n *node, entry *provider.Type) *traits {
 		}
 		if !t.declared && (isName || isOwnTrigger) {
 			t.complete = true
+			t.named = t.named || !slices.Contains(reusable, path.Name()) && path.Argument() != "keepers"
 		}
 	})
 	t.distinct = t.distinct || t.complete
@@ -93,6 +103,12 @@ func namesObject(n *node, path differ.Path) bool {
 		return naming.MatchString(path.Name())
 	}
 	return path.Argument() == "metadata" && path.Name() == "name"
+}
+
+// placesObject reports whether a part of the arguments says, by convention, where the object is.
+func placesObject(n *node, path differ.Path) bool {
+	nested := len(path) == 2 && n.Type == "terraform_data" && path.Argument() == "input" || path.Argument() == "metadata" && len(path) <= 3
+	return (len(path) == 1 || nested) && scoping.MatchString(path.Name())
 }
 
 // follow returns the argument at a dotted path, through single nested blocks, or nil.

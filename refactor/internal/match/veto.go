@@ -8,27 +8,40 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
-// veto rules out the pairs that rest on equal arguments alone, where those say
-// little and what uses the objects disagrees: a leaver's random_password
-// equals a joiner's. It reports whether there were any.
+// veto rules out the pairs whose arguments say too little, where what is around
+// them disagrees: a leaver's random_password equals a joiner's. It reports whether there were any.
 func (m *matcher) veto() (found bool) {
-	suspects := slices.DeleteFunc(slices.Clone(m.old.nodes), func(old *node) bool { return !m.suspect(old) })
-	if len(suspects) == 0 {
+	tried := slices.DeleteFunc(slices.Clone(m.old.nodes), func(old *node) bool { return !m.questionable(old) })
+	if len(tried) == 0 {
 		return false
 	}
 	j := m.newJury()
-	for _, old := range suspects {
-		if j.rule(old) == vetoed && old.vetoedWith == nil {
-			old.vetoedWith, old.partner.vetoedWith = old.partner, old
+	for _, old := range tried {
+		if j.rule(old) == vetoed {
+			old.veto()
+			old.partner.veto()
 			found = true
 		}
 	}
 	return found
 }
 
+func (n *node) veto() {
+	if n.vetoedWith == nil {
+		n.vetoedWith = n.partner
+	} else {
+		n.barred = true
+	}
+}
+
+// questionable reports whether an old object has moved, and has no firm name that would show where to.
+func (m *matcher) questionable(old *node) bool {
+	return old.hasMoved() && !m.firm(old) || m.suspect(old)
+}
+
 // suspect reports whether an old object has moved, and its arguments do not say whose it is.
 func (m *matcher) suspect(old *node) bool {
-	if old.partner == nil || old.evidence == SameAddress || old.evidence == Directed {
+	if !old.hasMoved() {
 		return false
 	}
 	// Keepers say when a generated value is made again, and may be the same for everyone's.
@@ -47,24 +60,43 @@ const (
 // jury rules on the pairs of one run.
 type jury struct {
 	*matcher
+	reader
 	consumers map[*node][]*node
+	// outputs holds the values of the outputs that refer to each object.
+	outputs map[*node][]*term.Term
 	// supporters holds the paired consumers that refer to both ends of a pair; nil stands for the outputs.
 	supporters map[*node][]*node
+	// witnesses holds those of them that do so by name, and not within a list.
+	witnesses map[*node][]*node
+	// firmMoves holds the ways between modules that firmly named objects have gone.
+	firmMoves map[moduleMove]bool
 	// exported holds the objects behind an output that only one side has.
 	exported map[*node]bool
 	// named holds the arguments of the old twins of which one trades a name for the same key.
 	named map[term.Digest]bool
 	// owned holds the old blocks of which an instance keeps its owner.
 	owned map[addr.Instance]bool
-	// abandoned is true for an old module that has distinct objects, none of which is paired.
+
 	abandoned map[addr.Module]bool
 	rulings   map[*node]ruling
+	// variants counts the outlines among the instances of each old block, once that is needed.
+	variants map[addr.Instance]map[term.Digest]int
+	outline  func(*node) term.Digest
 }
 
 func (m *matcher) newJury() *jury {
 	m.readVotes()
 	m.rehash()
-	j := &jury{matcher: m, consumers: map[*node][]*node{}, supporters: map[*node][]*node{}, exported: map[*node]bool{}, rulings: map[*node]ruling{}}
+	j := &jury{
+		matcher: m, reader: newReader(), consumers: map[*node][]*node{}, outputs: map[*node][]*term.Term{},
+		supporters: map[*node][]*node{}, witnesses: map[*node][]*node{}, firmMoves: map[moduleMove]bool{},
+		exported: map[*node]bool{}, abandoned: map[addr.Module]bool{}, rulings: map[*node]ruling{},
+	}
+	for _, old := range m.old.nodes {
+		if old.partner != nil && old.Addr.Module != old.partner.Addr.Module && (old.evidence == Directed || m.firm(old)) {
+			j.firmMoves[moduleMove{old.Addr.Module, old.partner.Addr.Module}] = true
+		}
+	}
 	j.readKeys()
 	j.readUses(m.old, m.new)
 	j.readUses(m.new, m.old)
@@ -79,10 +111,9 @@ func (j *jury) readUses(s, other *side) {
 		}
 	}
 	for name, value := range s.Outputs {
-		if other.Outputs[name] == nil {
-			for _, used := range s.referredTo(value) {
-				j.exported[used] = true
-			}
+		for _, used := range s.referredTo(value) {
+			j.outputs[used] = append(j.outputs[used], value)
+			j.exported[used] = j.exported[used] || other.Outputs[name] == nil
 		}
 	}
 }
@@ -93,8 +124,12 @@ func (j *jury) readSupport() {
 			continue
 		}
 		for _, l := range links {
-			if l.old.partner == l.new && !j.succeeded(l) {
-				j.supporters[l.old] = append(j.supporters[l.old], consumer)
+			if l.old.partner != l.new || j.succeeded(l) {
+				continue
+			}
+			j.supporters[l.old] = append(j.supporters[l.old], consumer)
+			if !l.listed && !l.member {
+				j.witnesses[l.old] = append(j.witnesses[l.old], consumer)
 			}
 		}
 	}
@@ -110,7 +145,7 @@ func (j *jury) renamed(old *node) bool {
 }
 
 func (j *jury) rule(old *node) ruling {
-	if !j.suspect(old) {
+	if !j.questionable(old) {
 		return upheld
 	}
 	if j.rulings[old] == 0 {
@@ -121,6 +156,12 @@ func (j *jury) rule(old *node) ruling {
 }
 
 func (j *jury) deliberate(old, current *node) ruling {
+	switch {
+	case j.changesHands(old):
+		return vetoed
+	case !j.suspect(old):
+		return upheld
+	}
 	supporting, byOutput := map[*node]bool{}, false
 	for _, consumer := range j.supporters[old] {
 		switch {
@@ -129,6 +170,11 @@ func (j *jury) deliberate(old, current *node) ruling {
 		case j.rule(consumer) == upheld:
 			return upheld
 		case j.rule(consumer) == tolerated:
+			supporting[consumer], supporting[consumer.partner] = true, true
+		}
+	}
+	if j.keepsOwner(old) { // its place in a list may shift as others come and go
+		for _, consumer := range j.sharedConsumers(old, current) {
 			supporting[consumer], supporting[consumer.partner] = true, true
 		}
 	}
@@ -152,7 +198,7 @@ func (j *jury) deliberate(old, current *node) ruling {
 func (j *jury) partWays(old, current *node, strays int) bool {
 	anonymous := j.traitsOf(old).anonymous
 	switch {
-	case slices.Contains([]Evidence{TieByElement, TieByName, TieByKey}, old.evidence) && j.shareConsumer(old, current):
+	case slices.Contains([]Evidence{TieByElement, TieByName, TieByKey}, old.evidence) && len(j.sharedConsumers(old, current)) > 0:
 		return false // new keys have reordered the consumer's list
 	case old.evidence == SamePlace, old.evidence == TieByElement:
 		return anonymous && strays == 2
@@ -164,13 +210,13 @@ func (j *jury) partWays(old, current *node, strays int) bool {
 	return !j.followsMover(old) && j.otherOwner(old, current) || j.leftOver(old)
 }
 
-// shareConsumer reports whether one paired object uses both, at whatever place.
-func (j *jury) shareConsumer(old, current *node) bool {
+// sharedConsumers returns the surely paired objects that use both, at whatever place.
+func (j *jury) sharedConsumers(old, current *node) []*node {
 	users := make(map[*node]bool, len(j.consumers[current]))
 	for _, consumer := range j.consumers[current] {
 		users[consumer] = true
 	}
-	return slices.ContainsFunc(j.consumers[old], func(consumer *node) bool { return users[consumer.partner] && !j.suspect(consumer) })
+	return slices.DeleteFunc(slices.Clone(j.consumers[old]), func(consumer *node) bool { return !users[consumer.partner] || j.suspect(consumer) })
 }
 
 // followsMover reports whether an object alone refers, as it does, to one that has

@@ -32,7 +32,7 @@ func doubtFindings(s *scenario.Scenario, pairing *Pairing) []report.Finding {
 			finding.Rule, finding.Message = report.AmbiguousMove, "has twins, and nothing says which of them became "+strings.Join(names, " or ")
 			finding.Help = "Write the block for the right one, and run patch again to settle the rest."
 		case match.Vetoed:
-			finding.Message = "equals " + names[0] + ", but nothing that uses the one uses the other, so they may have different owners"
+			finding.Message = "is like " + names[0] + ", but their names, or what uses them, point to different owners"
 		case match.Resembles:
 			finding.Message = "resembles " + strings.Join(names, " and ") + ", but nothing shows that it is the same object"
 		}
