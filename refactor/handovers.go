@@ -79,7 +79,8 @@ func (c *comparison) judgeHandovers(_ context.Context, verdicts []*verdict) (err
 	prove.Settle(parties)
 	for i, s := range judged {
 		for _, finding := range parties[i].Findings {
-			if finding.Deployments = []string{s.Name}; s.New != nil {
+			finding.Deployments = []string{s.Name}
+			if s.New != nil {
 				finding.Position.File = s.New.Origin(finding.Position.File)
 			}
 			c.result.Findings = append(c.result.Findings, finding)

@@ -68,8 +68,9 @@ func (e examiner) findID(h *handover) {
 		return
 	}
 	old := e.oldForm(h)
-	if h.id = old.StateID(); h.id != nil {
-		if h.recorded = true; !old.Entry().Import.OnlyID {
+	if id := old.StateID(); id != nil {
+		h.id, h.recorded = id, true
+		if !old.Entry().Import.OnlyID {
 			h.identity = old.ResourceIdentity()
 		}
 		return
@@ -84,11 +85,14 @@ func (e examiner) findHalves(h *handover) {
 	here := e.blocksOf(h.to)
 	existing, imported := here.imports.Of(h.new.Addr)
 	h.imported = imported
-	if h.forgotten = h.argument != "" || h.from.After == nil; !h.forgotten {
-		disposal, block := e.blocksOf(h.from).removals.Disposal(h.from.landings[h.old.Addr].At)
-		if h.forgotten = disposal == config.Forget; block != nil && !h.forgotten {
-			h.refuse("its removed block does not say to keep it", "Give that block lifecycle { destroy = false }, and run patch again.")
-		}
+	if h.argument != "" || h.from.After == nil {
+		h.forgotten = true // there is nothing to forget, or no root to say so
+		return
+	}
+	disposal, block := e.blocksOf(h.from).removals.Disposal(h.at())
+	h.forgotten = disposal == config.Forget
+	if block != nil && !h.forgotten {
+		h.refuse("its removed block does not say to keep it", "Give that block lifecycle { destroy = false }, and run patch again.")
 	}
 	if existing.ID != nil && h.id != nil && !h.forgotten {
 		if id := here.resolver.Resolve(existing.ID); id.IsPrimitive() && h.id.IsPrimitive() && id.Text() != h.id.Text() {
@@ -106,16 +110,16 @@ func (e examiner) checkReach(h *handover) {
 		h.refuse("one of the two is outside what this run may edit", "Run patch on a folder that holds both, for all environments.")
 	case !h.old.Addr.Known() || !h.new.Addr.Known() || h.old.Exists != term.True || h.new.Exists != term.True:
 		h.refuse("its instances are not known, and each needs an import of its own", "Give the inputs with --var or --var-file.")
-	case !h.imported && !h.to.After.Root.Target.Supports(engine.Import):
+	case !h.imported && !h.to.supports(engine.Import):
 		h.refuse("the engine there is too old for import blocks", "Allow Terraform 1.5 or later. "+byHand)
 	case generated(h.to.After) || !h.forgotten && generated(h.from.After):
 		h.refuse("CDKTF writes one of the folders", "Make the change in the program that generates it.")
 	case h.forgotten:
 	case landing.Uncertain || landing.BlockedBy != nil || e.blocksOf(h.from).declared.Declares(landing.At, false) != moves.Absent:
 		h.refuse("its old address may still be in use", "Give the inputs with --var or --var-file, and settle the moved blocks first.")
-	case !h.from.After.Root.Target.Supports(engine.Removed):
+	case !h.from.supports(engine.Removed):
 		h.refuse("the engine is too old for removed blocks", "Allow release 1.7 or later. "+byHand)
-	case !h.from.After.Root.Target.Supports(engine.RemovedLifecycle) && h.from.After.Root.Target.Kind != engine.OpenTofu:
+	case !h.from.supports(engine.RemovedLifecycle) && h.from.After.Root.Target.Kind != engine.OpenTofu:
 		h.refuse("no removed block forgets on both Terraform and OpenTofu before 1.10", "Name the engine with --engine.")
 	case transfer.LostProvider(h.old, h.from.After):
 		h.refuse("it cannot be forgotten without its provider configuration, which the change deletes", "Keep that provider block until the handover is applied.")
@@ -153,50 +157,5 @@ func (e examiner) checkImport(h *handover) {
 		h.refuse("its state holds no ID that "+object.Type+" can import", "Look the ID up at the provider, and write both blocks yourself.")
 	case h.id == nil:
 		h.needState()
-	}
-}
-
-// refuseDependents refuses the imports that read something which is created
-// anew, since the plan would change them straight away.
-func (p *planner) refuseDependents() {
-	resolvers := map[*root]*transfer.Resolver{}
-	dependents := map[*graph.Instance][]*handover{}
-	var lost []*graph.Instance
-	for _, h := range p.active() {
-		if resolvers[h.to] == nil {
-			resolvers[h.to] = transfer.NewResolver(p.providers, h.to.After, noRecords, nil)
-		}
-		needs := []*term.Term{resolvers[h.to].Resolve(h.new.Args)}
-		for _, name := range resolvers[h.to].Object(h.new).Entry().Identity { // a parent is needed even where its name is known
-			if value := h.new.Args.Get(name); value != nil {
-				needs = append(needs, value)
-			}
-		}
-		term.Walk(term.Tuple(needs...), term.Refers, func(t *term.Term) bool {
-			if t.Op() == term.OpRef && !h.imported {
-				key := h.to.After.Instance(t.Target().Addr)
-				dependents[key] = append(dependents[key], h)
-			}
-			return true
-		})
-	}
-	written := map[*graph.Instance]bool{}
-	for _, h := range p.active() {
-		written[h.new] = true
-	}
-	for _, r := range p.roots {
-		for _, arrival := range r.arrivals {
-			if !written[arrival] {
-				lost = append(lost, arrival)
-			}
-		}
-	}
-	for ; len(lost) > 0; lost = lost[1:] {
-		for _, h := range dependents[lost[0]] {
-			if h.refusal == nil {
-				h.refuse("it reads "+lost[0].Addr.String()+", which would be created anew", "Settle that one first.")
-				lost = append(lost, h.new)
-			}
-		}
 	}
 }

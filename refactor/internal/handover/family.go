@@ -17,7 +17,7 @@ import (
 // block whose keys come from inputs, and its target; or "" if there is none.
 func (w *importer) family(handovers []*handover) (text, to string) {
 	first := handovers[0]
-	if w.generic == nil || w.generic.Private || !first.to.After.Root.Target.Supports(transfer.ImportForEach) {
+	if w.generic == nil || w.generic.Private || !first.to.supports(transfer.ImportForEach) {
 		return "", ""
 	}
 	family := w.families[first.new.Addr.Static()]

@@ -1,14 +1,11 @@
 package handover
 
 import (
-	"cmp"
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
-	"github.com/tfshift/tfshift/refactor/internal/shell"
 	"github.com/tfshift/tfshift/refactor/internal/transfer"
 	"github.com/tfshift/tfshift/refactor/report"
 )
@@ -29,7 +26,8 @@ func (h *handover) decline(rule *report.Rule, reason, help string) {
 		return
 	}
 	finding := h.finding(rule, "becomes "+h.target(h.new)+", but "+reason)
-	if finding.Help = help; h.argument != "" {
+	finding.Help = help
+	if h.argument != "" {
 		finding.Message = "has an argument " + h.argument + " that " + finding.Message
 	}
 	h.refusal = &finding
@@ -57,7 +55,7 @@ func (h *handover) snippet() string {
 		return ""
 	}
 	text := "# in " + h.to.New.Home + "\n" + importBlock(h.new.Addr.String(), "id", `"" # fill in`, "")
-	if at := h.from.landings[h.old.Addr].At; h.argument == "" && h.from.After != nil {
+	if at := h.at(); h.argument == "" && h.from.After != nil {
 		text += "\n# in " + h.from.New.Home + "\n"
 		if h.from.After.DeclaresStatic(at) {
 			return text + "# Run patch again for the blocks that forget one instance.\n"
@@ -70,16 +68,16 @@ func (h *handover) snippet() string {
 // reportDoubts words the candidates of each leaver that is left without a pair.
 func (p *planner) reportDoubts(doubts []doubt) {
 	told := map[*graph.Instance]bool{}
-	imported := map[*root]map[string]bool{}
+	imported := map[*root]map[addr.Instance]bool{}
 	for _, d := range doubts {
 		if imported[d.to] == nil {
-			imported[d.to] = map[string]bool{}
+			imported[d.to] = map[addr.Instance]bool{}
 			for _, i := range transfer.Imports(d.to.After) {
-				imported[d.to][i.To.String()] = true
+				imported[d.to][i.To] = true
 			}
 		}
 		// A person who has written the import has made the choice, and the prover judges it.
-		d.candidates = slices.DeleteFunc(d.candidates, func(candidate *graph.Instance) bool { return imported[d.to][candidate.Addr.String()] })
+		d.candidates = slices.DeleteFunc(d.candidates, func(candidate *graph.Instance) bool { return imported[d.to][candidate.Addr] })
 		if told[d.old] || len(d.candidates) == 0 || !d.from.Judged {
 			continue
 		}
@@ -115,38 +113,4 @@ func (p *planner) explain() {
 			p.Findings = append(p.Findings, *h.refusal)
 		}
 	}
-}
-
-// commands returns the shell commands that make the patch with the states of some roots.
-func (p *planner) commands(roots []*root) string {
-	var text, flags strings.Builder
-	text.WriteString("states=$(mktemp -d)\n")
-	for i, r := range roots {
-		file, dir := fmt.Sprintf(`"$states/%d.json"`, i+1), quote(p.Path(r.oldHome()))
-		switch target := r.Before.Root; {
-		case len(cmp.Or(r.Old, r.New).UnitFiles) > 0:
-			fmt.Fprintf(&text, "terragrunt --working-dir %s state pull > %s", dir, file)
-		case target.Workspace != "" && target.Workspace != "default":
-			fmt.Fprintf(&text, "TF_WORKSPACE=%s %s -chdir=%s state pull > %s", quote(target.Workspace), target.Target.Kind, dir, file)
-		default:
-			fmt.Fprintf(&text, "%s -chdir=%s state pull > %s", target.Target.Kind, dir, file)
-		}
-		if r.After == nil {
-			text.WriteString(" # in a checkout of the old tree")
-		} else if r.Environment != "" {
-			text.WriteString(" # initialised for that environment")
-		}
-		text.WriteString("\n")
-		fmt.Fprintf(&flags, " --state %s=%s", quote(r.Name), file)
-	}
-	return text.String() + "tfshift patch" + flags.String() + "\nrm -r \"$states\"\n"
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:-]+$`)
-
-func quote(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return shell.Quote(word)
 }

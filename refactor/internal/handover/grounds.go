@@ -1,6 +1,7 @@
 package handover
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -9,7 +10,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/match"
 	"github.com/tfshift/tfshift/refactor/internal/term"
-	"github.com/tfshift/tfshift/refactor/internal/transfer"
+	"github.com/tfshift/tfshift/refactor/internal/words"
 )
 
 // weigher asks more of a pair than a move within one state needs. One team's
@@ -78,8 +79,12 @@ func (w *weigher) objection(pair match.Pair) string {
 // shifted reports whether the tail of a count leaves, so that equal indexes are a coincidence.
 func (w *weigher) shifted(pair match.Pair) bool {
 	old := w.before.instances[pair.Old].Addr
-	return old.Key.Kind() == addr.Count && w.twins[w.classOf(pair.Old)] > 1 && w.from.After != nil && !w.from.pending(old.WithKey(addr.IntKey(0))) &&
-		w.from.leaving[old.WithKey(addr.IntKey(0))] == nil && pair.Evidence != match.TieByElement && pair.Evidence != match.SameConsumers
+	if old.Key.Kind() != addr.Count || w.twins[w.classOf(pair.Old)] < 2 || w.from.After == nil {
+		return false
+	}
+	first := old.WithKey(addr.IntKey(0))
+	firstStays := !w.from.pending(first) && w.from.leaving[first] == nil
+	return firstStays && pair.Evidence != match.TieByElement && pair.Evidence != match.SameConsumers
 }
 
 // telling matches the arguments whose text says whose an object is.
@@ -88,7 +93,7 @@ var telling = regexp.MustCompile(`(?i)name$|prefix$|^seed$|^description$|^commen
 // speaksForItself reports whether a pair has grounds that no other pair lends it.
 func (w *weigher) speaksForItself(pair match.Pair) bool {
 	object := w.after.objects[pair.New]
-	grounded := object.Identity() != nil || pair.Evidence == tieByFolder || !pair.Edited && w.likeness(pair) > 0
+	grounded := object.Identity() != nil || pair.Evidence == tieByFolder || !pair.Edited && w.likeness(pair) != unlike
 	differ.Leaves(object.Args, func(at differ.Path, value *term.Term) {
 		says := value.Op() == term.OpString && (telling.MatchString(at.Name()) || telling.MatchString(at.Argument()))
 		grounded = grounded || !pair.Edited && says
@@ -96,19 +101,33 @@ func (w *weigher) speaksForItself(pair match.Pair) bool {
 	return grounded
 }
 
-// likeness is 3 for one address, 2 for one label and key, 1 for a shared word, and else 0.
-func (w *weigher) likeness(pair match.Pair) int {
+// A likeness says how much two addresses have in common.
+type likeness int
+
+const (
+	unlike likeness = iota
+	sharedWord
+	sameLabel // and key
+	sameAddress
+	// ownState is a change of type within one state, which goes before any name.
+	ownState
+)
+
+// fillers are the labels that say nothing of an object.
+var fillers = []string{"this", "main", "default"}
+
+func (w *weigher) likeness(pair match.Pair) likeness {
 	old, current := w.before.instances[pair.Old].Addr, w.after.instances[pair.New].Addr
-	words := wordsOf(current)
+	newWords := words.Of(current, fillers)
 	switch {
 	case old == current:
-		return 3
-	case old.Resource.Name == current.Resource.Name && old.Key == current.Key && !commonLabel(old.Resource.Name):
-		return 2
-	case slices.ContainsFunc(wordsOf(old), func(word string) bool { return slices.Contains(words, word) }):
-		return 1
+		return sameAddress
+	case old.Resource.Name == current.Resource.Name && old.Key == current.Key && !slices.Contains(fillers, old.Resource.Name):
+		return sameLabel
+	case slices.ContainsFunc(words.Of(old, fillers), func(word string) bool { return slices.Contains(newWords, word) }):
+		return sharedWord
 	}
-	return 0
+	return unlike
 }
 
 const tieByFolder match.Evidence = "same arguments, and named after the folder"
@@ -120,8 +139,8 @@ func (w *weigher) namedAfterFolder(doubt match.Doubt) (pairs []match.Pair) {
 		return nil
 	}
 	names := func(address addr.Instance, home string) bool {
-		folder, words := transfer.Words(path.Base(home)), wordsOf(address)
-		return len(folder) > 0 && !slices.ContainsFunc(folder, func(word string) bool { return !slices.Contains(words, word) })
+		folder := words.Split(path.Base(home))
+		return len(folder) > 0 && hasAll(words.Of(address, fillers), folder)
 	}
 	old, source, destination := w.before.instances[doubt.Old].Addr, w.from.oldHome(), w.to.New.Home
 	for _, i := range doubt.Candidates {
@@ -135,21 +154,23 @@ func (w *weigher) namedAfterFolder(doubt match.Doubt) (pairs []match.Pair) {
 	return pairs
 }
 
-func commonLabel(word string) bool { return word == "this" || word == "main" || word == "default" }
-
-func wordsOf(address addr.Instance) []string {
-	text := address.Resource.Name + " " + address.Key.Name()
-	for _, step := range address.Module.Steps() {
-		text += " " + step.Name + " " + step.Key.Name()
-	}
-	return slices.DeleteFunc(transfer.Words(text), commonLabel)
+func hasAll(words, wanted []string) bool {
+	return !slices.ContainsFunc(wanted, func(word string) bool { return !slices.Contains(words, word) })
 }
 
-// rank puts a state's own new type first, and then goes by names.
-func (w *weigher) rank(pair match.Pair) [2]int {
-	const ownState = 4
+// rank orders the rival claims to one object.
+type rank struct {
+	likeness likeness
+	affinity int // of the two deployments' names
+}
+
+func (r rank) beats(other rank) bool {
+	return cmp.Or(cmp.Compare(r.likeness, other.likeness), cmp.Compare(r.affinity, other.affinity)) > 0
+}
+
+func (w *weigher) rank(pair match.Pair) rank {
 	if w.from == w.to {
-		return [2]int{ownState, 0}
+		return rank{likeness: ownState}
 	}
-	return [2]int{w.likeness(pair), w.from.site.Affinity(w.to.site)}
+	return rank{w.likeness(pair), w.from.site.Affinity(w.to.site)}
 }

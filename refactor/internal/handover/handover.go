@@ -9,15 +9,13 @@
 package handover
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/draft"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
-	"github.com/tfshift/tfshift/refactor/internal/moves"
-	"github.com/tfshift/tfshift/refactor/internal/prove"
+	"github.com/tfshift/tfshift/refactor/internal/parallel"
 	"github.com/tfshift/tfshift/refactor/internal/provider"
 	"github.com/tfshift/tfshift/refactor/internal/relocate"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
@@ -58,28 +56,6 @@ type Proposal struct {
 
 // Object names an old object as a finding does.
 type Object struct{ Deployment, Address string }
-
-// root is one deployment, with the objects that the moved blocks leave over.
-type root struct {
-	*scenario.Scenario
-	// Before stands in front of the scenario's own, which is nil where there is no old tree.
-	Before  *graph.Graph
-	site    transfer.Site
-	records transfer.Records
-	// landings holds where the moved blocks take each old instance.
-	landings map[addr.Instance]moves.Landing
-	// leavers are the old instances that land on no new one, and arrivals the reverse.
-	leavers, arrivals []*graph.Instance
-	// origins holds the old object that each new instance is, as far as is known.
-	origins map[addr.Instance]origin
-	// leaving holds the handover of each leaver that has one.
-	leaving map[addr.Instance]*handover
-}
-
-type origin struct {
-	root *root
-	old  *graph.Instance
-}
 
 // handover is an old object, or an inline argument of one, and the new instance that is to import it.
 type handover struct {
@@ -148,51 +124,11 @@ func (p *planner) survey(ctx context.Context) error {
 			p.roots = append(p.roots, &root{Scenario: s, Before: p.Before(s), site: s.Site(), records: p.Records(s), leaving: map[addr.Instance]*handover{}})
 		}
 	}
-	return scenario.Each(ctx, p.roots, func(_ int, r *root) error {
+	return parallel.Each(ctx, p.roots, func(_ int, r *root) error {
 		r.land()
 		return nil
 	})
 }
-
-func (r *root) land() {
-	before, after := r.graphs()
-	landings := prove.Land(before, after, after.Statements(), after.StatementsBeyond(before))
-	r.landings, r.origins = make(map[addr.Instance]moves.Landing, len(landings)), make(map[addr.Instance]origin, len(after.Instances))
-	for i, old := range before.Instances {
-		at := landings[i].At
-		r.landings[old.Addr] = landings[i]
-		if _, taken := r.origins[at]; taken || after.Instance(at) == nil {
-			r.leavers = append(r.leavers, old)
-		} else {
-			r.origins[at] = origin{r, old}
-		}
-	}
-	r.arrivals = slices.DeleteFunc(slices.Clone(after.Instances), func(instance *graph.Instance) bool { return r.origins[instance.Addr].old != nil })
-}
-
-// oldHome returns the folder that held the deployment.
-func (r *root) oldHome() string { return cmp.Or(r.Old, r.New).Home }
-
-// graphs returns both sides, with an empty graph for one that is missing.
-func (r *root) graphs() (before, after *graph.Graph) {
-	switch {
-	case r.Before == nil:
-		return graph.Empty(r.After.Root), r.After
-	case r.After == nil:
-		return r.Before, graph.Empty(r.Before.Root)
-	}
-	return r.Before, r.After
-}
-
-// inherited returns the record of the old object that a new instance is.
-func (r *root) inherited(address addr.Instance) transfer.Record {
-	if from := r.origins[address]; from.old != nil {
-		return from.root.records(from.old.Addr)
-	}
-	return transfer.Record{}
-}
-
-func noRecords(addr.Instance) transfer.Record { return transfer.Record{} }
 
 func (p *planner) add(h *handover) {
 	p.handovers = append(p.handovers, h)
@@ -217,30 +153,4 @@ func (p *planner) settle(ctx context.Context) []addition {
 			return additions
 		}
 	}
-}
-
-// folder is the environments that share the blocks of one folder.
-type folder struct {
-	roots     []*root
-	handovers []*handover
-}
-
-// folders groups the active handovers by the folder of one end. end returns nil for those to leave out.
-func (p *planner) folders(end func(*handover) *root) (folders []*folder) {
-	byHome := map[string]*folder{}
-	for _, h := range p.active() {
-		if r := end(h); r != nil {
-			if byHome[r.New.Home] == nil {
-				byHome[r.New.Home] = &folder{}
-				folders = append(folders, byHome[r.New.Home])
-			}
-			byHome[r.New.Home].handovers = append(byHome[r.New.Home].handovers, h)
-		}
-	}
-	for _, r := range p.roots {
-		if r.After != nil && byHome[r.New.Home] != nil {
-			byHome[r.New.Home].roots = append(byHome[r.New.Home].roots, r)
-		}
-	}
-	return folders
 }

@@ -1,7 +1,6 @@
 package handover
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -18,6 +17,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/internal/transfer"
+	"github.com/tfshift/tfshift/refactor/internal/words"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
@@ -33,12 +33,7 @@ type importer struct {
 
 // planImports returns import blocks that are right in every environment of their folder.
 func (p *planner) planImports(ctx context.Context) (additions []addition) {
-	for _, f := range p.folders(func(h *handover) *root {
-		if h.imported {
-			return nil
-		}
-		return h.to
-	}) {
+	for _, f := range p.folders((*handover).lacksImport) {
 		w := p.newImporter(ctx, f)
 		for _, handovers := range groupBy(f.handovers, addr.Instance.Static) {
 			additions = append(additions, w.imports(handovers)...)
@@ -120,7 +115,7 @@ func (w *importer) block(handovers []*handover) string {
 	first := handovers[0]
 	to, everywhere := first.new.Addr.String(), len(handovers) == len(w.roots)
 	if len(w.roots) == 1 && first.byIdentity() {
-		return importBlock(to, "identity", identityText(first.identity), "")
+		return importBlock(to, "identity", hclwrite.Literal(first.identity.Value()), "")
 	}
 	if everywhere {
 		for _, text := range w.spellings(first) {
@@ -160,13 +155,9 @@ func (h *handover) byIdentity() bool {
 	}
 	var said []string
 	for _, part := range h.identity.Args() {
-		said = append(said, transfer.Words(part.Text())...)
+		said = append(said, words.Split(part.Text())...)
 	}
-	return !slices.ContainsFunc(transfer.Words(h.id.Text()), func(word string) bool { return !slices.Contains(said, word) })
-}
-
-func identityText(identity *term.Term) string {
-	return hclwrite.Literal(identity.Value())
+	return hasAll(said, words.Split(h.id.Text()))
 }
 
 // literal reports whether the ID may be written out. Values from a git-ignored file may not.
@@ -174,7 +165,7 @@ func (h *handover) literal() bool { return h.id.IsPrimitive() && (h.recorded || 
 
 // spellings returns the expressions that may give a handover's ID, the one that holds for more inputs first.
 func (w *importer) spellings(h *handover) (texts []string) {
-	expressions := h.to.After.Root.Target.Supports(engine.ImportIDExpression)
+	expressions := h.to.supports(engine.ImportIDExpression)
 	if w.generic != nil && expressions && w.generic.Instance(h.new.Addr) != nil && !w.generic.Private {
 		if id := w.genericResolver.Object(w.generic.Instance(h.new.Addr)).ConfigID(); id != nil {
 			texts = append(texts, spell(w.generic, id))
@@ -198,43 +189,6 @@ func (w *importer) gives(h *handover, text string) bool {
 
 func (w *importer) isID(h *handover, value *term.Term) bool {
 	return !value.Has(term.Sensitive|term.Volatile) && loosely(w.resolvers[h.to].Resolve(value)) == loosely(h.id)
-}
-
-// selector returns an expression that has another value in each environment, and those values.
-func (w *importer) selector() (string, map[*root]string) {
-	if slices.ContainsFunc(w.roots, func(r *root) bool { return !r.After.Root.Target.Supports(transfer.ImportForEach) }) {
-		return "", nil
-	}
-	distinct := func(key func(*root) string) map[*root]string {
-		keys, seen := map[*root]string{}, map[string]bool{"": true}
-		for _, r := range w.roots {
-			if keys[r] = key(r); seen[keys[r]] {
-				return nil
-			}
-			seen[keys[r]] = true
-		}
-		return keys
-	}
-	if keys := distinct(func(r *root) string { return r.After.Root.Workspace }); keys != nil {
-		return "terraform.workspace", keys
-	}
-	variables := slices.SortedFunc(maps.Keys(w.roots[0].After.Sources[0].Config.Variables), func(a, b string) int {
-		return cmp.Or(cmp.Compare(strings.Count(b, "env"), strings.Count(a, "env")), cmp.Compare(a, b))
-	})
-	for _, name := range variables {
-		if keys := distinct(func(r *root) string {
-			if value := r.After.Top.Variable(name); value.IsPrimitive() && !r.After.Private {
-				return value.Text()
-			}
-			return ""
-		}); keys != nil {
-			if w.roots[0].After.Top.Variable(name).Op() != term.OpString {
-				return "tostring(var." + name + ")", keys
-			}
-			return "var." + name, keys
-		}
-	}
-	return "", nil
 }
 
 // importBlock returns the text of an import by "id" or by "identity". forEach may be "".

@@ -1,7 +1,6 @@
 package handover
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -12,15 +11,10 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/transfer"
 )
 
-// maxDestinations bounds the deployments that one object is matched against.
-// Those with the closest names come first.
-const maxDestinations = 8
-
 // claim is a pair that the matcher found between two deployments, which others may contest.
 type claim struct {
 	handover
-	// rank orders rival claims, the better one higher.
-	rank [2]int
+	rank rank
 }
 
 // doubt is a leaver with candidates, but no pair.
@@ -43,95 +37,15 @@ type round struct {
 // root and its network to another.
 func (p *planner) pair() {
 	for {
-		r := &round{views: p.newViews(func(r *root, old addr.Instance) bool { return r.pending(old) })}
+		r := &round{views: p.newViews((*root).pending)}
 		for _, route := range r.routes() {
-			r.match(route[0], route[1])
+			r.match(route.from, route.to)
 		}
 		if !r.award() {
 			p.reportDoubts(r.doubts)
 			return
 		}
 	}
-}
-
-// pending reports whether an old instance is a leaver with no handover.
-func (r *root) pending(old addr.Instance) bool {
-	from := r.origins[r.landings[old].At]
-	return r.leaving[old] == nil && (from.root != r || from.old.Addr != old)
-}
-
-// openLeavers and openArrivals return what is still to be paired. A library has
-// neither: only a root may import, and it has no state to forget from.
-func (r *root) openLeavers() []*graph.Instance {
-	return slices.DeleteFunc(slices.Clone(r.leavers), func(old *graph.Instance) bool {
-		return r.Library || old.Resource == nil || r.leaving[old.Addr] != nil
-	})
-}
-
-func (r *root) openArrivals() []*graph.Instance {
-	return slices.DeleteFunc(slices.Clone(r.arrivals), func(instance *graph.Instance) bool {
-		return r.Library || instance.Resource == nil || r.origins[instance.Addr].old != nil
-	})
-}
-
-// outline digests what an object is, with all references to one type alike.
-func outline(object transfer.Object) term.Digest {
-	hasher := term.NewLooseHasher(func(ref *term.Term) term.Digest { return term.DigestOf(ref.Target().Addr.Resource.Type) })
-	return term.DigestOf(object.Type, hasher.Digest(cmp.Or(object.Identity(), object.Content())))
-}
-
-// routes returns the pairs of deployments between which something may pass,
-// without comparing every deployment with every other.
-func (r *round) routes() (routes [][2]*root) {
-	if !slices.ContainsFunc(r.roots, func(from *root) bool { return len(from.openLeavers()) > 0 }) {
-		return nil
-	}
-	holders := map[term.Digest][]*root{}
-	hold := func(key term.Digest, to *root) {
-		if list := holders[key]; len(list) == 0 || list[len(list)-1] != to {
-			holders[key] = append(list, to)
-		}
-	}
-	for _, to := range r.roots {
-		for _, arrival := range to.openArrivals() {
-			hold(outline(r.after(to).object(arrival)), to)
-			hold(term.DigestOf(arrival.Addr.Resource.String()), to)
-			hold(term.DigestOf(arrival.Addr.Resource.Type), to)
-		}
-	}
-	for _, from := range r.roots {
-		for _, to := range r.destinations(from, holders) {
-			routes = append(routes, [2]*root{from, to})
-		}
-	}
-	return routes
-}
-
-func (r *round) destinations(from *root, holders map[term.Digest][]*root) []*root {
-	keys, chosen := map[term.Digest]bool{}, map[*root]bool{}
-	for _, leaver := range from.openLeavers() {
-		object := r.before(from).object(leaver)
-		keys[outline(object)], keys[term.DigestOf(leaver.Addr.Resource.String())] = true, true
-		if from.treeless() {
-			keys[term.DigestOf(object.Type)] = true
-		}
-		for _, successor := range object.Successors() {
-			keys[outline(successor)], chosen[from] = true, from.After != nil
-		}
-	}
-	for key := range keys {
-		others := slices.DeleteFunc(slices.Clone(holders[key]), func(to *root) bool {
-			return to.site.Apart(from.site) || from.oldHome() == to.New.Home // another environment of one folder
-		})
-		if len(others) > maxDestinations {
-			slices.SortStableFunc(others, func(a, b *root) int { return cmp.Compare(from.site.Affinity(b.site), from.site.Affinity(a.site)) })
-		}
-		for _, to := range others[:min(len(others), maxDestinations)] {
-			chosen[to] = true
-		}
-	}
-	maps.DeleteFunc(chosen, func(_ *root, taken bool) bool { return !taken })
-	return slices.SortedFunc(maps.Keys(chosen), func(a, b *root) int { return cmp.Compare(a.Name, b.Name) })
 }
 
 // end is the objects of one side of a route, as the table and the matcher see them.
@@ -235,9 +149,8 @@ func (r *round) award() (found bool) {
 		rivals[c.old], rivals[c.new] = append(rivals[c.old], c), append(rivals[c.new], c)
 	}
 	for _, c := range r.claims {
-		if slices.ContainsFunc(slices.Concat(rivals[c.old], rivals[c.new]), func(other *claim) bool {
-			return other != c && slices.Compare(other.rank[:], c.rank[:]) >= 0
-		}) {
+		contests := func(other *claim) bool { return other != c && !c.rank.beats(other.rank) }
+		if slices.ContainsFunc(rivals[c.old], contests) || slices.ContainsFunc(rivals[c.new], contests) {
 			r.doubts = append(r.doubts, doubt{c.from, c.to, c.old, []*graph.Instance{c.new}, "an object in another deployment fits as well"})
 			continue
 		}

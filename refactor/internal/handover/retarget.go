@@ -57,12 +57,14 @@ func (p *planner) retarget(patch *draft.Draft) error {
 	return nil
 }
 
+// findStale adds what one environment says of each import block, by the block's real place.
 func (r *root) findStale(imports map[hcl.Range]*staleImport) {
 	before, after := r.graphs()
 	statements, declared := moves.NewSet(after.Statements()), moves.NewIndex(after.Layout)
 	for _, i := range transfer.Imports(after) {
 		at := i.Block.Block.Range()
-		if at.Filename = r.New.Origin(at.Filename); imports[at] == nil {
+		at.Filename = r.New.Origin(at.Filename)
+		if imports[at] == nil {
 			imports[at] = &staleImport{block: i.Block, owner: r, heads: map[string]bool{}}
 		}
 		state, target := imports[at], i.To
@@ -99,6 +101,7 @@ func headOf(to hclsyntax.Expression) hclsyntax.Expression {
 	return nil
 }
 
+// mend edits the stale imports of one file, and deletes the file if nothing is left in it.
 func (p *planner) mend(patch *draft.Draft, name string, imports []*staleImport) error {
 	module, diags := p.set.Env.Loader.Load(patch.Tree(), path.Dir(name), imports[0].owner.After.Root.Target.Kind)
 	if diags.HasErrors() {
@@ -120,19 +123,14 @@ func (p *planner) mend(patch *draft.Draft, name string, imports []*staleImport) 
 			edits = append(edits, hclwrite.Edit{Start: head.Start.Byte, End: head.End.Byte, Text: heads[0]})
 			p.Edits = append(p.Edits, report.Edit{Position: report.PositionOf(at), Summary: "aimed the import of " + target + " at " + heads[0]})
 		case !i.pending:
-			if comments := draft.Comments(file, at); comments != "" {
-				edits = append(edits, hclwrite.Edit{Start: at.Start.Byte, End: at.End.Byte, Text: comments})
-			} else {
-				spent = append(spent, at)
-			}
+			spent = append(spent, at)
 			p.Edits = append(p.Edits, report.Edit{Position: report.PositionOf(at), Summary: "deleted the import of " + target + ", which has done its work"})
 		}
 	}
-	if len(edits) == 0 && len(spent) > 0 {
-		if rest, err := hclwrite.Splice(file.Bytes, hclwrite.Remove(file.Bytes, spent...)); err == nil && len(bytes.TrimSpace(rest)) == 0 {
-			patch.Put(name, nil)
-			return nil
-		}
+	edits = append(edits, hclwrite.RemoveKeepingComments(file.Bytes, spent...)...)
+	if rest, err := hclwrite.Splice(file.Bytes, edits); err == nil && len(bytes.TrimSpace(rest)) == 0 {
+		patch.Put(name, nil)
+		return nil
 	}
-	return patch.Edit(file, append(edits, hclwrite.Remove(file.Bytes, spent...)...))
+	return patch.Edit(file, edits)
 }

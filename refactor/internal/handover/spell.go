@@ -32,7 +32,8 @@ func spell(g *graph.Graph, id *term.Term) string {
 func quoted(text string) string { return hclwrite.Literal(cty.StringVal(text)) }
 
 func (s *speller) term(t *term.Term) string {
-	if s.count++; s.count > maxSpelling || t.Has(term.Sensitive) {
+	s.count++
+	if s.count > maxSpelling || t.Has(term.Sensitive) {
 		return ""
 	}
 	if text := s.direct(t.Bare()); text != "" {

@@ -13,13 +13,12 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
-	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/provider"
+	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -61,60 +60,11 @@ func (o Object) Entry() *provider.Type {
 	return &provider.Type{}
 }
 
-// StateID returns the import ID that the record gives, or nil.
-func (o Object) StateID() *term.Term {
-	how := o.Entry().Import
-	if how == nil || o.Record.Attributes == nil {
-		return nil
-	}
-	expr := how.StateID
-	if o.successor != nil && o.successor.StateID != nil {
-		expr = o.successor.StateID
-	}
-	return o.asID(o.evaluate(expr, o.Record.Attributes, nil))
-}
-
-// ConfigID returns the import ID that the arguments give, or nil. It may be
-// partly unknown. An ignored argument gives none, since the object may differ from it.
-func (o Object) ConfigID() *term.Term {
-	how := o.Entry().Import
-	if how == nil || how.ID == nil || o.Args == nil || o.successor != nil && o.successor.StateID != nil ||
-		slices.ContainsFunc(argumentsRead(how.ID), o.Ignores) {
-		return nil
-	}
-	return o.asID(o.evaluate(how.ID, o.Args, nil))
-}
-
-func (o Object) asID(id *term.Term) *term.Term {
-	if id == nil || id.Op() == term.OpString && id.Text() == "" {
-		return nil
-	}
-	parts := []*term.Term{id}
-	if suffix := o.Entry().Import.Suffix; suffix != nil && o.Args != nil {
-		if text := o.evaluate(suffix, o.Args, nil); text != nil {
-			parts = append(parts, text)
-		}
-	}
-	m := ops.NewMachine(o.providers)
-	if joined := m.Attempt(func() *term.Term { return m.Template(parts) }); joined.Failure == nil {
-		return joined.Value
-	}
-	return nil
-}
-
-// ResourceIdentity returns the parts of the recorded identity that are set, or
-// nil. An identity belongs to one type, so a successor has none.
-func (o Object) ResourceIdentity() *term.Term {
-	if o.Record.Identity == nil || o.successor != nil {
-		return nil
-	}
-	return WithoutNulls(o.Record.Identity)
-}
-
 // WithoutNulls returns the members of an object that are set, or nil if there are none.
 func WithoutNulls(object *term.Term) *term.Term {
 	fields := object.Fields()
-	if maps.DeleteFunc(fields, func(_ string, value *term.Term) bool { return value.Op() == term.OpNull }); len(fields) == 0 {
+	maps.DeleteFunc(fields, func(_ string, value *term.Term) bool { return value.Op() == term.OpNull })
+	if len(fields) == 0 {
 		return nil
 	}
 	return term.Object(fields)
@@ -129,25 +79,30 @@ func (o Object) Identity() *term.Term {
 	}
 	values := make([]*term.Term, len(entry.Identity))
 	for i, dotted := range entry.Identity {
-		if values[i] = member(o.Args, dotted); values[i] == nil {
-			if !slices.Contains(entry.OptionalIdentity, dotted) {
-				return nil
-			}
+		values[i] = member(o.Args, dotted)
+		switch {
+		case values[i] != nil:
+		case slices.Contains(entry.OptionalIdentity, dotted):
 			values[i] = term.Null
+		default:
+			return nil
 		}
 	}
 	return term.Tuple(values...)
 }
 
+// member follows a path such as "metadata.name" through single blocks. It returns nil where that ends.
 func member(value *term.Term, dotted string) *term.Term {
-	name, rest, deeper := strings.Cut(dotted, ".")
-	if value = value.Bare(); value.IsSequence() && len(value.Args()) == 1 {
-		value = value.Args()[0].Bare()
+	for name := range strings.SplitSeq(dotted, ".") {
+		holder := value.Bare()
+		if holder.IsSequence() && len(holder.Args()) == 1 {
+			holder = holder.Args()[0].Bare()
+		}
+		if value = holder.Get(name); value == nil {
+			return nil
+		}
 	}
-	if value = value.Get(name); value == nil || !deeper {
-		return value
-	}
-	return member(value, rest)
+	return value
 }
 
 // Place returns the settings that say where the object lives: its region,
@@ -192,61 +147,6 @@ func (o Object) StateOnly() bool { return o.scope() != nil && len(o.scope()) == 
 // Ignores reports whether the whole of an argument is under ignore_changes.
 func (o Object) Ignores(argument string) bool {
 	return o.resource != nil && (o.resource.IgnoreAll || slices.ContainsFunc(o.resource.IgnoreChanges, func(ignored hcl.Traversal) bool {
-		step, named := ignored[0].(hcl.TraverseAttr)
-		return named && len(ignored) == 1 && step.Name == argument
+		return len(ignored) == 1 && refs.StepName(ignored, 0) == argument
 	}))
-}
-
-// Loss is an argument that an import leaves with another value than the configuration's.
-type Loss struct {
-	provider.Lost
-	// Certain is false if the configured value is not known.
-	Certain bool
-}
-
-// Losses returns what the plan would change straight after importing the object.
-func (o Object) Losses() []Loss {
-	how := o.Entry().Import
-	if how == nil {
-		return nil
-	}
-	var losses []Loss
-	for _, lost := range how.Lost {
-		value := o.Args.Get(lost.Argument)
-		if value == nil {
-			value = term.FromValue(lost.Default)
-		}
-		if !o.Ignores(lost.Argument) && !term.Same(ops.AsArgument(value), ops.AsArgument(term.FromValue(lost.Imported))) {
-			losses = append(losses, Loss{lost, value.Known() || lost.Imported.IsNull() && value.NonNull()})
-		}
-	}
-	return losses
-}
-
-// Untried returns the arguments that are not known to survive an import. A
-// nested block is among them, since a run tried only some of what it can hold.
-func (o Object) Untried() []string {
-	how := o.Entry().Import
-	return slices.DeleteFunc(slices.Clone(o.Args.Keys()), func(name string) bool {
-		value := o.Args.Get(name).Bare()
-		nested := slices.ContainsFunc(value.Args(), (*term.Term).IsMapping) && value.IsSequence()
-		return o.Ignores(name) || slices.Contains(how.Kept, name) && !nested ||
-			slices.ContainsFunc(how.Lost, func(lost provider.Lost) bool { return lost.Argument == name })
-	})
-}
-
-// argumentsRead returns the arguments of self that the expressions refer to.
-func argumentsRead(exprs ...hclsyntax.Expression) []string {
-	var names []string
-	for _, expr := range exprs {
-		if expr == nil {
-			continue
-		}
-		for _, reference := range expr.Variables() {
-			if name := attributeOf(reference); name != "" && reference.RootName() == provider.Self {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
 }

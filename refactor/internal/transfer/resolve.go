@@ -3,15 +3,10 @@ package transfer
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/tfshift/tfshift/refactor/addr"
-	"github.com/tfshift/tfshift/refactor/internal/eval"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/provider"
-	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -93,36 +88,3 @@ func (r *Resolver) Object(instance *graph.Instance) Object {
 	object.Args, object.provider.Settings = r.Resolve(object.Args), r.Resolve(object.provider.Settings)
 	return object
 }
-
-// evaluate gives an expression of the table its value, or nil if that is null or fails.
-func (o Object) evaluate(expr hclsyntax.Expression, self, item *term.Term) (value *term.Term) {
-	defer ops.CatchLimit(func(*ops.LimitError) { value = nil })
-	m := ops.NewMachine(o.providers)
-	scope := tableScope{m, map[string]*term.Term{provider.Self: self, provider.Settings: o.provider.Settings, provider.Item: item}}
-	outcome := (&eval.Evaluator{Machine: m, Scope: scope}).Evaluate(expr)
-	if outcome.Failure != nil || outcome.Value.Has(term.Failed) || ops.IsNull(outcome.Value) == term.True {
-		return nil
-	}
-	return outcome.Value
-}
-
-// tableScope reads what is not set as null.
-type tableScope struct {
-	machine *ops.Machine
-	names   map[string]*term.Term
-}
-
-func (s tableScope) Resolve(reference hcl.Traversal) (*term.Term, int) {
-	object, name := s.names[reference.RootName()], attributeOf(reference)
-	switch {
-	case object == nil:
-		return s.machine.Fail("there is no variable named %q", reference.RootName()), 1
-	case name == "" || !object.IsMapping():
-		return object, 1
-	case object.Get(name) == nil:
-		return term.Null, 2
-	}
-	return object.Get(name), 2
-}
-
-func attributeOf(reference hcl.Traversal) string { return refs.StepName(reference, 1) }

@@ -3,7 +3,8 @@ package transfer
 import (
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/tfshift/tfshift/refactor/internal/words"
 )
 
 // Site is what a deployment's name says of where its objects live. Credentials
@@ -24,7 +25,7 @@ var stages = map[string]string{
 
 // SiteOf returns the site of a folder and, if it has several, one of its environments.
 func SiteOf(dir, environment string) Site {
-	site := Site{environment: strings.ToLower(environment), words: Words(dir + " " + environment)}
+	site := Site{environment: strings.ToLower(environment), words: words.Split(dir + " " + environment)}
 	if stage := stages[site.environment]; stage != "" {
 		site.environment = stage
 	}
@@ -34,11 +35,6 @@ func SiteOf(dir, environment string) Site {
 		}
 	}
 	return site
-}
-
-// Words splits a name at all that is not a letter or digit.
-func Words(name string) []string {
-	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 // Apart reports whether two sites are different stages, such as dev and prod.

@@ -1,10 +1,9 @@
 package transfer
 
 import (
+	"cmp"
 	"maps"
 	"slices"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/provider"
@@ -15,15 +14,13 @@ import (
 func (o Object) Successors() []Object {
 	var objects []Object
 	for _, successor := range o.Entry().Successors {
-		self := o.Args
-		if self == nil {
-			self = o.Record.Attributes
-		}
+		self := cmp.Or(o.Args, o.Record.Attributes)
 		if self == nil || !o.holds(successor.When, self, nil) {
 			continue
 		}
 		next := o
-		if next.Type, next.successor = successor.Type, &successor; o.Args != nil {
+		next.Type, next.successor = successor.Type, &successor
+		if o.Args != nil {
 			fields := o.Args.Fields()
 			for _, name := range argumentsRead(append(slices.Collect(maps.Values(successor.Arguments)), successor.When)...) {
 				delete(fields, name)
@@ -85,9 +82,10 @@ func (o Object) Parts(kept *term.Term, self func(attribute string) *term.Term) [
 		}
 		items := []*term.Term{nil}
 		if inline.Each {
-			if items = value.Bare().Args(); !value.Bare().IsSequence() {
+			if !value.Bare().IsSequence() {
 				continue
 			}
+			items = value.Bare().Args()
 		}
 		whole := o.completed(self, slices.Collect(maps.Values(inline.Arguments))...)
 		for _, item := range items {
@@ -99,33 +97,4 @@ func (o Object) Parts(kept *term.Term, self func(attribute string) *term.Term) [
 		}
 	}
 	return parts
-}
-
-// completed returns the arguments along with the computed attributes that some expressions read.
-func (o Object) completed(attribute func(name string) *term.Term, exprs ...hclsyntax.Expression) *term.Term {
-	fields := o.Args.Fields()
-	for _, name := range argumentsRead(exprs...) {
-		if fields[name] == nil {
-			fields[name] = attribute(name)
-		}
-	}
-	return term.Object(fields)
-}
-
-func (o Object) holds(condition hclsyntax.Expression, self, item *term.Term) bool {
-	if condition == nil {
-		return true
-	}
-	value := o.evaluate(condition, self, item)
-	return value != nil && term.Same(value, term.True)
-}
-
-// arguments adds to fields the expressions that have a value.
-func (o Object) arguments(fields map[string]*term.Term, exprs map[string]hclsyntax.Expression, self, item *term.Term) *term.Term {
-	for name, expr := range exprs {
-		if value := o.evaluate(expr, self, item); value != nil {
-			fields[name] = value
-		}
-	}
-	return term.Object(fields)
 }
