@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -38,7 +37,7 @@ func (e *Evaluator) call(expr *hclsyntax.FunctionCallExpr) *term.Term {
 
 // convert is the function of that name, which marks its whole result if any member is marked.
 func (e *Evaluator) convert(value *term.Term, to term.Constraint) *term.Term {
-	result, marked := e.Machine.Convert(value, to), ops.HoldsMark(value)
+	result, marked := e.Machine.Convert(value, to), value.HoldsMark()
 	if !marked && value.Has(term.Sensitive) {
 		return term.Symbol("convert(...)", term.ResultOf(result), value, result)
 	}

@@ -108,7 +108,7 @@ func (e *Evaluator) checkFilter(expr *hclsyntax.ForExpr) {
 	})
 	if success := outcome.Success(); success != term.True {
 		// hcl checks less where an operand is unknown, so this failure is not certain.
-		e.Machine.Need(term.Or(success, ops.Succeeds(term.Symbol("filter", term.Result{}, success))), "")
+		e.Machine.Need(term.Or(success, ops.Succeeds(term.Symbol("filter", term.Result{}, success))))
 	}
 }
 

@@ -121,7 +121,7 @@ func (e *Evaluator) onFile(name string, args []*term.Term, result term.Result, k
 		operands = append(operands, e.Files.Fingerprint(prefix, suffix))
 	}
 	value := term.Symbol(name+"(...)", result, operands...)
-	e.Machine.Need(ops.Succeeds(value), "")
+	e.Machine.Need(ops.Succeeds(value))
 	return value
 }
 

@@ -62,7 +62,7 @@ func (e *Evaluator) render(source []byte, name string, variables *term.Term) *te
 	if outcome.Failure != nil {
 		return e.Machine.Fail("the template fails: %s", outcome.Failure.Message)
 	}
-	return term.Mark(e.Machine.Commit(term.True, outcome), ops.HoldsMark(variables))
+	return term.Mark(e.Machine.Commit(term.True, outcome), variables.HoldsMark())
 }
 
 func isNoName(key string) bool { return !hclsyntax.ValidIdentifier(key) }

@@ -150,14 +150,9 @@ func (m *Module) expandCall(call *config.Call) {
 }
 
 func (m *Module) noteFailure(address addr.Instance, block *hclsyntax.Block, unexpanded bool, args []*term.Term) {
-	if m.self.guard == term.True && (unexpanded || slices.ContainsFunc(args, holdsFailure)) {
+	if m.self.guard == term.True && (unexpanded || slices.ContainsFunc(args, (*term.Term).HoldsFailure)) {
 		m.builder.Failing = append(m.builder.Failing, Failing{address, block, m.Source.Config.File(block.Range().Filename), unexpanded})
 	}
-}
-
-// holdsFailure reports whether a value is in error for all inputs.
-func holdsFailure(t *term.Term) bool {
-	return t.Has(term.Failed) && (t.Op() == term.OpFailure || t.Members() != nil && slices.ContainsFunc(t.Members().Args(), holdsFailure))
 }
 
 func sortedKeys[V any](byName map[string]V) []string { return slices.Sorted(maps.Keys(byName)) }

@@ -178,7 +178,7 @@ func (m *Module) resolveCall(call *config.Call, reference hcl.Traversal) (*term.
 		if step, keyed := reference[2].(hcl.TraverseIndex); keyed {
 			key, _ := addr.KeyOf(step.Key)
 			if child := m.builder.Modules[m.Addr.Child(call.Name, key)]; child != nil && key != addr.NoKey {
-				m.builder.Machine.Need(child.self.own, "")
+				m.builder.Machine.Need(child.self.own)
 				return child.Output(output), 4
 			}
 		}

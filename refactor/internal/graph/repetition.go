@@ -121,7 +121,7 @@ func (m *Module) fill(x *expansion, value *term.Term) {
 		}
 		return
 	case addr.Count:
-		value, _ = machine.Convert(value, term.Constraint{Type: cty.Number}).Unmarked()
+		value, _ = machine.ConvertTo(value, cty.Number).Unmarked()
 	default:
 		if value.Op() == term.OpSensitive {
 			machine.Fail("for_each cannot take a sensitive value")
@@ -170,7 +170,7 @@ func (m *Module) casesOf(repeat addr.KeyKind, value, guard *term.Term, cases []r
 	entries, known, problem := m.entriesOf(repeat, value)
 	switch {
 	case problem != "":
-		m.builder.Machine.Need(term.Not(guard), problem)
+		m.builder.Machine.Require(term.Not(guard), problem)
 	case !known:
 		return append(cases, repetitionCase{guard: guard, unknown: m.builder.given(guard, value)})
 	case len(entries) > 0:

@@ -68,7 +68,7 @@ func Assign(machine *ops.Machine, variable *config.Variable, given *term.Term) *
 		return term.FromValue(variable.Default)
 	case variable.Nullable:
 	case variable.Required:
-		machine.Need(term.Not(ops.IsNull(given)), "the value must not be null")
+		machine.Require(term.Not(ops.IsNull(given)), "the value must not be null")
 	default:
 		return machine.OrDefault(given, term.FromValue(variable.Default), constraintOf(variable))
 	}

@@ -19,6 +19,7 @@ func AsArgument(value *term.Term) *term.Term {
 	return argumentForms{}.of(value)
 }
 
+// argumentForms remembers the form of each term, since terms share their parts.
 type argumentForms map[*term.Term]*term.Term
 
 func (forms argumentForms) of(value *term.Term) *term.Term {
@@ -37,36 +38,47 @@ func (forms argumentForms) derive(value *term.Term) *term.Term {
 	args := value.Args()
 	switch op := value.Op(); {
 	case op == term.OpSensitive:
-		return term.Mark(forms.of(args[0]), true)
+		return term.Mark(forms.of(value.Operand()), true)
 	case value.IsPrimitive():
 		return term.String(value.Text())
 	case value.Members() != nil:
 		return value.Members().Plain(mapTerms(value.Members().Args(), forms.of))
 	case op == term.OpIf:
-		return forms.choice(args[0], args[1], args[2])
+		return forms.choice(value.Choice())
 	case IsNull(value) == term.True:
 		return term.Null
 	case op == term.OpConvert && widens(value), op == term.OpUnify && keepsOrder(args[0], args[1]):
-		return forms.of(args[0])
+		return forms.of(value.Operand())
 	case op == term.OpFor:
-		if source := copied(value); source != nil {
-			return forms.of(source)
-		}
-		return value.WithArgs([]*term.Term{args[0], args[1], args[2], args[3], forms.of(args[4])})
+		return forms.loop(value)
 	case op == term.OpSparse:
-		args = slices.Clone(args)
-		for i := 2; i < len(args); i += 3 {
-			args[i] = forms.of(args[i])
+		entries := sparseEntries(args)
+		for i := range entries {
+			entries[i].Value = forms.of(entries[i].Value)
 		}
-		return value.WithArgs(args)
+		return sparseTerm(formOf(value), entries)
 	case value.IsCall(splat) && len(args) == 2:
 		return forms.of(args[1])
 	case value.IsCall("merge"):
 		return forms.merged(args)
-	case value.IsCall("concat") && (slices.ContainsFunc(args, isTuple) || all(args, func(t *term.Term) bool { return ofStrings(t.Type()) })):
+	case value.IsCall("concat") && !unifiesElements(args):
 		return forms.concatenated(args)
 	}
 	return value
+}
+
+func (forms argumentForms) loop(t *term.Term) *term.Term {
+	if source := copied(t); source != nil {
+		return forms.of(source)
+	}
+	loop := t.Loop()
+	loop.Value = forms.of(loop.Value)
+	return loop.Term(t.Text())
+}
+
+// unifiesElements reports whether concat may convert elements, as it does where all its arguments are lists.
+func unifiesElements(args []*term.Term) bool {
+	return !slices.ContainsFunc(args, isTuple) && !all(args, func(t *term.Term) bool { return ofStrings(t.Type()) })
 }
 
 // choice knows that x == null ? null : x is x.
@@ -79,7 +91,7 @@ func (forms argumentForms) choice(condition, then, otherwise *term.Term) *term.T
 
 // widens reports whether a conversion loses nothing that a later one could need.
 func widens(conversion *term.Term) bool {
-	to, from := conversion.Constraint().Type, conversion.Args()[0]
+	to, from := conversion.Constraint().Type, conversion.Operand()
 	switch {
 	case ofStrings(to):
 		return true
@@ -135,13 +147,14 @@ func (forms argumentForms) merged(args []*term.Term) *term.Term {
 			parts = append(parts, term.Object(fields))
 		}
 	}
-	switch slices.Reverse(parts); {
+	slices.Reverse(parts)
+	switch {
 	case len(parts) == 0:
 		return term.EmptyObject
 	case len(parts) == 1 && parts[0].NonNull():
 		return parts[0]
 	}
-	return term.Waiting(term.OpCall, "merge", term.Result{NonNull: true}, parts...)
+	return call("merge", nonNull, parts...)
 }
 
 // concatenation is the form of a concat that converts no element.
@@ -162,10 +175,11 @@ func (forms argumentForms) concatenated(args []*term.Term) *term.Term {
 		flush()
 		parts = append(parts, piece)
 	}
-	if flush(); len(parts) == 1 {
+	flush()
+	if len(parts) == 1 {
 		return parts[0]
 	}
-	return term.Waiting(term.OpCall, concatenation, term.Result{NonNull: true}, parts...)
+	return call(concatenation, nonNull, parts...)
 }
 
 // flattened returns the forms of args, with those that are short calls of name spelled out.

@@ -9,9 +9,21 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
-// Literal is the form of an object constructor, in which a later key replaces
-// an earlier one.
-const Literal Form = "{=}"
+// Entry is a member of a collection that is present where Guard holds.
+// Key is nil in a sequence that is being built.
+type Entry struct{ Guard, Key, Value *term.Term }
+
+// Form is the kind of collection that a loop builds.
+type Form string
+
+// The forms, which are also the Text of a term.OpFor or term.OpSparse.
+const (
+	Sequence Form = "[]"
+	Keyed    Form = "{}"
+	Grouped  Form = "{...}"
+	// Literal is the form of an object constructor, in which a later key replaces an earlier one.
+	Literal Form = "{=}"
+)
 
 // Collect builds a tuple or object from entries, which it may overwrite.
 func (m *Machine) Collect(form Form, entries []Entry) *term.Term {
@@ -31,7 +43,7 @@ func (m *Machine) Collect(form Form, entries []Entry) *term.Term {
 			key = entry.Key
 		default:
 			var keyMarked bool
-			key, keyMarked = m.Commit(guard, m.Attempt(func() *term.Term { return m.Template([]*term.Term{entry.Key}) })).Unmarked()
+			key, keyMarked = m.Where(guard, func() *term.Term { return m.Template([]*term.Term{entry.Key}) }).Unmarked()
 			marked = marked || keyMarked
 		}
 		if guard.Op() == term.OpFailure || key.Op() == term.OpFailure && guard == term.True {
@@ -77,25 +89,27 @@ func valuesOf(entries []Entry) *term.Term {
 	return term.Tuple(values...)
 }
 
+// sparse builds a collection from entries of which some may be absent, or have unknown keys.
 func (m *Machine) sparse(form Form, entries []Entry) *term.Term {
-	if guard := entries[0].Guard; guard != term.True && !slices.ContainsFunc(entries, func(e Entry) bool { return !term.Same(e.Guard, guard) }) {
+	guard := entries[0].Guard
+	allOrNone := !slices.ContainsFunc(entries, func(e Entry) bool { return !term.Same(e.Guard, guard) })
+	if allOrNone && guard != term.True {
 		for i := range entries {
 			entries[i].Guard = term.True
 		}
-		present := m.Commit(guard, m.Attempt(func() *term.Term { return m.Collect(form, entries) }))
+		present := m.Where(guard, func() *term.Term { return m.Collect(form, entries) })
 		return term.If(guard, present, m.dense(form, nil))
 	}
-	known := !slices.ContainsFunc(entries, func(e Entry) bool { return !e.Key.Known() })
-	distinct := form == Keyed && known && sortDistinct(entries)
-	args := make([]*term.Term, 0, 3*len(entries))
-	for _, entry := range entries {
-		args = append(args, entry.Guard, entry.Key, entry.Value)
-	}
-	result := term.Waiting(term.OpSparse, string(form), term.Result{NonNull: true}, args...)
+	distinct := form == Keyed && keysKnown(entries) && sortDistinct(entries)
+	result := sparseTerm(form, entries)
 	if form == Keyed && !distinct {
 		m.risk(result)
 	}
 	return result
+}
+
+func keysKnown(entries []Entry) bool {
+	return !slices.ContainsFunc(entries, func(e Entry) bool { return !e.Key.Known() })
 }
 
 // sortDistinct sorts entries by their known keys, and reports whether no key repeats.
@@ -109,6 +123,15 @@ func sortDistinct(entries []Entry) bool {
 	return true
 }
 
+func sparseTerm(form Form, entries []Entry) *term.Term {
+	args := make([]*term.Term, 0, 3*len(entries))
+	for _, entry := range entries {
+		args = append(args, entry.Guard, entry.Key, entry.Value)
+	}
+	return term.Waiting(term.OpSparse, string(form), nonNull, args...)
+}
+
+// sparseEntries undoes [sparseTerm].
 func sparseEntries(args []*term.Term) []Entry {
 	entries := make([]Entry, 0, len(args)/3)
 	for triple := range slices.Chunk(args, 3) {
@@ -134,6 +157,33 @@ func (m *Machine) sparseMember(object, key *term.Term) *term.Term {
 	case !found:
 		return m.Fail("the value has no such attribute or key")
 	}
-	m.Need(object.Args()[3*i], "")
-	return object.Args()[3*i+2]
+	entry := sparseEntries(object.Args()[3*i : 3*i+3])[0]
+	m.Need(entry.Guard)
+	return entry.Value
+}
+
+// Entries lists the members of a collection, if they are known apart from
+// whether each is present.
+func Entries(collection *term.Term) ([]Entry, bool) {
+	if collection.Op() == term.OpSparse {
+		entries, form := sparseEntries(collection.Args()), formOf(collection)
+		if form == Sequence || form == Keyed && keysKnown(entries) && sortDistinct(entries) {
+			return entries, true
+		}
+		return nil, false
+	}
+	members := collection.Members()
+	if members == nil {
+		return nil, false
+	}
+	entries := make([]Entry, len(members.Args()))
+	for i, value := range members.Args() {
+		entries[i] = Entry{Guard: term.True, Key: value, Value: value}
+		if members.IsMapping() {
+			entries[i].Key = term.String(members.Keys()[i])
+		} else if members.Op() != term.OpSet {
+			entries[i].Key = term.Int(i)
+		}
+	}
+	return entries, true
 }

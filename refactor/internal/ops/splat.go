@@ -15,7 +15,7 @@ func (m *Machine) Splat(source *term.Term, depth int, each func(element *term.Te
 	loop := Loop{Form: Sequence, Depth: depth, Body: func(_, value *term.Term, unknown bool) Entry {
 		return Entry{Guard: term.True, Value: each(value, unknown)}
 	}}
-	return m.split1(source, func(source *term.Term) *term.Term {
+	return m.splitOne(source, func(source *term.Term) *term.Term {
 		ty := source.Type()
 		isList := ty.IsListType() || ty.IsSetType()
 		switch members := source.Members(); {
@@ -24,8 +24,8 @@ func (m *Machine) Splat(source *term.Term, depth int, each func(element *term.Te
 		case source.Op() == term.OpNull:
 			return term.EmptyTuple
 		case source.Op() == term.OpLike && members.IsSequence():
-			sample := m.Attempt(func() *term.Term { return each(term.Symbol("element", term.Result{}), true) })
-			origin := term.Symbol(splat, term.Result{}, source, sample.Value)
+			sample := m.Attempt(func() *term.Term { return each(term.Symbol("element", anyValue), true) })
+			origin := term.Symbol(splat, anyValue, source, sample.Value)
 			if len(members.Args()) == 0 && sample.Success() != term.True {
 				m.risk(origin) // an empty list has an element type, which must suit
 			}
@@ -34,43 +34,21 @@ func (m *Machine) Splat(source *term.Term, depth int, each func(element *term.Te
 			return m.splatList(source, loop)
 		case members != nil && members.IsSequence(), isTuple(source):
 			return m.For(source, loop)
-		case members != nil, source.Op() == term.OpRef, source.Op() == term.OpData, source.Op() == term.OpFamily, ty != cty.DynamicPseudoType:
+		case members != nil, isInstance(source), source.Op() == term.OpFamily, ty != cty.DynamicPseudoType:
 			absent := IsNull(source)
-			present := m.Commit(term.Not(absent), m.Attempt(func() *term.Term { return each(source, false) }))
+			present := m.Where(term.Not(absent), func() *term.Term { return each(source, false) })
 			return term.If(absent, term.EmptyTuple, term.Tuple(present))
 		}
-		elements := m.risk(term.Waiting(term.OpCall, splat, term.Result{NonNull: true}, source))
+		elements := m.risk(call(splat, nonNull, source))
 		return m.waitingSplat(source, m.For(elements, loop))
 	})
 }
 
 // waitingSplat returns the results of a splat in a container whose type is not known.
 func (m *Machine) waitingSplat(source, results *term.Term) *term.Term {
-	whole := term.Waiting(term.OpCall, splat, term.Result{NonNull: true}, source, results)
-	m.risk(term.Symbol(splat, term.Result{}, whole)) // the type of an empty list must suit
+	whole := call(splat, nonNull, source, results)
+	m.risk(term.Symbol(splat, anyValue, whole)) // the type of an empty list must suit
 	return whole
-}
-
-// isTuple reports whether a value is certainly a tuple, known or not.
-func isTuple(t *term.Term) bool {
-	switch t.Op() {
-	case term.OpFor, term.OpSparse:
-		return t.Text() == string(Sequence)
-	case term.OpFamily:
-		return t.Args()[0].Type() == cty.Number
-	}
-	return t.Op() == term.OpTuple || t.Members() == nil && t.Type().IsTupleType()
-}
-
-// isObject reports whether a value is certainly an object, known or not.
-func isObject(t *term.Term) bool {
-	switch t.Op() {
-	case term.OpFor, term.OpSparse, term.OpFamily:
-		return !isTuple(t)
-	case term.OpObject, term.OpRef, term.OpData:
-		return true
-	}
-	return t.Members() == nil && t.Type().IsObjectType()
 }
 
 // splatList is a splat over a list or set, which gives a list.
@@ -90,5 +68,5 @@ func (m *Machine) splatList(source *term.Term, loop Loop) *term.Term {
 	case results.Members() == nil:
 		return m.waitingSplat(source, results)
 	}
-	return m.Convert(results, term.Constraint{Type: cty.List(cty.DynamicPseudoType)})
+	return m.ConvertTo(results, cty.List(cty.DynamicPseudoType))
 }

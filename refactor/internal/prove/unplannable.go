@@ -124,11 +124,7 @@ func (o *Outcome) AsRoot() {
 }
 
 func exposes(output *config.Output, value *term.Term) bool {
-	return output != nil && !output.Sensitive && surelyMarked(value)
-}
-
-func surelyMarked(t *term.Term) bool {
-	return marked(t) && (t.Op() == term.OpSensitive || t.Members() != nil && slices.ContainsFunc(t.Members().Args(), surelyMarked))
+	return output != nil && !output.Sensitive && value != nil && value.HoldsMark()
 }
 
 // blockSet is a set of resources and module calls, each without its own key.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -22,18 +23,9 @@ func boolean(text string) *Term {
 	return &Term{op: OpBool, text: text, ty: cty.Bool, exact: true, nonNull: true, size: 1, digest: sum([]byte{byte(OpBool), text[0]})}
 }
 
-// Result is what is known of the value of a symbol or waiting operation.
-type Result struct {
-	Type    cty.Type // NilType or cty.DynamicPseudoType if not known
-	NonNull bool
-}
-
-// ResultOf returns what is known of a term's value.
-func ResultOf(t *Term) Result { return Result{t.Type(), t.nonNull} }
-
 // seal derives a new term's facts, size and digest.
 func seal(t *Term) *Term {
-	size := int64(1 + len(t.text)>>10)
+	size := 1 + int64(len(t.text))/1024
 	spelledOut := t.IsSequence() || t.IsMapping() || t.op == OpSensitive || t.op == OpTemplate
 	for _, arg := range t.args {
 		t.facts |= arg.facts
@@ -88,7 +80,7 @@ func List(element cty.Type, elements []*Term) *Term {
 
 // StringSet returns the set of known strings.
 func StringSet(elements []*Term) *Term {
-	sorted := slices.SortedFunc(slices.Values(elements), byText)
+	sorted := slices.SortedFunc(slices.Values(elements), func(a, b *Term) int { return strings.Compare(a.text, b.text) })
 	return collection(OpSet, cty.Set(cty.String), nil, slices.CompactFunc(sorted, Same))
 }
 
@@ -141,87 +133,4 @@ func Mark(t *Term, marked bool) *Term {
 		return t
 	}
 	return seal(&Term{op: OpSensitive, facts: Sensitive, args: []*Term{t}, exact: t.exact, nonNull: t.nonNull})
-}
-
-// Waiting returns a symbol or an operation as it stands, without simplifying it.
-func Waiting(op Op, text string, result Result, args ...*Term) *Term {
-	return seal(waiting(op, text, result, args))
-}
-
-func waiting(op Op, text string, result Result, args []*Term) *Term {
-	if result.Type == cty.NilType {
-		result.Type = cty.DynamicPseudoType
-	}
-	return &Term{
-		op: op, text: text, facts: Symbolic, args: args,
-		ty: result.Type, exact: !result.Type.HasDynamicTypes(), nonNull: result.NonNull,
-	}
-}
-
-// Symbol returns an unknown that is the same wherever its name and arguments are.
-func Symbol(name string, result Result, args ...*Term) *Term {
-	return Waiting(OpSymbol, name, result, args...)
-}
-
-// Unrepeatable returns the result of a function that differs in every run.
-func Unrepeatable(name string, args ...*Term) *Term {
-	t := waiting(OpSymbol, name+"()", Result{cty.String, true}, args)
-	t.facts |= Volatile
-	return seal(t)
-}
-
-// Failure stands in for the result of an error. As in hcl, it has a type of
-// its own, which counts where the other branch of a conditional is converted.
-// cty.NilType says that this type is not known.
-func Failure(ty cty.Type) *Term {
-	if ty == cty.NilType {
-		return seal(&Term{op: OpFailure, facts: Symbolic | Failed, ty: cty.DynamicPseudoType})
-	}
-	return seal(&Term{op: OpFailure, facts: Symbolic | Failed, ty: ty, exact: true})
-}
-
-// Ref returns the object at an address.
-func Ref(target *Target) *Term {
-	t := waiting(OpRef, target.Addr.String(), Result{NonNull: true}, nil)
-	t.facts |= Refers
-	t.detail = &detail{object: target}
-	return seal(t)
-}
-
-// Data returns the result of reading a data source with the given content.
-// Its address is no part of its identity.
-func Data(target *Target, content ...*Term) *Term {
-	t := waiting(OpData, target.Addr.Resource.Type, Result{NonNull: true}, content)
-	t.facts |= Reads
-	t.detail = &detail{object: target}
-	return seal(t)
-}
-
-// Input returns the value of a variable that anyone may set. The default is
-// part of its identity, since a caller may rely on it.
-func Input(name string, constraint Constraint, nonNull bool, fallback ...*Term) *Term {
-	t := waiting(OpInput, name, Result{constraint.Type.WithoutOptionalAttributesDeep(), nonNull}, fallback)
-	t.detail = &detail{constraint: constraint}
-	return seal(t)
-}
-
-// Converted returns a conversion that waits for its operand.
-func Converted(value *Term, constraint Constraint) *Term {
-	t := waiting(OpConvert, "", Result{constraint.Type.WithoutOptionalAttributesDeep(), value.nonNull}, []*Term{value})
-	t.detail = &detail{constraint: constraint}
-	return seal(t)
-}
-
-// WithArgs returns a symbol or waiting operation with other operands, without
-// simplifying it.
-func (t *Term) WithArgs(args []*Term) *Term {
-	changed := waiting(t.op, t.text, Result{t.ty, t.nonNull}, args)
-	changed.detail = t.detail
-	switch t.op {
-	case OpData:
-		changed.facts |= Reads
-	case OpSymbol:
-		changed.facts |= t.facts & Volatile
-	}
-	return seal(changed)
 }

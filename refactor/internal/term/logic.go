@@ -41,9 +41,10 @@ func And(conditions ...*Term) *Term {
 			}
 		}
 	}
-	holds := func(t *Term) bool { return seen[t.digest] }
+	isOpen := func(t *Term) bool { return !seen[t.digest] }
 	for _, part := range parts {
-		if part.op == OpNot && !slices.ContainsFunc(Conjuncts(part.args[0]), func(t *Term) bool { return !holds(t) }) {
+		// a && b && !(a && b)
+		if part.op == OpNot && !slices.ContainsFunc(Conjuncts(part.Operand()), isOpen) {
 			return False
 		}
 	}

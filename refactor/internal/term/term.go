@@ -11,10 +11,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
-
-	"github.com/tfshift/tfshift/refactor/addr"
 )
 
 // Op is the kind of a term.
@@ -87,29 +84,6 @@ type Term struct {
 	value   atomic.Pointer[cty.Value]
 }
 
-// detail holds what few terms have.
-type detail struct {
-	object     *Target
-	constraint Constraint
-}
-
-// Constraint is a type to convert to, with the defaults of its optional attributes.
-type Constraint struct {
-	Type     cty.Type
-	Defaults *typeexpr.Defaults
-}
-
-// Target is what an [OpRef] or [OpData] stands for.
-type Target struct {
-	Addr addr.Instance
-	// Configured returns the value that an attribute is expected to have,
-	// or nil. A provider may normalise it, so it is no part of a proof.
-	Configured func(attribute string) *Term
-	// After lists the blocks that a data source waits for. A change to any of
-	// them defers the read.
-	After []addr.Instance
-}
-
 // Op returns the term's kind.
 func (t *Term) Op() Op { return t.op }
 
@@ -121,12 +95,6 @@ func (t *Term) Keys() []string { return t.keys }
 
 // Text returns a primitive as a string, or the name of a symbol or function.
 func (t *Term) Text() string { return t.text }
-
-// Target returns what an [OpRef] or [OpData] stands for.
-func (t *Term) Target() *Target { return t.detail.object }
-
-// Constraint returns the type of an [OpConvert] or [OpInput].
-func (t *Term) Constraint() Constraint { return t.detail.constraint }
 
 // Has reports whether any of the facts holds.
 func (t *Term) Has(facts Fact) bool { return t.facts&facts != 0 }
@@ -216,26 +184,4 @@ func (t *Term) Type() cty.Type {
 		return t.args[0].Type()
 	}
 	return t.Value().Type()
-}
-
-// Walk calls visit once for each distinct term within t that has one of the
-// facts, parents first. It does not enter a term for which visit returns false.
-func Walk(t *Term, facts Fact, visit func(*Term) bool) {
-	if !t.Has(facts) {
-		return
-	}
-	seen := map[*Term]struct{}{}
-	var walk func(*Term)
-	walk = func(t *Term) {
-		if _, done := seen[t]; done || !t.Has(facts) {
-			return
-		}
-		seen[t] = struct{}{}
-		if visit(t) {
-			for _, arg := range t.args {
-				walk(arg)
-			}
-		}
-	}
-	walk(t)
 }

@@ -46,7 +46,7 @@ func (s *sketch) term(t *Term) {
 	case OpCall:
 		s.call(t)
 	case OpIndex:
-		s.index(t.args[0], t.args[1])
+		s.index(t.Indexed())
 	case OpTemplate:
 		s.template(t)
 	case OpEqual:
