@@ -23,16 +23,19 @@ type blocks struct {
 type examiner struct {
 	*views
 	blocks map[*root]*blocks
+	// surprises holds, for each source that has a state, where that differs from its old tree.
+	surprises map[*root]*surprises
 }
 
 // examine finds each handover's ID and the halves that it has, and refuses those that cannot be safe.
 func (p *planner) examine() {
-	e := examiner{p.newViews(noneOpen), map[*root]*blocks{}}
+	e := examiner{p.newViews(noneOpen), map[*root]*blocks{}, map[*root]*surprises{}}
 	for _, h := range p.handovers {
 		e.findID(h)
 		e.findHalves(h)
 		if h.refusal == nil && (!h.imported || !h.forgotten) {
 			e.checkReach(h)
+			e.checkState(h)
 		}
 		if h.refusal == nil && !h.imported {
 			e.checkImport(h)

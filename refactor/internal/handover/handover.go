@@ -28,6 +28,8 @@ import (
 type Evidence interface {
 	// Records returns what a state or plan shows of a scenario's old objects.
 	Records(*scenario.Scenario) transfer.Records
+	// Held returns the addresses of all that a scenario's state holds, or nil if that is not known.
+	Held(*scenario.Scenario) map[addr.Instance]bool
 	// Before returns a scenario's old side, or a stand-in for it made from a plan, or nil.
 	Before(*scenario.Scenario) *graph.Graph
 	// Agree reports whether plans show that an old object has all the known values of a new instance.

@@ -2,10 +2,14 @@ package planset
 
 import (
 	"cmp"
+	"maps"
+	"slices"
+	"sync"
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/evidence"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/moves"
 	"github.com/tfshift/tfshift/refactor/internal/prove"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -38,16 +42,48 @@ func (ps *Set) Agree(from *scenario.Scenario, old addr.Instance, to *scenario.Sc
 	return was != nil && was.Old != nil && is != nil && len(evidence.Differing(was.Old.Attributes, is.After, is.Unknown)) == 0
 }
 
+// oldObjects returns the objects of a scenario's state or plan by their addresses
+// in the old tree, whose own moved blocks may not have been applied yet.
+func (ps *Set) oldObjects(s *scenario.Scenario) evidence.State {
+	_, state := ps.of(s)
+	switch {
+	case ps.anyWorkspace[s]:
+		return nil
+	case state == nil || s.Before == nil:
+		return state
+	}
+	addresses := slices.SortedFunc(maps.Keys(state), addr.Instance.Compare)
+	moved := make(evidence.State, len(state))
+	for i, landing := range moves.NewSet(s.Before.Statements()).Apply(addresses, s.Before.Layout, s.Before.Root.Target) {
+		moved[landing.At] = state[addresses[i]]
+	}
+	return moved
+}
+
+// Held returns the managed objects of a scenario's state by their addresses in
+// the old tree. It is nil unless a state or a whole plan shows all of them.
+func (ps *Set) Held(s *scenario.Scenario) map[addr.Instance]bool {
+	plan, _ := ps.of(s)
+	state := ps.oldObjects(s)
+	if state == nil || ps.states[s] == nil && plan.Gap() != nil {
+		return nil
+	}
+	held := make(map[addr.Instance]bool, len(state))
+	for address := range state {
+		if address.Resource.Mode == addr.Managed {
+			held[address] = true
+		}
+	}
+	return held
+}
+
 // Records returns what the state or plan of a scenario shows of its old objects.
 func (ps *Set) Records(s *scenario.Scenario) transfer.Records {
-	_, state := ps.of(s)
-	if ps.anyWorkspace[s] {
-		state = nil
-	}
+	state := sync.OnceValue(func() evidence.State { return ps.oldObjects(s) })
 	known := map[addr.Instance]transfer.Record{}
 	return func(old addr.Instance) transfer.Record {
-		if _, done := known[old]; !done && state[old] != nil {
-			known[old] = recordOf(state[old])
+		if _, done := known[old]; !done && state()[old] != nil {
+			known[old] = recordOf(state()[old])
 		}
 		return known[old]
 	}
