@@ -177,3 +177,11 @@ func staticDoubts(static *relocate.Pairing) []relocate.Doubt {
 	}
 	return static.Doubts
 }
+
+// instanceAt returns an instance of a graph, or nil. The graph may be nil.
+func instanceAt(g *graph.Graph, address addr.Instance) *graph.Instance {
+	if g == nil {
+		return nil
+	}
+	return g.Instance(address)
+}

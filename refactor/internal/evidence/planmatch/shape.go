@@ -118,6 +118,21 @@ func (s *shape) elements() *shape {
 	return s.element
 }
 
+// knowing returns the shape without those of the named members that are up to the provider.
+func (s *shape) knowing(names []string) *shape {
+	isComputed := func(name string) bool { return s.members[name] != nil && s.members[name].kind == computedPart }
+	if s == nil || !slices.ContainsFunc(names, isComputed) {
+		return s
+	}
+	members := maps.Clone(s.members)
+	for _, name := range names {
+		if isComputed(name) {
+			delete(members, name)
+		}
+	}
+	return &shape{members: members}
+}
+
 // count returns the number of parts of a kind.
 func (s *shape) count(kind partKind) (n int) {
 	switch {

@@ -208,39 +208,3 @@ func (s *side) add(c *evidence.Change, resourceType, provider string, args *term
 	s.Objects = append(s.Objects, match.Object{Addr: c.Addr, At: c.Addr, Type: resourceType, Args: args, Place: term.String(provider)})
 	return &s.Objects[len(s.Objects)-1]
 }
-
-// candidate views an unpaired old object in the form of the new objects that it
-// fits. Of several, the one that leaves least to the provider says most. If
-// that does not single one out, the object is made to equal none.
-func (b *builder) candidate(c *evidence.Change, g guise) *term.Term {
-	forms := b.open[g.resourceType]
-	if len(forms) == 0 {
-		// It has no pair, but as a consumer it can veto that of a secret that it holds.
-		return b.old.arguments(c, g.attributes, &shape{kind: derivedPart, targets: []target{drawn}})
-	}
-	var fitting []*term.Term
-	var usual *term.Term
-	least, most := 0, 0
-	for _, f := range forms {
-		view := b.old.arguments(c, g.attributes, f.shape)
-		if f.objects > most {
-			usual, most = view, f.objects
-		}
-		switch left := f.count(computedPart) + f.count(vaguePart); {
-		case !f.outlines[b.outline.Digest(view)]:
-		case len(fitting) == 0 || left < least:
-			fitting, least = []*term.Term{view}, left
-		case left == least && !term.Same(view, fitting[0]):
-			fitting = append(fitting, view)
-		}
-	}
-	switch len(fitting) {
-	case 0:
-		return usual
-	case 1:
-		return fitting[0]
-	}
-	fields := fitting[0].Fields()
-	fields["(form)"] = b.old.unordered(nil)
-	return term.Object(fields)
-}

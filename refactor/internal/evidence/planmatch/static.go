@@ -1,15 +1,11 @@
 package planmatch
 
 import (
-	"strings"
-
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/compact"
 	"github.com/tfshift/tfshift/refactor/internal/evidence"
-	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/match"
 	"github.com/tfshift/tfshift/refactor/internal/relocate"
-	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
 // candidate is a pair of the trees, between two objects of the plan.
@@ -116,45 +112,4 @@ func carryKeys(from, to, address addr.Instance) (addr.Instance, bool) {
 	}
 	filled.Key = next(to.Key)
 	return filled, len(keys) == 0
-}
-
-// inOtherPlace reports whether an old object lives where the new one's provider
-// configuration would not find it. A plan does not say which configuration an
-// old object belongs to, so the old tree or the object's ARN must.
-func (m *matching) inOtherPlace(old, current *evidence.Change) bool {
-	if m.Before != nil && m.After != nil {
-		before, after := m.Before.Instance(old.Was), m.After.Instance(current.Addr)
-		if before != nil && after != nil {
-			return before.Provider.Ref.Alias != after.Provider.Ref.Alias && !term.Same(before.Provider.Settings, after.Provider.Settings)
-		}
-	}
-	const regionField = 3
-	arn, _ := old.Old.Attributes["arn"].(string)
-	fields, region := strings.Split(arn, ":"), m.region(current.Addr)
-	return len(fields) > regionField && fields[regionField] != "" && region != "" && region != fields[regionField]
-}
-
-// region returns the region in which a new object would be made, or "" if that is not known.
-func (m *matching) region(address addr.Instance) string {
-	if region, ok := evidence.Member(m.Plan.At(address).After, "region").(string); ok {
-		return region
-	}
-	if instance := instanceAt(m.Tree, address); instance != nil && instance.Provider.Settings.IsMapping() {
-		if region := instance.Provider.Settings.Get("region"); region != nil && region.Op() == term.OpString {
-			return region.Text()
-		}
-	}
-	settings := m.Plan.ProviderOf(address)
-	if settings == nil || settings.Expressions["region"] == nil {
-		return ""
-	}
-	region, _ := settings.Expressions["region"].ConstantValue.(string)
-	return region
-}
-
-func instanceAt(g *graph.Graph, address addr.Instance) *graph.Instance {
-	if g == nil {
-		return nil
-	}
-	return g.Instance(address)
 }
