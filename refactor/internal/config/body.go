@@ -69,21 +69,32 @@ func overridden(base, override *hclsyntax.Body) *hclsyntax.Body {
 	}
 	names := slices.Collect(maps.Keys(override.Attributes))
 	for _, block := range override.Blocks {
-		names = append(names, effectiveType(block))
+		names = append(names, EffectiveType(block))
 	}
 	merged := without(base, names, nil)
 	merged.Blocks = slices.DeleteFunc(merged.Blocks, func(block *hclsyntax.Block) bool {
-		return slices.Contains(names, effectiveType(block))
+		return slices.Contains(names, EffectiveType(block))
 	})
 	maps.Copy(merged.Attributes, override.Attributes)
 	merged.Blocks = append(merged.Blocks, override.Blocks...)
 	return merged
 }
 
-// effectiveType is a block's type, or the type that a dynamic block generates.
-func effectiveType(block *hclsyntax.Block) string {
+// EffectiveType is a block's type, or the type that a dynamic block generates.
+func EffectiveType(block *hclsyntax.Block) string {
 	if block.Type == "dynamic" && len(block.Labels) == 1 {
 		return block.Labels[0]
 	}
 	return block.Type
+}
+
+// BlocksOf returns a body's blocks of one type.
+func BlocksOf(body *hclsyntax.Body, blockType string) []*hclsyntax.Block {
+	var blocks []*hclsyntax.Block
+	for _, block := range body.Blocks {
+		if block.Type == blockType {
+			blocks = append(blocks, block)
+		}
+	}
+	return blocks
 }

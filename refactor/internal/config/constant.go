@@ -20,14 +20,14 @@ type Constant struct {
 // metaArguments are the arguments and blocks of a resource that are read as syntax.
 var metaArguments = []string{"provider", "depends_on", "count", "for_each", "lifecycle", "provisioner", "connection", "dynamic"}
 
-type folder struct {
+type constantFolder struct {
 	src []byte
 	// values and keys hold the constants so far by their text, since a bare word is a string only as a key.
 	values, keys map[string]*cty.Value
 }
 
 func foldConstants(file *hclsyntax.Body, src []byte) {
-	f := folder{src, map[string]*cty.Value{}, map[string]*cty.Value{}}
+	f := constantFolder{src, map[string]*cty.Value{}, map[string]*cty.Value{}}
 	for _, block := range file.Blocks {
 		if block.Type == "resource" {
 			f.body(block.Body)
@@ -35,7 +35,7 @@ func foldConstants(file *hclsyntax.Body, src []byte) {
 	}
 }
 
-func (f folder) body(body *hclsyntax.Body) {
+func (f constantFolder) body(body *hclsyntax.Body) {
 	for name, attribute := range body.Attributes {
 		if !slices.Contains(metaArguments, name) {
 			attribute.Expr = f.fold(attribute.Expr)
@@ -48,7 +48,7 @@ func (f folder) body(body *hclsyntax.Body) {
 	}
 }
 
-func (f folder) fold(expr hclsyntax.Expression) hclsyntax.Expression {
+func (f constantFolder) fold(expr hclsyntax.Expression) hclsyntax.Expression {
 	if at := expr.Range(); at.Start.Line == at.End.Line && isLiteral(expr) {
 		return f.constant(expr, f.values)
 	}
@@ -59,7 +59,8 @@ func (f folder) fold(expr hclsyntax.Expression) hclsyntax.Expression {
 		}
 	case *hclsyntax.ObjectConsExpr:
 		for i, item := range expr.Items {
-			if expr.Items[i].ValueExpr = f.fold(item.ValueExpr); isLiteral(item.KeyExpr) {
+			expr.Items[i].ValueExpr = f.fold(item.ValueExpr)
+			if isLiteral(item.KeyExpr) {
 				expr.Items[i].KeyExpr = f.constant(item.KeyExpr, f.keys)
 			}
 		}
@@ -67,7 +68,7 @@ func (f folder) fold(expr hclsyntax.Expression) hclsyntax.Expression {
 	return expr
 }
 
-func (f folder) constant(literal hclsyntax.Expression, known map[string]*cty.Value) hclsyntax.Expression {
+func (f constantFolder) constant(literal hclsyntax.Expression, known map[string]*cty.Value) hclsyntax.Expression {
 	text := literal.Range().SliceBytes(f.src)
 	shared := known[string(text)]
 	if shared == nil {

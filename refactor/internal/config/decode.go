@@ -153,9 +153,10 @@ func (d *decoder) locals(block *hclsyntax.Block) {
 	}
 }
 
+// check only validates the block, since a check changes no resource.
 func (d *decoder) check(block *hclsyntax.Block) {
-	if d.notOverriding("this check block", headerOf(block)) && d.unique("check "+block.Labels[0], headerOf(block)) {
-		d.module.Checks = append(d.module.Checks, block)
+	if d.notOverriding("this check block", headerOf(block)) {
+		d.unique("check "+block.Labels[0], headerOf(block))
 	}
 }
 

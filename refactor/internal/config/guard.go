@@ -10,16 +10,16 @@ import (
 
 // The limits on one file, expression or template.
 const (
-	// MaxFileSize is in bytes.
-	MaxFileSize = 64 << 20
-	// MaxNesting bounds the height of the syntax tree: blocks, brackets, templates
+	// maxFileSize is in bytes.
+	maxFileSize = 64 << 20
+	// maxNesting bounds the height of the syntax tree: blocks, brackets, templates
 	// and chained operators together. The parser recurses, and a stack overflow
 	// cannot be recovered.
-	MaxNesting = 2000
-	// MaxTemplateWork bounds the bytes that the parser copies as it joins a
+	maxNesting = 2000
+	// maxTemplateWork bounds the bytes that the parser copies as it joins a
 	// template's lines, which is quadratic. It allows one heredoc of about
 	// 13,000 lines of 80 bytes.
-	MaxTemplateWork int64 = 8 << 30
+	maxTemplateWork int64 = 8 << 30
 )
 
 // guard refuses source that is past a limit. Lexing costs over half as much as
@@ -30,9 +30,9 @@ func guard(src []byte, name string, start hcl.Pos, template bool) hcl.Diagnostic
 	}
 	m, at := lex(src, name, start, template)
 	switch {
-	case m.height > MaxNesting:
+	case m.height > maxNesting:
 		return tooDeep(at)
-	case m.work > MaxTemplateWork:
+	case m.work > maxTemplateWork:
 		return refusal(at, "Template too long",
 			"The heredocs and templates up to here have too many lines to parse. Move the text to a file and read it with file().")
 	}
@@ -41,7 +41,7 @@ func guard(src []byte, name string, start hcl.Pos, template bool) hcl.Diagnostic
 
 func tooDeep(at hcl.Range) hcl.Diagnostics {
 	return refusal(at, "Nesting too deep",
-		fmt.Sprintf("Blocks, brackets, templates and chained operators may nest %d deep.", MaxNesting))
+		fmt.Sprintf("Blocks, brackets, templates and chained operators may nest %d deep.", maxNesting))
 }
 
 // meter estimates, from a stream of tokens, what parsing them would cost.
@@ -69,7 +69,7 @@ type frame struct {
 	pieces, run int64 // a template's literals, and their bytes since the last sequence
 }
 
-func (m *meter) fits() bool { return m.height <= MaxNesting && m.work <= MaxTemplateWork }
+func (m *meter) fits() bool { return m.height <= maxNesting && m.work <= maxTemplateWork }
 
 func (m *meter) measure() {
 	m.top.tallest = max(m.top.tallest, m.top.operators+m.top.inner)

@@ -13,7 +13,7 @@ var times = strings.Repeat
 func heredoc(lines int) string { return "a = <<-EOT\n" + times(times("x", 79)+"\n", lines) + "  EOT\n" }
 
 func TestInputPastALimitIsRefused(t *testing.T) {
-	const n = 3 * MaxNesting
+	const n = 3 * maxNesting
 	for name, text := range map[string]string{
 		"brackets":      "a = " + times("[", 300_000),
 		"hidden":        "a = " + times(`["]", /* ] */ # ]`+"\n", n),
@@ -36,12 +36,12 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 	}
 	_, long := parseFile([]byte(heredoc(50_000)), "a.tf", configuration)
 	_, signs := ParseTemplate([]byte(times("$ ", 100_000)), "t")
-	_, large := ParseExpression(make([]byte, MaxFileSize+1), "e")
+	_, large := ParseExpression(make([]byte, maxFileSize+1), "e")
 	equal(t, []string{long[0].Summary, signs[0].Summary, large[0].Summary}, []string{"Template too long", "Template too long", "File too large"})
 }
 
 func TestWideInputIsClearedWithoutTheLexer(t *testing.T) {
-	const n = 2 * MaxNesting
+	const n = 2 * maxNesting
 	for name, text := range map[string]string{
 		"heredoc":    heredoc(2000),
 		"blocks":     times("resource \"a\" \"b\" {\r\n  c = -d[0] # (\r\n}\r\n", n),

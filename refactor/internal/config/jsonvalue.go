@@ -162,3 +162,12 @@ func (r relocation) apply(v reflect.Value) {
 		}
 	}
 }
+
+// QuoteJSON returns text as a JSON string. Operators such as && stay readable.
+func QuoteJSON(text string) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // a string always encodes
+	return strings.TrimSuffix(out.String(), "\n")
+}

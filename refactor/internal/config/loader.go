@@ -9,19 +9,15 @@
 package config
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"path"
-	"runtime"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/memo"
+	"github.com/tfshift/tfshift/refactor/internal/parallel"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 )
 
@@ -31,7 +27,6 @@ type Loader struct {
 	folders memoized[folderKey, *Module]
 	modules memoized[string, *Module] // by the identity of their files
 	files   memoized[fileKey, *File]
-	parsers chan struct{} // bounds the files being read and parsed at one time
 }
 
 type folderKey struct {
@@ -57,9 +52,7 @@ func (m *memoized[K, V]) get(key K, compute func() (V, hcl.Diagnostics)) (V, hcl
 }
 
 // NewLoader returns a loader that has read nothing yet.
-func NewLoader() *Loader {
-	return &Loader{parsers: make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
-}
+func NewLoader() *Loader { return &Loader{} }
 
 // Load reads the module in dir. Where that folder has the same files in two
 // trees, both give the same pointer.
@@ -95,19 +88,20 @@ func identity(files []*File, kind engine.Kind) string {
 }
 
 func (l *Loader) readAll(tree source.Tree, dir string, names []string) ([]*File, hcl.Diagnostics) {
-	files := make([]*File, len(names))
-	diags := make([]hcl.Diagnostics, len(names))
-	var group sync.WaitGroup
-	for i, name := range names {
-		l.parsers <- struct{}{}
-		group.Go(func() {
-			defer func() { <-l.parsers }()
-			files[i], diags[i] = l.Parse(tree, path.Join(dir, name))
-		})
+	type parsed struct {
+		file  *File
+		diags hcl.Diagnostics
 	}
-	group.Wait()
+	results := parallel.Map(names, func(name string) parsed {
+		file, diags := l.Parse(tree, path.Join(dir, name))
+		return parsed{file, diags}
+	})
+	var files []*File
+	var all hcl.Diagnostics
+	for _, result := range results {
+		files, all = append(files, result.file), append(all, result.diags...)
+	}
 	// A file that is listed but absent is a broken link, not a missing module.
-	all := slices.Concat(diags...)
 	for _, diag := range all {
 		if diag.Extra == (missing{}) {
 			diag.Extra = nil
@@ -143,74 +137,4 @@ func (l *Loader) read(tree source.Tree, name string, format format) (*File, hcl.
 	return l.files.get(fileKey{name, format, string(src)}, func() (*File, hcl.Diagnostics) {
 		return parseFile(src, name, format)
 	})
-}
-
-type missing struct{}
-
-// IsMissing reports whether diags say that the file or folder asked for is
-// absent, or that the folder holds no configuration.
-func IsMissing(diags hcl.Diagnostics) bool {
-	return len(diags) == 1 && diags[0].Extra == missing{}
-}
-
-func unreadable(name string, err error) hcl.Diagnostics {
-	diag := &hcl.Diagnostic{Severity: hcl.DiagError, Summary: fmt.Sprintf("Cannot read %q", name), Detail: err.Error() + "."}
-	if errors.Is(err, fs.ErrNotExist) {
-		diag.Detail, diag.Extra = "It does not exist.", missing{}
-	}
-	return hcl.Diagnostics{diag}
-}
-
-// withoutContent drops the parser's details, which may quote the file.
-func withoutContent(diags hcl.Diagnostics) hcl.Diagnostics {
-	var out hcl.Diagnostics
-	for _, diag := range diags {
-		if diag.Subject != nil && diag.Extra != (quotesNothing{}) {
-			summary, _, _ := strings.Cut(diag.Summary, `"`)
-			diag = &hcl.Diagnostic{
-				Severity: diag.Severity, Summary: strings.TrimSpace(summary), Subject: diag.Subject,
-				Detail: "The text is not shown, because this file may hold secrets.",
-			}
-		}
-		out = append(out, diag)
-	}
-	return out
-}
-
-// IsConfigFile reports whether either engine loads a file of that name as part
-// of a module.
-func IsConfigFile(name string) bool {
-	base := path.Base(name)
-	extension := path.Ext(strings.TrimSuffix(base, ".json"))
-	return !strings.HasPrefix(base, ".") && (extension == ".tf" || extension == ".tofu")
-}
-
-func isOverride(name string) bool {
-	base := strings.TrimSuffix(path.Base(name), ".json")
-	stem := strings.TrimSuffix(base, path.Ext(base))
-	return IsConfigFile(name) && (stem == "override" || strings.HasSuffix(stem, "_override"))
-}
-
-// selectFiles lists the files that the engine loads, in its order.
-func selectFiles(entries []source.Entry, kind engine.Kind) []string {
-	var primary, overrides []string
-	hidden := map[string]bool{}
-	for _, entry := range entries {
-		if entry.IsDir || !IsConfigFile(entry.Name) {
-			continue
-		}
-		base := strings.TrimSuffix(entry.Name, ".json")
-		if stem, isTofu := strings.CutSuffix(base, ".tofu"); isTofu {
-			if kind != engine.OpenTofu {
-				continue
-			}
-			hidden[stem+".tf"+entry.Name[len(base):]] = true
-		}
-		if isOverride(entry.Name) {
-			overrides = append(overrides, entry.Name)
-		} else {
-			primary = append(primary, entry.Name)
-		}
-	}
-	return slices.DeleteFunc(append(primary, overrides...), func(name string) bool { return hidden[name] })
 }

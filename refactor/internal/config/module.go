@@ -44,7 +44,6 @@ type Module struct {
 	Moved   []*Moved
 	Imports []*Import
 	Removed []*Removed
-	Checks  []*hclsyntax.Block
 	// Unmodelled holds the blocks whose effect on a plan is not known, such as
 	// action, or a setting of the terraform block that is not listed above.
 	// A setting that is an argument is given as a block of that name.

@@ -78,37 +78,11 @@ const byteOrderMark = "\xef\xbb\xbf"
 
 func checkBytes(src []byte, name string) hcl.Diagnostics {
 	switch {
-	case len(src) > MaxFileSize:
-		return refusal(startOf(name), "File too large", fmt.Sprintf("The limit is %d MiB.", MaxFileSize>>20))
+	case len(src) > maxFileSize:
+		return refusal(startOf(name), "File too large", fmt.Sprintf("The limit is %d MiB.", maxFileSize>>20))
 	case bytes.HasPrefix(src, []byte("\xff\xfe")), bytes.HasPrefix(src, []byte("\xfe\xff")),
 		len(src) >= 4 && (src[0] == 0 && src[2] == 0 || src[1] == 0 && src[3] == 0):
 		return refusal(startOf(name), "File is UTF-16", "Terraform and OpenTofu read only UTF-8. Save the file as UTF-8.")
 	}
 	return nil
-}
-
-func startOf(name string) hcl.Range {
-	return hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}
-}
-
-// quotesNothing marks a diagnostic that is safe to show for any file.
-type quotesNothing struct{}
-
-func refusal(at hcl.Range, summary, detail string) hcl.Diagnostics {
-	return hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: detail, Subject: &at, Extra: quotesNothing{}}}
-}
-
-// problems collects errors, so that one run reports them all.
-type problems struct{ diags hcl.Diagnostics }
-
-func (p *problems) errorf(at hcl.Range, summary, detail string, args ...any) {
-	p.diags = append(p.diags, &hcl.Diagnostic{
-		Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(detail, args...), Subject: &at,
-	})
-}
-
-// passes records diags and reports whether they are free of errors.
-func (p *problems) passes(diags hcl.Diagnostics) bool {
-	p.diags = append(p.diags, diags...)
-	return !diags.HasErrors()
 }

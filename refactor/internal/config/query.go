@@ -40,13 +40,3 @@ func readsFiles(file *File) bool {
 	})
 	return found
 }
-
-// LiteralSource returns the call's source, unless that needs evaluating.
-func (c *Call) LiteralSource() (string, bool) { return stringLiteral(c.Source) }
-
-// IsLocalSource reports whether a module source is a path from the caller's folder.
-func IsLocalSource(source string) bool {
-	return slices.ContainsFunc([]string{"./", "../", `.\`, `..\`}, func(prefix string) bool {
-		return strings.HasPrefix(source, prefix)
-	})
-}

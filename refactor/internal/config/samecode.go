@@ -12,7 +12,7 @@ import (
 // SameCode reports whether two files in the native syntax differ in nothing
 // but comments and layout. It may say no where they do not.
 func SameCode(a, b []byte) bool {
-	if max(len(a), len(b)) > MaxFileSize || !bytes.Equal(roughCode(a), roughCode(b)) {
+	if max(len(a), len(b)) > maxFileSize || !bytes.Equal(roughCode(a), roughCode(b)) {
 		return false
 	}
 	before, oldDiags := codeTokens(a)

@@ -14,7 +14,7 @@ var reservedVariables = []string{"source", "version", "providers", "count", "for
 
 func (d *decoder) variable(block *hclsyntax.Block) {
 	name := block.Labels[0]
-	if slices.Contains(reservedVariables, name) {
+	if IsReservedVariable(name) {
 		d.errorf(headerOf(block), "Invalid variable name", "%q has a meaning of its own in module blocks.", name)
 	}
 	v := declare(d, d.module.Variables, name, block,
@@ -83,19 +83,5 @@ func (d *decoder) constraint(expr hclsyntax.Expression) (cty.Type, *typeexpr.Def
 	return ty, defaults
 }
 
-func (d *decoder) output(block *hclsyntax.Block) {
-	name := block.Labels[0]
-	o := declare(d, d.module.Outputs, name, block, &Output{Name: name, Type: cty.DynamicPseudoType, Block: block})
-	if o == nil {
-		return
-	}
-	if !d.override || argument(block, "value") != nil {
-		o.Value = d.required(block, "value")
-	}
-	if expr := argument(block, "type"); expr != nil {
-		o.Type, o.Defaults = d.constraint(expr)
-	}
-	d.setBool(&o.Sensitive, argument(block, "sensitive"))
-	o.DependsOn = append(o.DependsOn, d.dependsOn(block)...)
-	o.Conditions = append(o.Conditions, d.conditions(block, "precondition")...)
-}
+// IsReservedVariable reports whether a word has a meaning of its own in a module block.
+func IsReservedVariable(name string) bool { return slices.Contains(reservedVariables, name) }

@@ -1,4 +1,8 @@
 // Package differ lines up two terms and finds the smallest parts that differ.
+//
+// It never overlooks a difference: where it cannot line two terms up, as with lists
+// of two lengths, the whole is the part. It does not say whether the values differ,
+// which terms over unknowns may leave open.
 package differ
 
 import (

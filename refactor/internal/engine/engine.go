@@ -1,5 +1,6 @@
 // Package engine says which program a tree is written for, and what that
-// program accepts.
+// program accepts. Where the engine or its release is not known, it claims a
+// feature only if every candidate has it.
 package engine
 
 import "github.com/hashicorp/go-version"
@@ -35,6 +36,7 @@ const (
 	ImplicitModuleMove
 	Import
 	ImportIDExpression
+	ImportForEach
 	ImportIdentity
 	Removed
 	RemovedLifecycle
@@ -50,6 +52,7 @@ var since = map[Feature][2]string{
 	ImplicitModuleMove:  {"", "1.11"},
 	Import:              {"1.5", "1.6"},
 	ImportIDExpression:  {"1.6", "1.6"},
+	ImportForEach:       {"1.7", "1.7"},
 	ImportIdentity:      {"1.12", "1.12"},
 	Removed:             {"1.7", "1.7"},
 	RemovedLifecycle:    {"1.7", "1.10"},

@@ -76,7 +76,8 @@ func (e *Evaluator) dynamic(block *hclsyntax.Block) *term.Term {
 		var labels []*term.Term
 		if attribute := block.Body.Attributes["labels"]; attribute != nil {
 			value := e.value(attribute.Expr)
-			if labels = []*term.Term{value}; value.IsSequence() {
+			labels = []*term.Term{value}
+			if value.IsSequence() {
 				labels = value.Args()
 			}
 		}

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
@@ -29,7 +30,8 @@ func (e *Evaluator) call(expr *hclsyntax.FunctionCallExpr) *term.Term {
 		return e.convert(e.value(expr.Args[0]), term.Constraint{Type: ty, Defaults: defaults})
 	}
 	args := e.Machine.Attempt(func() *term.Term { return term.Tuple(e.values(expr.Args)...) })
-	if e.Machine.Commit(term.True, args); args.Failure != nil {
+	e.Machine.Commit(term.True, args)
+	if args.Failure != nil {
 		return term.Failure(cty.DynamicPseudoType)
 	}
 	return e.apply(name, args.Value.Args())
@@ -45,7 +47,7 @@ func (e *Evaluator) convert(value *term.Term, to term.Constraint) *term.Term {
 }
 
 func (e *Evaluator) callExpanded(name string, args []*term.Term) *term.Term {
-	fixed := args[: len(args)-1 : len(args)-1]
+	fixed := slices.Clip(args[:len(args)-1])
 	return e.Machine.Split(args[len(fixed):], func(last []*term.Term) *term.Term {
 		if members := last[0].Members(); members != nil && members.IsSequence() {
 			return e.apply(name, append(fixed, members.Args()...))
@@ -85,7 +87,6 @@ func (e *Evaluator) try(args []hclsyntax.Expression) *term.Term {
 	case len(args) == 1 || success == term.True:
 		return e.Machine.Commit(term.True, first)
 	}
-	rest := e.Machine.Attempt(func() *term.Term { return e.try(args[1:]) })
-	e.Machine.Commit(term.Not(success), rest)
-	return term.If(success, first.Value, rest.Value)
+	rest := e.Machine.Where(term.Not(success), func() *term.Term { return e.try(args[1:]) })
+	return term.If(success, first.Value, rest)
 }

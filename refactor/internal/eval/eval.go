@@ -9,6 +9,7 @@ package eval
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -62,7 +63,7 @@ type frame struct {
 	bindings []Binding
 	lowest   int // the outermost binding read so far
 	depth    int // of loops over unknown collections
-	trying   int
+	trying   int // the enclosing calls of try and can
 }
 
 // Binding is a name that is in scope for part of an expression or block, such as each.
@@ -81,7 +82,7 @@ func (e *Evaluator) Evaluate(expr hclsyntax.Expression, bindings ...Binding) ops
 
 func (e *Evaluator) enter(bindings []Binding, evaluate func() *term.Term) ops.Outcome {
 	outer := e.frame
-	e.frame = frame{bindings: bindings[:len(bindings):len(bindings)], lowest: math.MaxInt}
+	e.frame = frame{bindings: slices.Clip(bindings), lowest: math.MaxInt}
 	outcome := e.Machine.Attempt(evaluate)
 	e.frame = outer
 	return outcome
@@ -90,7 +91,8 @@ func (e *Evaluator) enter(bindings []Binding, evaluate func() *term.Term) ops.Ou
 // with evaluates with more names in scope; unknown says that they range over an unknown collection.
 func (e *Evaluator) with(unknown bool, evaluate func(), bindings ...Binding) {
 	count, depth := len(e.bindings), e.depth
-	if e.bindings = append(e.bindings, bindings...); unknown {
+	e.bindings = append(e.bindings, bindings...)
+	if unknown {
 		e.depth++
 	}
 	evaluate()
@@ -126,6 +128,7 @@ func (e *Evaluator) value(expr hclsyntax.Expression) *term.Term {
 	return e.located(expr)
 }
 
+// remembered evaluates an expression only once if it reads none of the bindings.
 func (e *Evaluator) remembered(expr hclsyntax.Expression) *term.Term {
 	outcome, done := e.invariant[expr]
 	if done {
@@ -145,6 +148,7 @@ func (e *Evaluator) remembered(expr hclsyntax.Expression) *term.Term {
 	return e.Machine.Commit(term.True, outcome)
 }
 
+// located evaluates an expression, and gives its position to a failure or a limit.
 func (e *Evaluator) located(expr hclsyntax.Expression) *term.Term {
 	value := e.dispatch(expr)
 	e.Machine.Locate(expr)
@@ -160,49 +164,4 @@ func (e *Evaluator) values(exprs []hclsyntax.Expression) []*term.Term {
 		values[i] = e.value(expr)
 	}
 	return values
-}
-
-func (e *Evaluator) dispatch(expr hclsyntax.Expression) *term.Term {
-	switch expr := expr.(type) {
-	case *hclsyntax.LiteralValueExpr:
-		return term.FromValue(expr.Val)
-	case *hclsyntax.ParenthesesExpr:
-		return e.value(expr.Expression)
-	case *hclsyntax.TemplateWrapExpr:
-		return e.value(expr.Wrapped)
-	case *hclsyntax.TemplateExpr:
-		return e.template(expr)
-	case *hclsyntax.TemplateJoinExpr:
-		return e.Machine.Template([]*term.Term{e.Machine.Call("join", []*term.Term{term.String(""), e.value(expr.Tuple)})})
-	case *hclsyntax.ScopeTraversalExpr:
-		return e.reference(expr.Traversal)
-	case *hclsyntax.RelativeTraversalExpr:
-		return e.traverse(e.value(expr.Source), expr.Traversal, false)
-	case *hclsyntax.IndexExpr:
-		return e.Machine.Index(e.value(expr.Collection), e.value(expr.Key))
-	case *hclsyntax.AnonSymbolExpr:
-		return e.bound("", expr)
-	case *hclsyntax.SplatExpr:
-		return e.splat(expr)
-	case *hclsyntax.TupleConsExpr:
-		return term.Tuple(e.values(expr.Exprs)...)
-	case *hclsyntax.ObjectConsExpr:
-		return e.object(expr)
-	case *hclsyntax.ObjectConsKeyExpr:
-		return e.objectKey(expr)
-	case *hclsyntax.ForExpr:
-		return e.loop(expr)
-	case *hclsyntax.ConditionalExpr:
-		return e.Machine.Conditional(e.value(expr.Condition), e.branch(expr.TrueResult), e.branch(expr.FalseResult))
-	case *hclsyntax.BinaryOpExpr:
-		return e.binary(expr)
-	case *hclsyntax.UnaryOpExpr:
-		if expr.Op == hclsyntax.OpLogicalNot {
-			return e.Machine.Not(e.value(expr.Val))
-		}
-		return e.Machine.Arithmetic("negate", e.value(expr.Val))
-	case *hclsyntax.FunctionCallExpr:
-		return e.call(expr)
-	}
-	return e.Machine.Fail("the expression is not valid")
 }

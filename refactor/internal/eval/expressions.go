@@ -1,14 +1,57 @@
 package eval
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
+
+func (e *Evaluator) dispatch(expr hclsyntax.Expression) *term.Term {
+	switch expr := expr.(type) {
+	case *hclsyntax.LiteralValueExpr:
+		return term.FromValue(expr.Val)
+	case *hclsyntax.ParenthesesExpr:
+		return e.value(expr.Expression)
+	case *hclsyntax.TemplateWrapExpr:
+		return e.value(expr.Wrapped)
+	case *hclsyntax.TemplateExpr:
+		return e.template(expr)
+	case *hclsyntax.TemplateJoinExpr:
+		return e.Machine.Template([]*term.Term{e.Machine.Call("join", []*term.Term{term.String(""), e.value(expr.Tuple)})})
+	case *hclsyntax.ScopeTraversalExpr:
+		return e.reference(expr.Traversal)
+	case *hclsyntax.RelativeTraversalExpr:
+		return e.traverse(e.value(expr.Source), expr.Traversal, false)
+	case *hclsyntax.IndexExpr:
+		return e.Machine.Index(e.value(expr.Collection), e.value(expr.Key))
+	case *hclsyntax.AnonSymbolExpr:
+		return e.bound("", expr)
+	case *hclsyntax.SplatExpr:
+		return e.splat(expr)
+	case *hclsyntax.TupleConsExpr:
+		return term.Tuple(e.values(expr.Exprs)...)
+	case *hclsyntax.ObjectConsExpr:
+		return e.object(expr)
+	case *hclsyntax.ObjectConsKeyExpr:
+		return e.objectKey(expr)
+	case *hclsyntax.ForExpr:
+		return e.loop(expr)
+	case *hclsyntax.ConditionalExpr:
+		return e.Machine.Conditional(e.value(expr.Condition), e.branch(expr.TrueResult), e.branch(expr.FalseResult))
+	case *hclsyntax.BinaryOpExpr:
+		return e.binary(expr)
+	case *hclsyntax.UnaryOpExpr:
+		if expr.Op == hclsyntax.OpLogicalNot {
+			return e.Machine.Not(e.value(expr.Val))
+		}
+		return e.Machine.Arithmetic("negate", e.value(expr.Val))
+	case *hclsyntax.FunctionCallExpr:
+		return e.call(expr)
+	}
+	return e.Machine.Fail("the expression is not valid")
+}
 
 func (e *Evaluator) reference(traversal hcl.Traversal) *term.Term {
 	if value := e.bound(traversal.RootName(), nil); value != nil {
@@ -45,13 +88,6 @@ func (e *Evaluator) template(expr *hclsyntax.TemplateExpr) *term.Term {
 	return e.Machine.Template(parts)
 }
 
-func (e *Evaluator) splat(expr *hclsyntax.SplatExpr) *term.Term {
-	return e.Machine.Splat(e.value(expr.Source), e.depth, func(element *term.Term, unknown bool) (result *term.Term) {
-		e.with(unknown, func() { result = e.value(expr.Each) }, Binding{Value: element, item: expr.Item})
-		return result
-	})
-}
-
 func (e *Evaluator) object(expr *hclsyntax.ObjectConsExpr) *term.Term {
 	entries := make([]ops.Entry, len(expr.Items))
 	for i, item := range expr.Items {
@@ -70,63 +106,6 @@ func (e *Evaluator) objectKey(expr *hclsyntax.ObjectConsKeyExpr) *term.Term {
 		}
 	}
 	return e.value(expr.Wrapped)
-}
-
-func (e *Evaluator) loop(expr *hclsyntax.ForExpr) *term.Term {
-	loop := ops.Loop{Form: ops.Sequence, Depth: e.depth, UsesKey: expr.KeyVar != ""}
-	switch {
-	case expr.Group:
-		loop.Form = ops.Grouped
-	case expr.KeyExpr != nil:
-		loop.Form = ops.Keyed
-	}
-	loop.Body = func(key, value *term.Term, unknown bool) (entry ops.Entry) {
-		e.with(unknown, func() { entry = e.entry(expr) }, Binding{Name: expr.KeyVar, Value: key}, Binding{Name: expr.ValVar, Value: value})
-		return entry
-	}
-	collection := e.value(expr.CollExpr)
-	if members := collection.Members(); expr.CondExpr != nil && (members == nil || len(members.Args()) == 0) {
-		e.checkFilter(expr)
-	}
-	return e.Machine.For(collection, loop)
-}
-
-// checkFilter records that a filter may fail whatever the member is, since hcl
-// evaluates it once even for an empty collection.
-func (e *Evaluator) checkFilter(expr *hclsyntax.ForExpr) {
-	member := term.Symbol("any member", term.Result{}, term.Int(e.depth))
-	var outcome ops.Outcome
-	e.with(true, func() {
-		outcome = e.Machine.Attempt(func() *term.Term { return e.Machine.Test(e.value(expr.CondExpr)) })
-	}, Binding{Name: expr.KeyVar, Value: member}, Binding{Name: expr.ValVar, Value: member})
-	outcome.Needs = slices.DeleteFunc(slices.Clone(term.Conjuncts(term.And(outcome.Needs...))), func(need *term.Term) (mentions bool) {
-		term.Walk(need, term.Symbolic, func(t *term.Term) bool {
-			mentions = mentions || t == member
-			return !mentions
-		})
-		return mentions
-	})
-	if success := outcome.Success(); success != term.True {
-		// hcl checks less where an operand is unknown, so this failure is not certain.
-		e.Machine.Need(term.Or(success, ops.Succeeds(term.Symbol("filter", term.Result{}, success))))
-	}
-}
-
-// entry evaluates the body of a for expression for the member that is bound.
-func (e *Evaluator) entry(expr *hclsyntax.ForExpr) ops.Entry {
-	entry := ops.Entry{Guard: term.True}
-	if expr.CondExpr != nil {
-		entry.Guard = e.Machine.Test(e.value(expr.CondExpr))
-	}
-	if guard, _ := entry.Guard.Unmarked(); guard != term.False && guard.Op() != term.OpFailure {
-		entry.Value = e.Machine.Commit(guard, e.Machine.Attempt(func() *term.Term {
-			if expr.KeyExpr != nil {
-				entry.Key = e.value(expr.KeyExpr)
-			}
-			return e.value(expr.ValExpr)
-		}))
-	}
-	return entry
 }
 
 var arithmetic = map[*hclsyntax.Operation]string{

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"strings"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -24,45 +24,6 @@ type Files interface {
 	// Fingerprint stands for the content of every file whose name has the
 	// prefix and suffix. It differs between two trees if any of them does.
 	Fingerprint(prefix, suffix string) *term.Term
-}
-
-// AbsolutePath returns the absolute path of a name in the tree.
-func AbsolutePath(m *ops.Machine, name string) *term.Term {
-	if name == "." {
-		return ops.Top
-	}
-	return m.Template([]*term.Term{ops.Top, term.String("/" + name)})
-}
-
-// TreeName returns the name in the tree of a path that is relative to dir, or
-// that [AbsolutePath] made.
-func TreeName(dir string, p *term.Term) (string, bool) {
-	prefix, whole := knownPrefix(dir, p)
-	return path.Clean(prefix), whole
-}
-
-// knownPrefix returns how the name of a path in the tree starts, and whether that is all of it.
-func knownPrefix(dir string, p *term.Term) (prefix string, whole bool) {
-	parts := []*term.Term{p}
-	if p.Op() == term.OpTemplate {
-		parts = p.Args()
-	}
-	rooted := term.Same(parts[0], ops.Top)
-	if rooted {
-		dir, parts = ".", parts[1:]
-	}
-	if len(parts) == 0 {
-		return dir, true
-	}
-	text := parts[0].Text()
-	if !parts[0].IsPrimitive() || !rooted && (path.IsAbs(text) || strings.HasPrefix(text, "~")) {
-		return "", false
-	}
-	if len(parts) == 1 {
-		return path.Join(dir, text), true
-	}
-	folder, start := path.Split(text)
-	return strings.TrimPrefix(path.Join(dir, folder)+"/", "./") + start, false
 }
 
 // fileFunction returns the function of that name that looks at the disk, or nil.
@@ -102,7 +63,7 @@ func (e *Evaluator) onFile(name string, args []*term.Term, result term.Result, k
 		return e.Machine.Call(name, args)
 	}
 	prefix, whole := knownPrefix(e.Files.Dir(), args[0])
-	operands := append([]*term.Term(nil), args...)
+	operands := slices.Clone(args)
 	if whole {
 		value, err := known(path.Clean(prefix), args)
 		switch {

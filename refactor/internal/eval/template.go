@@ -72,7 +72,8 @@ func (e *Evaluator) parseTemplate(source []byte, name string) parsedTemplate {
 	template, done := e.templates[string(source)]
 	if !done {
 		e.Machine.Step(len(source) >> 2)
-		if template.expr, template.diags = config.ParseTemplate(source, name); !template.diags.HasErrors() {
+		template.expr, template.diags = config.ParseTemplate(source, name)
+		if !template.diags.HasErrors() {
 			template.names = template.expr.Variables()
 		}
 		if e.templates == nil {

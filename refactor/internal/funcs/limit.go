@@ -16,8 +16,8 @@ var ErrLimit = errors.New("the result would be too large")
 
 // The limits on what one call may build.
 const (
-	MaxBytes    = 16 << 20
-	MaxElements = 1 << 20
+	maxBytes    = 16 << 20
+	maxElements = 1 << 20
 
 	maxExponent = 1 << 14 // binary; a number is printed with all its digits
 	maxNesting  = 1000
@@ -51,7 +51,7 @@ func limitedDecoder(inner function.Function) function.Function {
 			return cty.NilType, ErrLimit
 		}
 		ty, err := inner.ReturnTypeForValues(args)
-		if budget := MaxElements; err == nil && !typeFits(ty, 0, &budget) {
+		if budget := maxElements; err == nil && !typeFits(ty, 0, &budget) {
 			return cty.NilType, ErrLimit
 		}
 		return ty, err
@@ -125,7 +125,7 @@ func powerFits(args []cty.Value) bool {
 }
 
 func indentFits(args []cty.Value) bool {
-	return float(args[0])*float64(1+strings.Count(args[1].AsString(), "\n")) <= MaxBytes
+	return float(args[0])*float64(1+strings.Count(args[1].AsString(), "\n")) <= maxBytes
 }
 
 func joinFits(args []cty.Value) bool {
@@ -133,7 +133,7 @@ func joinFits(args []cty.Value) bool {
 	for _, list := range args[1:] {
 		elements += list.LengthInt()
 	}
-	return textSize(args[0])*float64(elements) <= MaxBytes
+	return textSize(args[0])*float64(elements) <= maxBytes
 }
 
 func productFits(args []cty.Value) bool {
@@ -143,10 +143,10 @@ func productFits(args []cty.Value) bool {
 			elements *= float64(arg.LengthInt())
 		}
 	}
-	return elements <= MaxElements
+	return elements <= maxElements
 }
 
-func formatFits(args []cty.Value) bool { return formatSize(args, 1) <= MaxBytes }
+func formatFits(args []cty.Value) bool { return formatSize(args, 1) <= maxBytes }
 
 func formatListFits(args []cty.Value) bool {
 	rows := 1
@@ -155,7 +155,7 @@ func formatListFits(args []cty.Value) bool {
 			rows = max(rows, arg.LengthInt())
 		}
 	}
-	return formatSize(args, rows) <= MaxBytes
+	return formatSize(args, rows) <= maxBytes
 }
 
 // formatSize estimates the bytes of a format string applied rows times.

@@ -22,7 +22,7 @@ import (
 func replace(args []cty.Value) (cty.Value, error) {
 	text, search, with := args[0].AsString(), args[1].AsString(), args[2].AsString()
 	if len(search) < 2 || search[0] != '/' || search[len(search)-1] != '/' {
-		if float64(strings.Count(text, search))*float64(len(with)) > MaxBytes {
+		if float64(strings.Count(text, search))*float64(len(with)) > maxBytes {
 			return cty.NilVal, ErrLimit
 		}
 		return cty.StringVal(strings.ReplaceAll(text, search, with)), nil
@@ -33,9 +33,9 @@ func replace(args []cty.Value) (cty.Value, error) {
 	}
 	// Matches do not overlap, so each $group adds at most the whole text.
 	growth := float64(len(text)) * float64(strings.Count(with, "$"))
-	if growth+float64(len(text)+1)*float64(len(with)) > MaxBytes {
-		affordable := MaxBytes / len(with)
-		if growth > MaxBytes || len(pattern.FindAllStringIndex(text, affordable+1)) > affordable {
+	if growth+float64(len(text)+1)*float64(len(with)) > maxBytes {
+		affordable := maxBytes / len(with)
+		if growth > maxBytes || len(pattern.FindAllStringIndex(text, affordable+1)) > affordable {
 			return cty.NilVal, ErrLimit
 		}
 	}
@@ -56,8 +56,8 @@ func base64Gunzip(text string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	content, err := io.ReadAll(io.LimitReader(reader, MaxBytes+1))
-	if len(content) > MaxBytes {
+	content, err := io.ReadAll(io.LimitReader(reader, maxBytes+1))
+	if len(content) > maxBytes {
 		return "", ErrLimit
 	}
 	return string(content), err

@@ -67,14 +67,18 @@ func (p *Policy) Apply(findings []report.Finding) []report.Finding {
 
 func (p *Policy) waiverFor(finding *report.Finding) *settings.Waiver {
 	for i, waiver := range p.waivers {
-		rest, covered := strings.CutPrefix(finding.Address, waiver.Subject)
-		if covered && (rest == "" || rest[0] == '[' || rest[0] == '.' && strings.HasPrefix(waiver.Subject, "module.")) &&
-			(waiver.Rule == "" || waiver.Rule == finding.Rule.Name) {
+		if covers(waiver.Subject, finding.Address) && (waiver.Rule == "" || waiver.Rule == finding.Rule.Name) {
 			p.used[i] = true
 			return &p.waivers[i]
 		}
 	}
 	return nil
+}
+
+// covers reports whether an address is the subject of a waiver, an instance of it, or within it.
+func covers(subject, address string) bool {
+	rest, found := strings.CutPrefix(address, subject)
+	return found && (rest == "" || rest[0] == '[' || rest[0] == '.' && strings.HasPrefix(subject, "module."))
 }
 
 // Stale reports the waivers that no finding has needed.

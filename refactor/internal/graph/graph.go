@@ -7,15 +7,9 @@
 package graph
 
 import (
-	"cmp"
-
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
-	"github.com/tfshift/tfshift/refactor/internal/eval"
 	"github.com/tfshift/tfshift/refactor/internal/moves"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/provider"
@@ -110,98 +104,4 @@ type Graph struct {
 
 	byAddress map[addr.Instance]*Instance
 	byPath    map[addr.Module]int // positions in Sources
-}
-
-// Instance returns the instance at an address, or nil.
-func (g *Graph) Instance(address addr.Instance) *Instance { return g.byAddress[address] }
-
-// Instance is one object that the configuration asks for, or a family of them.
-type Instance struct {
-	Addr addr.Instance
-	// Args is an object of the arguments and nested blocks. For an opaque
-	// module it holds the inputs, the source and the version.
-	Args     *term.Term
-	Provider Provider
-	// Exists is the condition under which the instance is there.
-	Exists *term.Term
-	// Families is a tuple with the count or for_each behind each addr.AnyKey of the address.
-	Families *term.Term
-	// Element is the member of a collection that the instance was made for, or nil.
-	Element *term.Term
-	// Triggers is a tuple of what replace_triggered_by refers to.
-	Triggers *term.Term
-
-	// Module declares the instance, by Resource or, if it is opaque, by Call.
-	Module   *Module
-	Resource *config.Resource
-	Call     *config.Call
-	// Unavailable says why a module is opaque.
-	Unavailable error
-
-	bindings []eval.Binding
-}
-
-// Block returns the block that declares the instance.
-func (i *Instance) Block() *hclsyntax.Block {
-	if i.Resource != nil {
-		return i.Resource.Block
-	}
-	return i.Call.Block
-}
-
-// Provider is the provider configuration that manages an instance.
-type Provider struct {
-	Source string // such as "hashicorp/aws"
-	// Ref is its name in the module that configures it, or else in the top module.
-	Ref config.ProviderRef
-	// Settings is an object of its arguments, or a symbol where a caller outside the tree gives them.
-	Settings *term.Term
-}
-
-// Source is the configuration at a static call path.
-type Source struct {
-	Path   addr.Module
-	Config *config.Module
-	Tree   source.Tree
-	// Remote says that the module came from a package, and cannot be edited.
-	Remote bool
-	// Call is the block that leads here, and Parent holds it. Both are nil at the top.
-	Call   *config.Call
-	Parent *Source
-
-	modulePath string // the value of path.module
-}
-
-// Missing is a call of a local module that is not there.
-type Missing struct {
-	// Folder is the outermost one that is absent or empty, such as a git
-	// submodule that is not checked out.
-	Folder string
-	Error  *hcl.Diagnostic
-}
-
-// Failing is a resource or module call whose arguments, or else whose count or
-// for_each, are in error.
-type Failing struct {
-	Addr  addr.Instance
-	Block *hclsyntax.Block
-	File  *config.File
-	// Unexpanded says that it has no instances.
-	Unexpanded bool
-}
-
-// Problem is an error in a configuration that loads.
-type Problem struct {
-	Message string
-	Range   hcl.Range
-	// Certain is false if the error arises only for some inputs.
-	Certain bool
-}
-
-// Compare orders problems as they stand in the source.
-func (p Problem) Compare(other Problem) int {
-	return cmp.Or(
-		cmp.Compare(p.Range.Filename, other.Range.Filename), cmp.Compare(p.Range.Start.Byte, other.Range.Start.Byte),
-		cmp.Compare(p.Message, other.Message), cmp.Compare(p.Range.End.Byte, other.Range.End.Byte),
-	)
 }

@@ -1,8 +1,6 @@
 package graph
 
 import (
-	"cmp"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -28,16 +26,10 @@ type Module struct {
 	// guard and families include those of the callers.
 	self member
 
-	values    map[valueName]*term.Term
+	values    map[refs.Name]*term.Term
 	resources map[*config.Resource]*resourceBlock
 	calls     map[*config.Call]*callBlock
 	providers map[config.ProviderRef]*term.Term
-}
-
-// valueName names a remembered value of a module instance.
-type valueName struct {
-	refs.Name
-	output bool
 }
 
 // inProgress marks a value that is being computed.
@@ -46,12 +38,12 @@ var inProgress = term.Failure(cty.DynamicPseudoType)
 func (b *builder) newModule(source *Source, parent *Module, self member) *Module {
 	m := &Module{
 		Source: source, Parent: parent, builder: b, self: self,
-		values: map[valueName]*term.Term{}, resources: map[*config.Resource]*resourceBlock{},
+		values: map[refs.Name]*term.Term{}, resources: map[*config.Resource]*resourceBlock{},
 	}
 	if parent != nil {
 		m.Addr = parent.Addr.Child(source.Call.Name, self.key)
 	}
-	m.evaluator = eval.Evaluator{Machine: b.Machine, Scope: m, Files: b.files}
+	m.evaluator = eval.Evaluator{Machine: b.Machine, Scope: m, Files: b.disk}
 	b.admitModule(m)
 	return m
 }
@@ -66,49 +58,12 @@ func (m *Module) EvaluateInCaller(expr hclsyntax.Expression) ops.Outcome {
 	return m.Parent.Evaluate(expr, m.self.bindings...)
 }
 
-// settle records an outcome's failure as a problem of the given member, and returns its value.
-func (m *Module) settle(in member, at hcl.Range, compute func() ops.Outcome) *term.Term {
-	outer := m.builder.at
-	m.builder.at = at
-	outcome := compute()
-	m.builder.at = outer
-	if failure := outcome.Failure; failure != nil {
-		if failure.Range.Filename != "" {
-			at = failure.Range
-		}
-		m.report(in, at, failure.Message)
-	}
-	return m.builder.given(in.guard, outcome.Value)
-}
-
-func (m *Module) report(in member, at hcl.Range, message string) {
-	m.builder.problems[Problem{message, at, in.guard == term.True && len(in.families) == 0}] = struct{}{}
-}
-
 func (m *Module) evaluate(in member, expr hclsyntax.Expression) *term.Term {
 	return m.settle(in, expr.Range(), func() ops.Outcome { return m.Evaluate(expr, in.bindings...) })
 }
 
-// plain is the member that stands for the module's own top level.
-func (m *Module) plain() member { return member{guard: m.self.guard, families: m.self.families} }
-
-func (m *Module) check(conditions []hclsyntax.Expression, message string) {
-	m.checkIn(m.plain(), conditions, message)
-}
-
-// checkIn reports the conditions that are certainly false, or in error.
-func (m *Module) checkIn(in member, conditions []hclsyntax.Expression, message string) {
-	for _, condition := range conditions {
-		outcome := m.Evaluate(condition, withSelf(in.bindings)...)
-		if outcome.Failure != nil {
-			m.report(in, cmp.Or(outcome.Failure.Range, condition.Range()), outcome.Failure.Message)
-		} else if value, _ := outcome.Value.Unmarked(); value == term.False {
-			m.report(in, condition.Range(), message)
-		}
-	}
-}
-
-func (m *Module) remember(name valueName, at hcl.Range, compute func() *term.Term) *term.Term {
+// remember computes a value once, and reports one that needs itself.
+func (m *Module) remember(name refs.Name, at hcl.Range, compute func() *term.Term) *term.Term {
 	value := m.values[name]
 	switch value {
 	case nil:
@@ -124,7 +79,7 @@ func (m *Module) remember(name valueName, at hcl.Range, compute func() *term.Ter
 // Local returns the value of a local that the module declares.
 func (m *Module) Local(name string) *term.Term {
 	local := m.Source.Config.Locals[name]
-	return m.remember(valueName{Name: refs.Name{Kind: refs.Local, Name: name}}, local.NameRange, func() *term.Term {
+	return m.remember(refs.Name{Kind: refs.Local, Name: name}, local.NameRange, func() *term.Term {
 		return m.evaluate(m.plain(), local.Expr)
 	})
 }
@@ -133,13 +88,12 @@ func (m *Module) Local(name string) *term.Term {
 func (m *Module) Output(name string) *term.Term {
 	output := m.Source.Config.Outputs[name]
 	at := output.Block.DefRange()
-	return m.remember(valueName{refs.Name{Name: name}, true}, at, func() *term.Term {
+	return m.remember(refs.Name{Kind: refs.Output, Name: name}, at, func() *term.Term {
 		value := m.evaluate(m.plain(), output.Value)
-		return term.Mark(m.settle(m.plain(), at, func() ops.Outcome {
-			return m.builder.Machine.Attempt(func() *term.Term {
-				return m.builder.Machine.Convert(value, term.Constraint{Type: output.Type, Defaults: output.Defaults})
-			})
-		}), output.Sensitive)
+		convert := func() *term.Term {
+			return m.builder.Machine.Convert(value, term.Constraint{Type: output.Type, Defaults: output.Defaults})
+		}
+		return term.Mark(m.settle(m.plain(), at, func() ops.Outcome { return m.builder.Machine.Attempt(convert) }), output.Sensitive)
 	})
 }
 
@@ -161,21 +115,6 @@ func (m *Module) Resolve(reference hcl.Traversal) (*term.Term, int) {
 		return m.resourceValue(declared.Resources[name.Resource]), steps
 	}
 	return m.builtin(name.Name), steps
-}
-
-// Declares reports whether a name has a meaning in the module.
-func (s *Source) Declares(name refs.Name) bool {
-	switch name.Kind {
-	case refs.Variable:
-		return s.Config.Variables[name.Name] != nil
-	case refs.Local:
-		return s.Config.Locals[name.Name] != nil
-	case refs.Call:
-		return s.Config.Calls[name.Name] != nil
-	case refs.Resource:
-		return s.Config.Resources[name.Resource] != nil
-	}
-	return name.Kind == refs.Builtin
 }
 
 func (m *Module) builtin(name string) *term.Term {

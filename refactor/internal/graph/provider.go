@@ -87,18 +87,16 @@ func (m *Module) providersFor(call *config.Call, in member) *term.Term {
 			settings[name] = provider.Settings
 		}
 	}
-	for caller := m; caller != nil; caller = caller.Parent {
-		for ref := range caller.Source.Config.Providers {
-			if ref.Alias == "" {
-				add(ref.Name, config.ProviderUse{ProviderRef: ref})
-			}
+	var inherited []config.ProviderRef
+	for caller := m.Source; caller != nil; caller = caller.Parent {
+		inherited = slices.AppendSeq(inherited, maps.Keys(caller.Config.Providers))
+		if caller.Call != nil {
+			inherited = slices.AppendSeq(inherited, maps.Keys(caller.Call.Providers))
 		}
-		if caller.Parent != nil {
-			for ref := range caller.Source.Call.Providers {
-				if ref.Alias == "" {
-					add(ref.Name, config.ProviderUse{ProviderRef: ref})
-				}
-			}
+	}
+	for _, ref := range inherited {
+		if ref.Alias == "" {
+			add(ref.Name, config.ProviderUse{ProviderRef: ref})
 		}
 	}
 	for ref, use := range call.Providers {

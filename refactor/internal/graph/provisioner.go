@@ -31,7 +31,7 @@ func (i *Instance) Provisioners() *term.Term {
 func (m *Module) checkProvisioners(resource *config.Resource, in member) {
 	for _, block := range config.BlocksOf(resource.Block.Body, "provisioner") {
 		if failure := m.provisioner(block, in.bindings).Failure; failure != nil {
-			m.builder.problems[Problem{Message: "a provisioner fails: " + failure.Message, Range: cmp.Or(failure.Range, block.DefRange())}] = struct{}{}
+			m.builder.problems[Problem{Message: "a provisioner fails: " + failure.Message, Range: cmp.Or(failure.Range, block.DefRange())}] = true
 		}
 	}
 }

@@ -113,3 +113,6 @@ func (g *Graph) Reloaded(env *Environment, tree source.Tree) (*Graph, hcl.Diagno
 	}
 	return &reloaded, nil
 }
+
+// Instance returns the instance at an address, or nil.
+func (g *Graph) Instance(address addr.Instance) *Instance { return g.byAddress[address] }

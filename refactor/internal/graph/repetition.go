@@ -10,64 +10,9 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
-	"github.com/tfshift/tfshift/refactor/internal/eval"
-	"github.com/tfshift/tfshift/refactor/internal/moves"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
-
-// member is one instance of a block, or the family of all its instances.
-type member struct {
-	key addr.Key
-	// own is the condition that the block sets; guard adds those of its callers.
-	own, guard *term.Term
-	families   []*term.Term
-	bindings   []eval.Binding
-	element    *term.Term
-}
-
-// expansion is the set of instances of a resource or module call.
-type expansion struct {
-	repeat  addr.KeyKind
-	members []member
-	// bound and over are the key and the count or for_each of a family.
-	bound, over *term.Term
-	failed      bool
-}
-
-func (x *expansion) layout() moves.Block {
-	block := moves.Block{Repeat: x.repeat, Keys: make([]addr.Key, len(x.members))}
-	for i, member := range x.members {
-		block.Keys[i], block.Guarded = member.key, block.Guarded || member.guard != term.True
-	}
-	return block
-}
-
-// value returns what a reference to the whole block gives.
-func (x *expansion) value(machine *ops.Machine, of func(i int) *term.Term) *term.Term {
-	form, empty := ops.Keyed, term.EmptyObject
-	if x.repeat == addr.Count {
-		form, empty = ops.Sequence, term.EmptyTuple
-	}
-	switch {
-	case x.failed:
-		return term.Failure(cty.DynamicPseudoType)
-	case x.repeat == addr.Single && len(x.members) == 0:
-		return term.Null
-	case x.repeat == addr.Single:
-		return term.If(x.members[0].own, of(0), term.Null)
-	case x.bound != nil:
-		return term.If(x.members[0].own, term.Waiting(term.OpFamily, "", term.Result{NonNull: true}, x.bound, x.over, of(0)), empty)
-	}
-	entries := make([]ops.Entry, len(x.members))
-	for i, member := range x.members {
-		entries[i] = ops.Entry{Guard: member.own, Value: of(i)}
-		if form == ops.Keyed {
-			entries[i].Key = term.String(member.key.Name())
-		}
-	}
-	return machine.Collect(form, entries)
-}
 
 // repetition works out which instances a block has.
 func (m *Module) repetition(r config.Repetition) expansion {
@@ -103,15 +48,7 @@ func (m *Module) repetition(r config.Repetition) expansion {
 	return x
 }
 
-func (m *Module) newMember(key addr.Key, own *term.Term) member {
-	m.builder.admit(1)
-	guard := m.self.guard
-	if own != term.True {
-		guard = term.And(guard, own)
-	}
-	return member{key: key, own: own, guard: guard, families: m.self.families}
-}
-
+// fill gives an expansion the members that its count, for_each or enabled asks for.
 func (m *Module) fill(x *expansion, value *term.Term) {
 	machine := m.builder.Machine
 	switch x.repeat {
@@ -129,21 +66,19 @@ func (m *Module) fill(x *expansion, value *term.Term) {
 		}
 	}
 	cases := m.casesOf(x.repeat, value, term.True, nil)
-	unknown := slices.ContainsFunc(cases, func(c repetitionCase) bool { return c.unknown != nil })
-	if unknown && value.Has(term.Refers|term.Reads) {
+	if anyUnknown(cases) && value.Has(term.Refers|term.Reads) {
 		// A resource's configured arguments are known at plan time, and may give the keys.
-		folded := m.casesOf(x.repeat, m.builder.folding.Rewrite(value), term.True, nil)
-		if !slices.ContainsFunc(folded, func(c repetitionCase) bool { return c.unknown != nil }) {
-			cases, unknown = folded, false
+		if folded := m.casesOf(x.repeat, m.builder.folding.Rewrite(value), term.True, nil); !anyUnknown(folded) {
+			cases = folded
 		}
 	}
 	switch {
-	case unknown && len(cases) == 1:
-		m.addFamily(x, cases[0].guard, cases[0].unknown)
-	case unknown:
-		m.addFamily(x, term.True, value)
-	default:
+	case !anyUnknown(cases):
 		m.addKnown(x, cases)
+	case len(cases) == 1:
+		m.addFamily(x, cases[0].guard, cases[0].unknown)
+	default:
+		m.addFamily(x, term.True, value)
 	}
 }
 
@@ -154,18 +89,23 @@ type repetitionCase struct {
 	unknown *term.Term
 }
 
+func anyUnknown(cases []repetitionCase) bool {
+	return slices.ContainsFunc(cases, func(c repetitionCase) bool { return c.unknown != nil })
+}
+
 // maxRepetitionCases bounds the choices within one count or for_each that are told apart.
 const maxRepetitionCases = 16
 
+// casesOf adds to cases what value is where guard holds.
 func (m *Module) casesOf(repeat addr.KeyKind, value, guard *term.Term, cases []repetitionCase) []repetitionCase {
 	switch {
 	case guard == term.False, value.Op() == term.OpFailure:
 		return cases
 	case value.Op() == term.OpIf && len(cases) < maxRepetitionCases && len(term.Conjuncts(guard)) < 4*maxRepetitionCases:
 		m.builder.Machine.Step(maxRepetitionCases)
-		args := value.Args()
-		cases = m.casesOf(repeat, args[1], term.And(guard, args[0]), cases)
-		return m.casesOf(repeat, args[2], term.And(guard, term.Not(args[0])), cases)
+		condition, then, otherwise := value.Choice()
+		cases = m.casesOf(repeat, then, term.And(guard, condition), cases)
+		return m.casesOf(repeat, otherwise, term.And(guard, term.Not(condition)), cases)
 	}
 	entries, known, problem := m.entriesOf(repeat, value)
 	switch {
@@ -179,6 +119,7 @@ func (m *Module) casesOf(repeat addr.KeyKind, value, guard *term.Term, cases []r
 	return cases
 }
 
+// entriesOf lists the instances that a value asks for, if they are known, or says why it is not valid.
 func (m *Module) entriesOf(repeat addr.KeyKind, value *term.Term) (entries []ops.Entry, known bool, problem string) {
 	if repeat == addr.Count {
 		n, whole := value.Int()
@@ -217,10 +158,13 @@ func (m *Module) addKnown(x *expansion, cases []repetitionCase) {
 			if c.guard != term.True {
 				entry.Guard = term.And(c.guard, entry.Guard)
 			}
-			if other, seen := merged[key]; !seen {
+			if other, seen := merged[key]; seen {
+				entry.Guard = term.Or(entry.Guard, other.Guard)
+				if entry.Value != nil {
+					entry.Value = term.If(c.guard, entry.Value, other.Value)
+				}
+			} else {
 				keys = append(keys, key)
-			} else if entry.Guard = term.Or(entry.Guard, other.Guard); entry.Value != nil {
-				entry.Value = term.If(c.guard, entry.Value, other.Value)
 			}
 			merged[key] = entry
 		}
@@ -234,6 +178,7 @@ func (m *Module) addKnown(x *expansion, cases []repetitionCase) {
 	}
 }
 
+// addFamily makes the one member that stands for all instances over an unknown count or for_each.
 func (m *Module) addFamily(x *expansion, guard, over *term.Term) {
 	name, ty := "each.key", cty.String
 	if x.repeat == addr.Count {
@@ -250,14 +195,6 @@ func (m *Module) addFamily(x *expansion, guard, over *term.Term) {
 	family := m.newMember(addr.AnyKey, guard)
 	family.bindings, family.families = bind(x.bound, value), append(slices.Clip(family.families), x.over)
 	x.members = []member{family}
-}
-
-// bind returns count, if value is nil, or each.
-func bind(key, value *term.Term) []eval.Binding {
-	if value == nil {
-		return []eval.Binding{{Name: "count", Value: term.Object(map[string]*term.Term{"index": key})}}
-	}
-	return []eval.Binding{{Name: "each", Value: term.Object(map[string]*term.Term{"key": key, "value": value})}}
 }
 
 // addElements gives the members of count = length(LIST) their elements.

@@ -87,20 +87,9 @@ func (m *Module) instance(resource *config.Resource, block *resourceBlock, i int
 	return instance
 }
 
-func withSelf(bindings []eval.Binding) []eval.Binding {
-	return append([]eval.Binding{{Name: "self", Value: term.Symbol("self", term.Result{})}}, bindings...)
-}
-
-func tupleOf(terms []*term.Term) *term.Term {
-	if len(terms) == 0 {
-		return term.EmptyTuple
-	}
-	return term.Tuple(terms...)
-}
-
 // resourceValue returns what a reference to a resource block gives.
 func (m *Module) resourceValue(resource *config.Resource) *term.Term {
-	name := valueName{Name: refs.Name{Kind: refs.Resource, Resource: resource.Addr}}
+	name := refs.Name{Kind: refs.Resource, Resource: resource.Addr}
 	return m.remember(name, resource.Block.DefRange(), func() *term.Term {
 		block := m.resource(resource)
 		return block.value(m.builder.Machine, func(i int) *term.Term {
@@ -140,28 +129,4 @@ func (b *builder) observed(instance addr.Instance, attribute string) *term.Term 
 		return nil
 	}
 	return b.Root.Observed(instance, attribute)
-}
-
-// read returns the result of a data source, which is the same wherever the
-// same provider is asked the same question about the same files.
-func (m *Module) read(target *term.Target, resource *config.Resource, block *resourceBlock, i int) *term.Term {
-	args := m.arguments(resource, block, i)
-	provider := m.provider(resource.Provider, block.members[i])
-	if i == 0 {
-		block.awaited = m.awaitedBy(resource)
-	}
-	target.After = block.awaited
-	question := m.builder.asArguments(resource.Addr.Type, args)
-	return term.Data(target, term.String(provider.Source), provider.Settings, question, m.builder.files.namedIn(args))
-}
-
-// asArguments drops the distinctions of type that the schema of a resource type erases.
-func (b *builder) asArguments(resourceType string, args *term.Term) *term.Term {
-	values := make([]*term.Term, len(args.Args()))
-	for i, value := range args.Args() {
-		if values[i] = value; b.env.Providers.SchemaTyped(resourceType, args.Keys()[i]) {
-			values[i] = ops.AsArgument(value)
-		}
-	}
-	return args.Plain(values)
 }

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
@@ -11,20 +12,12 @@ import (
 
 // Variable returns the value of a variable that the module declares, after conversion.
 func (m *Module) Variable(name string) *term.Term {
-	variable := m.Source.Config.Variables[name]
-	at := variable.Block.DefRange()
-	return m.remember(valueName{Name: refs.Name{Kind: refs.Variable, Name: name}}, at, func() *term.Term {
-		var given *term.Term
-		if m.Parent == nil {
-			given = m.builder.rootInput(variable)
-		} else if override := m.builder.Root.Override; override != nil && override.Variable == name && override.Call == m.Source.Path {
-			given = override.Value
-		} else if argument := m.Source.Call.Arguments[name]; argument != nil {
-			given, at = m.Parent.evaluate(m.self, argument.Expr), argument.Expr.Range()
-		} else if variable.Required {
+	variable, machine := m.Source.Config.Variables[name], m.builder.Machine
+	return m.remember(refs.Name{Kind: refs.Variable, Name: name}, variable.Block.DefRange(), func() *term.Term {
+		given, at := m.input(variable)
+		if given == nil && variable.Required {
 			return term.Failure(cty.DynamicPseudoType) // package lint reports the missing argument
 		}
-		machine := m.builder.Machine
 		value := m.settle(m.plain(), at, func() ops.Outcome {
 			outcome := machine.Attempt(func() *term.Term { return Assign(machine, variable, given) })
 			if outcome.Failure != nil {
@@ -34,6 +27,21 @@ func (m *Module) Variable(name string) *term.Term {
 		})
 		return term.Mark(value, variable.Sensitive)
 	})
+}
+
+// input returns what a variable is given, or nil, and where to report a value that does not suit it.
+func (m *Module) input(variable *config.Variable) (*term.Term, hcl.Range) {
+	declaration := variable.Block.DefRange()
+	if m.Parent == nil {
+		return m.builder.rootInput(variable), declaration
+	}
+	if override := m.builder.Root.Override; override != nil && override.Variable == variable.Name && override.Call == m.Source.Path {
+		return override.Value, declaration
+	}
+	if argument := m.Source.Call.Arguments[variable.Name]; argument != nil {
+		return m.Parent.evaluate(m.self, argument.Expr), argument.Expr.Range()
+	}
+	return nil, declaration
 }
 
 // rootInput returns what the top module is given for a variable, or nil if it has its default.

@@ -66,7 +66,7 @@ func (m *Machine) ElementAt(collection, key *term.Term) *term.Term {
 	return m.Attempt(func() *term.Term { return m.Index(collection, key) }).Value
 }
 
-// ElementCall names the waiting call of [Machine.ElementAt].
+// ElementCall names the waiting call that [Machine.ElementAt] gives where the collection may be a set.
 const ElementCall = "each"
 
 // Domain returns a simpler collection with the same keys, so that a loop or

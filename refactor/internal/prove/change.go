@@ -13,6 +13,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/moves"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
+	"github.com/tfshift/tfshift/refactor/internal/transfer"
 )
 
 // Change is why an object cannot be proved to be left alone.
@@ -29,6 +30,7 @@ type Part struct {
 	Certain bool
 }
 
+// change returns why an old object may not be left alone where it lands, or nil.
 func (o *Outcome) change(before, after *graph.Instance, landing moves.Landing) *Change {
 	var c Change
 	doubt := func(holds bool, clause string) {
@@ -42,12 +44,12 @@ func (o *Outcome) change(before, after *graph.Instance, landing moves.Landing) *
 	doubt(!same(before.Families, after.Families), "its count or for_each is another unknown value")
 	doubt(before.Provider.Source != after.Provider.Source && before.Addr.Resource.Type == after.Addr.Resource.Type, "another provider manages it")
 
-	args, comparable := o.carriedOver(before, after)
-	doubt(!comparable, "its type changes in a way that the provider may refuse")
-	doubt(comparable && before.Provider.Source == after.Provider.Source && !same(before.Provider.Settings, after.Provider.Settings),
+	args, carried := o.carriedOver(before, after)
+	doubt(!carried, "its type changes in a way that the provider may refuse")
+	doubt(carried && before.Provider.Source == after.Provider.Source && !same(before.Provider.Settings, after.Provider.Settings),
 		"its provider's configuration differs")
 	ignored := ignoredBy(after, before.Args)
-	if comparable {
+	if carried {
 		c.Parts = o.differences(after, args, ignored)
 	}
 	if before.Resource != nil && after.Resource != nil && before.Resource != after.Resource {
@@ -89,18 +91,22 @@ func (o *Outcome) differences(after *graph.Instance, before *term.Term, ignored 
 			}
 		}
 	}
-	if typed := after.Resource != nil && after.Addr.Resource.Type != "terraform_data"; typed {
+	if after.Resource != nil && !isBuiltin(after) {
 		doubtReordering(parts, o.comparer)
 	}
-	slices.SortStableFunc(parts, func(a, b Part) int { // the certain ones first
-		if a.Certain == b.Certain {
-			return 0
-		} else if a.Certain {
-			return -1
+	return certainFirst(parts)
+}
+
+func certainFirst(parts []Part) []Part {
+	var certain, doubtful []Part
+	for _, part := range parts {
+		if part.Certain {
+			certain = append(certain, part)
+		} else {
+			doubtful = append(doubtful, part)
 		}
-		return 1
-	})
-	return parts
+	}
+	return append(certain, doubtful...)
 }
 
 // onlyMarks reports whether the values would be the same but for sensitivity.
@@ -113,6 +119,10 @@ func (o *Outcome) onlyMarks(part Part) bool {
 	return o.comparer.Same(before, after) && !before.Has(term.Volatile)
 }
 
+// isBuiltin reports whether an instance is a terraform_data. That is the one type whose
+// behaviour is known without a provider, and its arguments keep the types that they are given.
+func isBuiltin(instance *graph.Instance) bool { return instance.Addr.Resource.Type == "terraform_data" }
+
 func marked(t *term.Term) bool { return t != nil && t.Has(term.Sensitive) }
 
 // certain reports whether a plan would surely show a difference.
@@ -122,22 +132,23 @@ func (o *Outcome) certain(in *graph.Instance, part differ.Part, typed bool) bool
 		return false
 	case part.Old == nil || part.New == nil:
 		// An absent argument may have a default; an absent key of a map has none.
-		present := part.Old
-		if present == nil {
-			present = part.New
-		}
 		isMapKey := len(part.Path) > 1 && part.Path[len(part.Path)-2].Kind() == addr.ForEach
-		return present.NonNull() && (isMapKey || in.Addr.Resource.Type == "terraform_data")
+		return cmp.Or(part.Old, part.New).NonNull() && (isMapKey || isBuiltin(in))
 	case part.Old.Known() && part.New.Known():
-		return typed || in.Addr.Resource.Type == "terraform_data" || !term.Same(ops.AsArgument(part.Old), ops.AsArgument(part.New))
+		return typed || isBuiltin(in) || !term.Same(ops.AsArgument(part.Old), ops.AsArgument(part.New))
 	}
 	before, oldMarked := part.Old.Unmarked()
 	after, newMarked := part.New.Unmarked()
 	return oldMarked != newMarked && o.comparer.Same(before, after) || isID(before) && isID(after)
 }
 
+// isID reports whether a term is the id of a resource, which no other object shares.
 func isID(t *term.Term) bool {
-	return t.Op() == term.OpIndex && t.Args()[0].Op() == term.OpRef && t.Args()[1].Text() == "id" && t.Type() == cty.String
+	if t.Op() != term.OpIndex || t.Type() != cty.String {
+		return false
+	}
+	object, attribute := t.Indexed()
+	return object.Op() == term.OpRef && attribute.Text() == "id"
 }
 
 // doubtReordering withdraws certainty from arguments whose values only trade
@@ -158,23 +169,13 @@ func doubtReordering(parts []Part, comparer differ.Comparer) {
 	}
 }
 
-// volatile deals with arguments that differ in every run. They are churn where
-// the change touches the resource, and otherwise were there before.
-func (o *Outcome) volatile(c *Change, before, after *graph.Instance, ignored ignoreList) {
-	touched := before.Addr != after.Addr || len(c.Parts)+len(c.Doubts) > 0
-	differ.Leaves(after.Args, func(path differ.Path, value *term.Term) {
-		switch {
-		case !value.Has(term.Volatile), ignored.hides(path):
-		case !touched:
-			o.assume(after.Addr.Static().String() + " changes in every plan, as it did before, because of " + path.String())
-		case !slices.ContainsFunc(c.Parts, func(part Part) bool { return path.HasPrefix(part.Path) }):
-			c.Parts = append(c.Parts, Part{differ.Part{Path: slices.Clone(path), Old: value, New: value}, after.Resource != nil})
-		}
-	})
-}
-
-func (o *Outcome) assume(assumption string) {
-	if !o.assumed[assumption] {
-		o.assumed[assumption], o.Assumptions = true, append(o.Assumptions, assumption)
+// carriedOver returns an old object's arguments as its new type holds them, and
+// false if a move between the two types is not known to work.
+func (o *Outcome) carriedOver(before, after *graph.Instance) (*term.Term, bool) {
+	from, to := before.Addr.Resource.Type, after.Addr.Resource.Type
+	if from == to {
+		return before.Args, true
 	}
+	args := transfer.Retyped(o.env.Providers, from, before.Args)[to]
+	return args, args != nil && transfer.MovesTo(o.New.Root.Target, to)
 }

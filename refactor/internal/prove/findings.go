@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/moves"
@@ -45,10 +47,6 @@ func (o *Outcome) Findings() []report.Finding {
 		}
 	}
 	return findings
-}
-
-func (o *Outcome) hasProblem(rule *report.Rule) bool {
-	return slices.ContainsFunc(o.Problems, func(problem report.Finding) bool { return problem.Rule == rule })
 }
 
 // onlyErrors reports whether all that differs is arguments that now fail.
@@ -106,21 +104,24 @@ func aimsAtNothing(statement moves.Statement, d Destroyed, declared *moves.Index
 	return !statement.Whole() || declared.Declares(d.Landing.At.Block(), true) == moves.Absent
 }
 
+// alteration words the change to an object that stays.
 func (o *Outcome) alteration(kept Kept) report.Finding {
 	finding := report.Finding{Address: kept.New.Addr.String(), Position: positionOf(kept.New), Was: positionOf(kept.Old)}
 	var unknowns []*term.Term
 	certain, replaces, inPlace := false, false, true
 	for _, part := range kept.Change.Parts {
 		finding.Differences = append(finding.Differences, o.Describe(kept.New, part.Part))
-		if certain = certain || part.Certain; !part.Certain {
+		if part.Certain {
+			certain = true
+		} else {
 			unknowns = append(unknowns, part.Old, part.New)
 		}
 		if argument := part.Path.Argument(); argument != "input" && !o.onlyMarks(part) { // a new mark alone replaces nothing
-			inPlace, replaces = false, replaces || argument == "triggers_replace" && part.Certain && !marked(part.Old) && !marked(part.New)
+			inPlace = false
+			replaces = replaces || argument == "triggers_replace" && part.Certain && !marked(part.Old) && !marked(part.New)
 		}
 	}
-	// terraform_data is the one type whose rules for replacement are known without a provider.
-	builtin := kept.New.Addr.Resource.Type == "terraform_data" && len(kept.Change.Doubts) == 0
+	builtin := isBuiltin(kept.New) && len(kept.Change.Doubts) == 0
 	switch {
 	case !certain || !certainlyThere(kept.New):
 		finding.Rule, finding.Message = report.MayChange, "may change"
@@ -157,7 +158,8 @@ func settleHelp(unknowns ...*term.Term) string {
 	}
 	const named = 3
 	slices.Sort(variables)
-	if variables = slices.Compact(variables); len(variables) > 0 && len(variables) <= named {
+	variables = slices.Compact(variables)
+	if len(variables) > 0 && len(variables) <= named {
 		return fmt.Sprintf("Give %s with --var or --var-file, or a plan with --plan.", strings.Join(variables, ", "))
 	}
 	return "A plan would tell: give one with --plan."
@@ -182,4 +184,8 @@ func (o *Outcome) DormantRenames(known *Outcome) []report.Finding {
 		}
 	}
 	return findings
+}
+
+func findingAt(block hcl.Range, rule *report.Rule, address addr.Instance, message string) report.Finding {
+	return report.Finding{Rule: rule, Address: address.String(), Message: message, Position: report.PositionOf(block)}
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tfshift/tfshift/refactor/addr"
-	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/internal/transfer"
 )
@@ -109,22 +108,20 @@ func closer(h, other *holding, a *adoption) bool {
 // elsewhere reports whether an old object surely lives in another place than an import looks in.
 func elsewhere(h *holding, form transfer.Object, a *adoption) bool {
 	if before, after := form.Record.Attributes, a.object.Record.Attributes; before != nil && after != nil {
-		return slices.ContainsFunc([]string{"arn", "region", "project"}, func(attribute string) bool {
-			old, current := before.Get(attribute), after.Get(attribute)
-			return old != nil && current != nil && old.IsPrimitive() && current.IsPrimitive() && old.Text() != current.Text()
-		})
+		return differIn(before, after, "arn", "region", "project")
 	}
 	if h.party.Site.Apart(a.party.Site) || h.fate >= destroyed && h.party.Site.OtherEnvironment(a.party.Site) {
 		return true
 	}
 	before, after := form.Place(), a.place()
-	if form.Args == nil || after == nil {
-		return false
-	}
-	return slices.ContainsFunc(differ.Keys(before, after), func(setting string) bool {
-		old, current := before.Get(setting), after.Get(setting)
-		return slices.Contains([]string{"region", "project", "subscription_id"}, setting) &&
-			old != nil && current != nil && old.IsPrimitive() && current.IsPrimitive() && old.Text() != current.Text()
+	return form.Args != nil && after != nil && differIn(before, after, "region", "project", "subscription_id")
+}
+
+// differIn reports whether two objects certainly differ in any of the attributes.
+func differIn(before, after *term.Term, attributes ...string) bool {
+	return slices.ContainsFunc(attributes, func(attribute string) bool {
+		old, current := before.Get(attribute), after.Get(attribute)
+		return old != nil && current != nil && old.IsPrimitive() && current.IsPrimitive() && old.Text() != current.Text()
 	})
 }
 

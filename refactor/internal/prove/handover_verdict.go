@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/differ"
+	"github.com/tfshift/tfshift/refactor/internal/disk"
 	"github.com/tfshift/tfshift/refactor/internal/moves"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/internal/transfer"
@@ -18,7 +19,7 @@ const planHelp = "Plans would tell: give one for each deployment with --plan."
 
 // judge reports an object that is let go of by half, or not at all.
 func (h *holding) judge() {
-	finding := at(h.block, nil, h.address, "")
+	finding := findingAt(h.block, nil, h.address, "")
 	if h.instance != nil {
 		finding.Was = positionOf(h.instance)
 	}
@@ -140,11 +141,11 @@ func (a *adoption) judge(along *Outcome) {
 	}
 	o, entry := a.party.Outcome, a.object.Entry()
 	if entry.NotImportable {
-		o.Problems = append(o.Problems, at(a.block, report.InvalidImport, a.address, "is of a type that cannot be imported"))
+		o.add(findingAt(a.block, report.InvalidImport, a.address, "is of a type that cannot be imported"))
 		return
 	}
 	if finding, loses := a.loss(); loses {
-		o.Problems = append(o.Problems, finding)
+		o.add(finding)
 	}
 	doubt := a.doubt()
 	if h := a.source; a.certain && h.instance != nil && h.fate != inlined && h.address.Resource.Type == a.object.Type {
@@ -152,7 +153,7 @@ func (a *adoption) judge(along *Outcome) {
 			finding := along.alteration(Kept{Old: h.instance, New: a.instance, Change: change})
 			if finding.Rule.Severity == report.Churn {
 				finding.Message += " after its import"
-				o.Problems = append(o.Problems, finding)
+				o.add(finding)
 			} else {
 				doubt = "its arguments or its provider's are not known to be as they were"
 			}
@@ -164,14 +165,14 @@ func (a *adoption) judge(along *Outcome) {
 		}
 		return
 	}
-	finding := at(a.block, report.UnprovedImport, a.address, "is imported, and may then change: "+doubt)
+	finding := findingAt(a.block, report.UnprovedImport, a.address, "is imported, and may then change: "+doubt)
 	finding.Help = planHelp
-	o.Problems = append(o.Problems, finding)
+	o.add(finding)
 }
 
 // loss words what the plan surely changes, because the provider does not read it back.
 func (a *adoption) loss() (report.Finding, bool) {
-	finding := at(a.block, report.Update, a.address, "would be updated after its import, which loses these arguments")
+	finding := findingAt(a.block, report.Update, a.address, "would be updated after its import, which loses these arguments")
 	for _, loss := range a.object.Losses() {
 		if !loss.Certain || !a.object.Entry().Import.Verified {
 			continue
@@ -214,10 +215,8 @@ func (a *adoption) doubt() string {
 	return ""
 }
 
-func restsOnInputs(terms ...*term.Term) (found bool) {
-	term.Walk(term.Tuple(terms...), term.Symbolic, func(t *term.Term) bool {
-		found = found || t.Op() == term.OpInput || t.Op() == term.OpSymbol && t.Text() != "(files)"
-		return !found
+func restsOnInputs(terms ...*term.Term) bool {
+	return term.Contains(term.Tuple(terms...), term.Symbolic, func(t *term.Term) bool {
+		return t.Op() == term.OpInput || t.Op() == term.OpSymbol && t.Text() != disk.Content
 	})
-	return found
 }

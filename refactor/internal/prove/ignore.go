@@ -31,7 +31,8 @@ func ignoredBy(instance *graph.Instance, prior *term.Term) ignoreList {
 	}
 	list := make(ignoreList, len(instance.Resource.IgnoreChanges))
 	for i, traversal := range instance.Resource.IgnoreChanges {
-		if list[i].path = pathOf(traversal); instance.Addr.Resource.Type == "terraform_data" {
+		list[i].path = pathOf(traversal)
+		if isBuiltin(instance) {
 			list[i].followValues(traversal, prior, instance.Args)
 		} else {
 			list[i].idle = readsKeyAsAttribute(traversal)

@@ -9,6 +9,9 @@
 package prove
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
@@ -115,15 +118,29 @@ func (o *Outcome) Moved() int {
 
 // Clean reports whether nothing stands between the outcome and a pass.
 func (o *Outcome) Clean() bool {
+	changes := func(kept Kept) bool { return kept.Change != nil }
+	counts := func(problem report.Finding) bool { return problem.Rule.Severity != report.Note }
+	return len(o.Created)+len(o.Destroyed) == 0 && !slices.ContainsFunc(o.Kept, changes) && !slices.ContainsFunc(o.Problems, counts)
+}
+
+func (o *Outcome) add(problem report.Finding) { o.Problems = append(o.Problems, problem) }
+
+func (o *Outcome) assume(assumption string) {
+	if !o.assumed[assumption] {
+		o.assumed[assumption] = true
+		o.Assumptions = append(o.Assumptions, assumption)
+	}
+}
+
+// assumeOpaque lists the modules that pass without having been opened.
+func (o *Outcome) assumeOpaque() {
 	for _, kept := range o.Kept {
-		if kept.Change != nil {
-			return false
+		if kept.New.Unavailable != nil && kept.Change == nil {
+			o.assume(fmt.Sprintf("%s has the same code as before; it was not opened, because %s", kept.New.Addr.Static(), kept.New.Unavailable))
 		}
 	}
-	for _, problem := range o.Problems {
-		if problem.Rule.Severity != report.Note {
-			return false
-		}
-	}
-	return len(o.Created)+len(o.Destroyed) == 0
+}
+
+func (o *Outcome) hasProblem(rule *report.Rule) bool {
+	return slices.ContainsFunc(o.Problems, func(problem report.Finding) bool { return problem.Rule == rule })
 }

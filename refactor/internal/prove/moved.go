@@ -46,7 +46,7 @@ func (o *Outcome) applyMoves() []moves.Landing {
 	o.findIdle(fresh, landings)
 	for _, deleted := range o.Old.StatementsBeyond(o.New) {
 		if o.New.Source(deleted.Scope) != nil && o.New.DeclaresStatic(deleted.To.In(deleted.Scope)) {
-			o.Problems = append(o.Problems, report.Finding{
+			o.add(report.Finding{
 				Rule: report.MoveDeleted, Address: deleted.To.In(deleted.Scope).String(), Was: report.PositionOf(deleted.Range),
 				Message: fmt.Sprintf("loses the moved block from %s, which any state that has not been applied since still needs", deleted.From),
 				Help:    "Keep the block until every state has been applied with it.",
@@ -58,7 +58,7 @@ func (o *Outcome) applyMoves() []moves.Landing {
 
 func (o *Outcome) validate(set *moves.Set, fresh []moves.Statement) {
 	if len(fresh) > 0 && !o.New.Root.Target.Supports(engine.Moved) {
-		o.Problems = append(o.Problems, report.Finding{
+		o.add(report.Finding{
 			Rule: report.InvalidMove, Position: report.PositionOf(fresh[0].Range),
 			Message: fmt.Sprintf("Terraform %s cannot read moved blocks.", o.New.Root.Target.Newest),
 		})
@@ -78,7 +78,7 @@ func (o *Outcome) validate(set *moves.Set, fresh []moves.Statement) {
 	}
 	for _, problem := range problems {
 		if !before[identity{problem.Kind, problem.Address, problem.Certain}] {
-			o.Problems = append(o.Problems, invalidMove(problem))
+			o.add(invalidMove(problem))
 		}
 	}
 }
@@ -115,7 +115,7 @@ func (o *Outcome) findSplitProviders() {
 		for _, statement := range kept.Landing.Via {
 			from, to := statement.From.Resource.Type, statement.To.Resource.Type
 			if from != to && !statement.Whole() && len(o.Old.Layout.Blocks[kept.Old.Addr.Block()].Keys) > 1 {
-				o.Problems = append(o.Problems, report.Finding{
+				o.add(report.Finding{
 					Rule: report.InvalidMove, Address: kept.Old.Addr.String(), Position: report.PositionOf(statement.Range),
 					Message: "is moved to another provider apart from the other instances of its resource",
 					Help:    "Move the whole resource to the new type, and then change its keys with further blocks.",
@@ -140,7 +140,7 @@ func (o *Outcome) findIdle(fresh []moves.Statement, landings []moves.Landing) {
 	for _, statement := range fresh {
 		from := statement.From.In(statement.Scope)
 		if !used[statement] && o.Old.Source(statement.Scope) != nil && !o.Old.DeclaresStatic(from) {
-			o.Problems = append(o.Problems, report.Finding{
+			o.add(report.Finding{
 				Rule: report.MoveFromNowhere, Address: from.String(), Position: report.PositionOf(statement.Range),
 				Message: "is not in the old tree, so this moved block does nothing",
 			})

@@ -47,7 +47,7 @@ func (o *Outcome) compareProviders() {
 			old.locked, current.locked = "", ""
 		}
 		if used && old.String() != current.String() {
-			o.Problems = append(o.Problems, report.Finding{
+			o.add(report.Finding{
 				Rule: report.ProviderChange, Address: "provider." + source, Position: report.PositionOf(current.at),
 				Message: fmt.Sprintf("goes from %s to %s", old, current),
 				Help:    "Check a plan with --plan, or waive this finding.",

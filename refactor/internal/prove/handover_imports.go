@@ -2,10 +2,8 @@ package prove
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/addr"
@@ -17,83 +15,6 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/transfer"
 	"github.com/tfshift/tfshift/refactor/report"
 )
-
-// readRemovals judges the removed blocks, and takes what they forget out of Destroyed.
-func (p *Party) readRemovals() {
-	o := p.Outcome
-	removals := transfer.RemovalsOf(o.New)
-	if len(removals.Blocks) == 0 {
-		return
-	}
-	o.addUnlessOld(invalidRemovals(o.New), invalidRemovals(o.Old))
-	o.Destroyed = slices.DeleteFunc(o.Destroyed, func(d Destroyed) bool {
-		disposal, block := removals.Disposal(d.Landing.At)
-		if disposal == config.Destroy || d.Landing.Uncertain {
-			return false
-		}
-		h := p.hold(d.Old.Addr, forgotten, transfer.Record{})
-		if h.block = block.Block.DefRange(); disposal == config.Unstated {
-			h.fate = byEngine
-		}
-		if d.Old.Resource != nil && transfer.LostProvider(d.Old, o.New) {
-			o.Problems = append(o.Problems, at(h.block, report.InvalidRemoved, d.Old.Addr,
-				"cannot be forgotten without its provider configuration, which the change deletes"))
-		}
-		p.forgets = append(p.forgets, h)
-		return true
-	})
-}
-
-func at(block hcl.Range, rule *report.Rule, address addr.Instance, message string) report.Finding {
-	return report.Finding{Rule: rule, Address: address.String(), Message: message, Position: report.PositionOf(block)}
-}
-
-// addUnlessOld reports the errors that the change brings, and that lint has not found on the same line.
-func (o *Outcome) addUnlessOld(findings, before []report.Finding) {
-	known, lines := map[string]bool{}, map[report.Position]bool{}
-	for _, finding := range before {
-		known[finding.Address+finding.Message] = true
-	}
-	for _, finding := range findings {
-		if !known[finding.Address+finding.Message] {
-			lines[report.Position{File: finding.Position.File, Line: finding.Position.Line}] = true
-		}
-	}
-	o.Problems = slices.DeleteFunc(o.Problems, func(problem report.Finding) bool {
-		return problem.Rule == report.InvalidConfiguration && lines[report.Position{File: problem.Position.File, Line: problem.Position.Line}]
-	})
-	for _, finding := range findings {
-		if !known[finding.Address+finding.Message] {
-			o.Problems = append(o.Problems, finding)
-		}
-	}
-}
-
-func invalidRemovals(g *graph.Graph) (findings []report.Finding) {
-	removals, target := transfer.RemovalsOf(g), g.Root.Target
-	for _, from := range slices.SortedFunc(maps.Keys(removals.Blocks), addr.Instance.Compare) {
-		block := removals.Blocks[from][0]
-		reject := func(rule *report.Rule, message string) {
-			findings = append(findings, at(block.Block.DefRange(), rule, from, message))
-		}
-		holder := from.Module
-		if from.IsModule() {
-			holder = holder.Parent()
-		}
-		switch {
-		case !target.Supports(engine.Removed):
-			reject(report.InvalidRemoved, fmt.Sprintf("has a removed block, which release %s of the engine cannot read", target.Newest))
-		case block.Disposal != config.Unstated && !target.Supports(engine.RemovedLifecycle) && target.Kind == engine.OpenTofu:
-			reject(report.InvalidRemoved, "has a lifecycle block in its removed block, which OpenTofu rejects before 1.10")
-		case !g.DeclaresStatic(from):
-		case g.Source(holder) == nil:
-			reject(report.MayBeInvalid, "has a removed block, and may still be declared in a module that cannot be opened")
-		default:
-			reject(report.InvalidRemoved, "has a removed block, but is still declared")
-		}
-	}
-	return findings
-}
 
 // readImports judges the import blocks, and takes their targets out of Created.
 func (p *Party) readImports() {
@@ -142,7 +63,7 @@ func invalidImports(g *graph.Graph, imports []transfer.Import) (findings []repor
 		for _, block := range source.Config.Imports {
 			// Terraform 1.15.5 skips such a block, and so creates its target. Others refuse it.
 			if source.Parent != nil {
-				findings = append(findings, at(block.Block.DefRange(), report.InvalidImport, transfer.StaticTarget(block).In(source.Path),
+				findings = append(findings, findingAt(block.Block.DefRange(), report.InvalidImport, transfer.StaticTarget(block).In(source.Path),
 					"has an import block in a child module, which only a root may hold"))
 			}
 		}
@@ -152,13 +73,13 @@ func invalidImports(g *graph.Graph, imports []transfer.Import) (findings []repor
 	}
 	for _, block := range g.Sources[0].Config.Imports {
 		if fault := blockFault(g, block); fault != "" {
-			findings = append(findings, at(block.To.Range(), report.InvalidImport, transfer.StaticTarget(block), fault))
+			findings = append(findings, findingAt(block.To.Range(), report.InvalidImport, transfer.StaticTarget(block), fault))
 		}
 	}
 	declared, seen := moves.NewIndex(g.Layout), map[addr.Instance]bool{}
 	for _, i := range imports {
 		reject := func(rule *report.Rule, message string) {
-			findings = append(findings, at(i.Block.To.Range(), rule, i.To, message))
+			findings = append(findings, findingAt(i.Block.To.Range(), rule, i.To, message))
 		}
 		switch {
 		case blockFault(g, i.Block) != "":
@@ -190,7 +111,7 @@ func blockFault(g *graph.Graph, block *config.Import) string {
 		return lacks("an import block")
 	case block.Identity != nil && !target.Supports(engine.ImportIdentity):
 		return lacks("an import by identity")
-	case block.ForEach != nil && !target.Supports(transfer.ImportForEach):
+	case block.ForEach != nil && !target.Supports(engine.ImportForEach):
 		return lacks("an import with for_each")
 	case block.ID != nil && len(hclsyntax.Variables(block.ID)) > 0 && !target.Supports(engine.ImportIDExpression):
 		return lacks("an expression as its import ID")

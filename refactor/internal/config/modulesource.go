@@ -2,6 +2,7 @@ package config
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -31,4 +32,14 @@ func PrintableSource(source string) string {
 		}
 	}
 	return source + "?" + strings.Join(settings, "&")
+}
+
+// LiteralSource returns the call's source, unless that needs evaluating.
+func (c *Call) LiteralSource() (string, bool) { return stringLiteral(c.Source) }
+
+// IsLocalSource reports whether a module source is a path from the caller's folder.
+func IsLocalSource(source string) bool {
+	return slices.ContainsFunc([]string{"./", "../", `.\`, `..\`}, func(prefix string) bool {
+		return strings.HasPrefix(source, prefix)
+	})
 }
