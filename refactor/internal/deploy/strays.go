@@ -13,12 +13,13 @@ import (
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
-// strayVarFiles reports the var files whose values change, and that no root is known to be given.
+// strayVarFiles reports the var and backend files whose values change, and that no root is known to be given.
 func (d *discovery) strayVarFiles(folders []*folder) []report.Finding {
 	var findings []report.Finding
 	for _, name := range d.surroundings {
 		_, isLoose := slices.BinarySearch(d.new.Loose, name)
-		if !isLoose || !layout.IsVarFile(name) || !treepath.Within(d.pair.Scope, name) || d.new.IsSample(d.pair.Scope, name) {
+		isNamed := layout.IsVarFile(name) || path.Ext(name) == ".tfbackend"
+		if !isLoose || !isNamed || !treepath.Within(d.pair.Scope, name) || d.new.IsSample(d.pair.Scope, name) {
 			continue
 		}
 		if d.valuesDiffer(name) && !slices.ContainsFunc(folders, func(f *folder) bool { return d.mayRead(f, name) }) {

@@ -111,16 +111,22 @@ func (d *discovery) addUnit(v *view, u *unit) {
 
 // isSuspectUnit reports whether a folder is a unit that may be affected.
 func (d *discovery) isSuspectUnit(dir string) bool {
-	return slices.ContainsFunc(d.views(), func(v *view) bool {
-		u := v.units[dir]
-		if u == nil {
-			return false
-		}
-		module, isLocal := u.LocalSource()
-		_, isRemote := u.RemoteSource()
-		reachesAnywhere := !isLocal && !isRemote || v.Configs[u.home] != nil || u.GeneratesReferences()
-		return u.touched || u.diags.HasErrors() || isLocal && (d.calls.Suspected(module) || d.touchesSurroundings(module)) || reachesAnywhere && d.change.Any() ||
-			slices.ContainsFunc(u.Arguments, func(argument terragrunt.Argument) bool { return argument.File != "" && d.change.Differs(argument.File) })
+	return slices.ContainsFunc(d.views(), func(v *view) bool { return v.units[dir] != nil && d.mayAffect(v, v.units[dir]) })
+}
+
+func (d *discovery) mayAffect(v *view, u *unit) bool {
+	module, isLocal := u.LocalSource()
+	_, isRemote := u.RemoteSource()
+	reachesAnywhere := !isLocal && !isRemote || v.Configs[u.home] != nil || u.GeneratesReferences()
+	switch {
+	case u.touched, u.diags.HasErrors(), reachesAnywhere && d.change.Any():
+		return true
+	case isLocal && (d.calls.Suspected(module) || d.touchesSurroundings(module)):
+		return true
+	}
+	return slices.ContainsFunc(u.Arguments, func(argument terragrunt.Argument) bool {
+		return argument.File != "" && d.change.Differs(argument.File) ||
+			argument.Relative != "" && isLocal && d.change.Differs(path.Join(module, argument.Relative))
 	})
 }
 

@@ -2,7 +2,6 @@ package deploy
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -26,14 +25,6 @@ import (
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
-// cacheFolder is where, within a unit, a source from outside the tree is made to appear.
-const cacheFolder = ".terragrunt-cache/source"
-
-var (
-	errUnknownSource = errors.New("its source depends on a value that is not known")
-	errRemoteSource  = errors.New("its source is not in the tree")
-)
-
 // run is a unit on one side.
 type run struct {
 	*unit
@@ -43,25 +34,6 @@ type run struct {
 	locate func(graph.Remote) (graph.Package, error)
 	roots  memo.Map[rootKey, unitRoot]
 	latest atomic.Pointer[source.Tree] // the last working tree, which has the patch's files
-}
-
-// workplace is the module that a unit runs.
-type workplace struct {
-	dir string
-	pkg source.Tree // holds it if the source is remote
-	// unavailable says why the unit stands as one opaque module call.
-	unavailable error
-}
-
-type rootKey struct {
-	tree   source.Tree
-	isOpen bool
-}
-
-type unitRoot struct {
-	graph.Root
-	unit  *terragrunt.Unit
-	diags hcl.Diagnostics
 }
 
 // examineUnit adds the halves for each side on which a folder is a unit.
@@ -116,49 +88,6 @@ func (d *discovery) impactOnUnit(v *view, u *unit) impact.Level {
 		return impact.Possible
 	}
 	return impact.Unaffected
-}
-
-// ownWorkplace finds the module. A remote one may be closed at first, and open when asked for again.
-func (r *run) ownWorkplace() workplace {
-	if dir, isLocal := r.LocalSource(); isLocal {
-		return workplace{dir: dir}
-	}
-	w := workplace{dir: path.Join(r.dir, cacheFolder)}
-	switch remote, isKnown := r.RemoteSource(); {
-	case !isKnown:
-		w.unavailable = errUnknownSource
-	case r.locate == nil:
-		w.unavailable = errRemoteSource
-	default:
-		var pkg graph.Package
-		if pkg, w.unavailable = r.locate(remote); w.unavailable == nil {
-			w.pkg, w.dir = pkg.Tree, path.Join(w.dir, pkg.Dir)
-		}
-	}
-	return w
-}
-
-// workplace is closed unless both sides are open, or all that one holds would seem to come or go.
-func (r *run) workplace() workplace {
-	w := r.ownWorkplace()
-	if r.other != nil && w.unavailable == nil {
-		if err := r.other.ownWorkplace().unavailable; err != nil {
-			return workplace{dir: path.Join(r.dir, cacheFolder), unavailable: err}
-		}
-	}
-	return w
-}
-
-// working returns the tree that the engine sees.
-func (d *discovery) working(r *run, w workplace, u *terragrunt.Unit, tree source.Tree) source.Tree {
-	tree = d.placeOf(r.site, tree).Tree
-	switch {
-	case w.unavailable != nil:
-		return terragrunt.Mount(tree, w.dir, source.Memory(map[string]string{standInFile: standIn(d.givenBy(u, tree))}), ".")
-	case w.pkg != nil:
-		tree = terragrunt.Mount(tree, path.Join(r.dir, cacheFolder), w.pkg, ".")
-	}
-	return u.Over(tree, w.dir)
 }
 
 func (d *discovery) halfOfUnit(r *run) (*half, hcl.Diagnostics) {
@@ -225,84 +154,6 @@ func (d *discovery) sideOfUnit(r *run, w workplace, working source.Tree) *Side {
 		}
 	}
 	return side
-}
-
-// relocated points errors in copies at the files that they are copies of.
-func relocated(diags hcl.Diagnostics, tree source.Tree) hcl.Diagnostics {
-	var moved hcl.Diagnostics
-	for _, diag := range diags {
-		copied := *diag
-		if diag.Subject != nil {
-			at := *diag.Subject
-			at.Filename = terragrunt.Origin(tree, at.Filename)
-			copied.Subject, copied.Context = &at, nil
-		}
-		moved = append(moved, &copied)
-	}
-	return moved
-}
-
-// layersOf returns what overrides a unit's inputs.
-func layersOf(u *terragrunt.Unit, working source.Tree, dir string) []varfile.Layer {
-	layers := varfile.FileLayers(varfile.Automatic(working, dir))
-	for _, argument := range u.Arguments {
-		layers = append(layers, varfile.Layer{File: argument.File, Name: argument.Name, Text: argument.Text})
-	}
-	return layers
-}
-
-func (d *discovery) rootOf(r *run, w workplace, tree source.Tree) unitRoot {
-	return r.roots.Get(rootKey{tree, w.unavailable == nil}, func() unitRoot {
-		root := unitRoot{unit: r.Unit}
-		if tree != r.view.Tree {
-			if root.unit, root.diags = terragrunt.Load(d.env, d.placeOf(r.site, tree)); root.diags.HasErrors() {
-				return root
-			}
-		}
-		root.Root = graph.Root{
-			Tree: d.working(r, w, root.unit, tree), Dir: w.dir, Target: r.target, Workspace: root.unit.Workspace,
-			Inputs: map[string]*term.Term{}, Locate: r.locate, Private: root.unit.Private,
-		}
-		if w.unavailable != nil {
-			for name, value := range d.givenBy(root.unit, d.placeOf(r.site, tree).Tree) {
-				root.Inputs["unit-"+name] = value
-			}
-			root.Locate = func(graph.Remote) (graph.Package, error) {
-				return graph.Package{}, cmp.Or(r.workplace().unavailable, w.unavailable)
-			}
-			root.Private = root.Private || slices.ContainsFunc(varfile.FilesOf(layersOf(root.unit, tree, r.home)), tree.Private)
-			return root
-		}
-		root.diags = relocated(d.assignInputs(r, &root), root.Tree)
-		return root
-	})
-}
-
-func (d *discovery) assignInputs(r *run, root *unitRoot) hcl.Diagnostics {
-	module, diags := d.env.Loader.Load(root.Tree, root.Dir, root.Target.Kind)
-	if diags.HasErrors() {
-		return diags
-	}
-	for name, variable := range module.Variables {
-		value := root.unit.Input(variable)
-		if value == nil {
-			continue
-		}
-		// A text that does not parse is kept, and fails where the engine converts it.
-		root.Inputs[name] = value
-		if value.Op() == term.OpString {
-			if parsed, diags := varfile.ParseAssigned(variable, value.Text()); !diags.HasErrors() {
-				root.Inputs[name] = parsed
-			}
-		}
-	}
-	layers := layersOf(root.unit, root.Tree, root.Dir)
-	if d.takesCommandLine(r.dir, module) {
-		layers = append(layers, d.command...)
-	}
-	private, diags := d.varFiles.Assign(root.Inputs, root.Tree, module, layers)
-	root.Private = root.Private || private
-	return diags
 }
 
 func (d *discovery) stateOfUnit(r *run, w workplace, top *config.Module, root graph.Root) state.Location {

@@ -10,7 +10,12 @@ import (
 )
 
 // Argument is a var file, or else the text of a variable's value.
-type Argument struct{ File, Name, Text string }
+type Argument struct {
+	// File is the name in the tree. The engine counts a relative path from the
+	// working folder, which also holds the module's files: that is Relative, or "".
+	File, Relative string
+	Name, Text     string
+}
 
 // extraArguments is an extra_arguments block.
 type extraArguments struct {
@@ -127,11 +132,11 @@ func (c *commandLine) addFlag(flag string, value *term.Term) {
 	case flag == "var":
 		c.unknown = append(c.unknown, value)
 	case !slices.Contains(harmlessFlags, flag):
-		c.other = append(c.other, term.String(flag), value, c.merger.session.contentAt(c.merger.Dir, value))
+		c.other = append(c.other, term.String(flag), value, c.merger.session.contentsAt(c.merger.Dir, value))
 	}
 }
 
-// addVarFile takes a file that is not known to be any changed one with the same extension.
+// addVarFile takes a path that is not known for any changed file with its extension.
 func (c *commandLine) addVarFile(location *term.Term, required bool) {
 	s := c.merger.session
 	name, known := eval.TreeName(s.Dir, location)
@@ -139,7 +144,7 @@ func (c *commandLine) addVarFile(location *term.Term, required bool) {
 	case !known:
 		c.unknown = append(c.unknown, location, s.files(s.Dir).Fingerprint(".", extensionOf(location)))
 	case required || s.exists(name):
-		c.arguments = append(c.arguments, Argument{File: name})
+		c.arguments = append(c.arguments, Argument{File: name, Relative: text(location)})
 	}
 }
 

@@ -210,7 +210,7 @@ func (f *file) runCommand(args []*term.Term) *term.Term {
 func (f *file) withContents(command []*term.Term) []*term.Term {
 	var words []*term.Term
 	for _, word := range command {
-		words = append(words, word, f.contentAt(f.dir, word))
+		words = append(words, word, f.contentsAt(f.dir, word))
 	}
 	return words
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -100,12 +101,26 @@ func (s *session) contentOf(name string) *term.Term {
 	return term.Symbol("(content)", aString, term.String(digestText(term.DigestOf(string(data)))))
 }
 
-// contentAt is [session.contentOf] for a word that may be a path from dir. It is null for any other.
-func (s *session) contentAt(dir string, word *term.Term) *term.Term {
-	if name, known := eval.TreeName(dir, word); known {
-		return cmp.Or(s.contentOf(name), term.Null)
+// contentsAt stands for the files that a word of a command may name from dir. It
+// may be a line for a shell, with paths among other words.
+func (s *session) contentsAt(dir string, word *term.Term) *term.Term {
+	locations, parts := []*term.Term{word}, partsOf(word)
+	for i, part := range parts {
+		for j, field := range strings.Fields(text(part)) {
+			location := term.String(field)
+			if i > 0 && j == 0 {
+				location = s.machine.Template([]*term.Term{parts[i-1], location})
+			}
+			locations = append(locations, location)
+		}
 	}
-	return term.Null
+	var contents []*term.Term
+	for _, location := range locations {
+		if name, known := eval.TreeName(dir, location); known {
+			contents = append(contents, cmp.Or(s.contentOf(name), term.Null))
+		}
+	}
+	return term.Tuple(contents...)
 }
 
 // values returns what a stack gives the unit, or has left in its folder.

@@ -83,6 +83,7 @@ func TestUnknowns(t *testing.T) {
 		{"default of get_env", `inputs = { v = get_env("A", "x") }`, `"x"`, `"y"`, false},
 		{"quiet command", `inputs = { v = run_cmd("./script") }`, `run_cmd(`, `run_cmd("--terragrunt-quiet", `, true},
 		{"script", `inputs = { v = run_cmd("./script") }`, "content", "other", false},
+		{"script in a line for a shell", `inputs = { v = run_cmd("sh", "-c", "cat ${get_terragrunt_dir()}/script | wc") }`, "content", "other", false},
 		{"encrypted file", `inputs = yamldecode(sops_decrypt_file("script"))`, "content", "other", false},
 		{"input beside an unknown map", `inputs = merge(yamldecode(sops_decrypt_file("script")), { v = get_platform() })`, "content", "other", true},
 		{"input under an unknown map", `inputs = merge({ v = 1 }, yamldecode(sops_decrypt_file("script")))`, "v = 1", "v = 2", false},

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/tfshift/tfshift/refactor/internal/treepath"
@@ -10,9 +11,9 @@ import (
 // maxUnnamedDepth is how many folders may lie between a module and a file such as envs/prod/eu.
 const maxUnnamedDepth = 2
 
-// Unnamed lists the files of a module that may hold values though no name says
-// so. They lie in its folder, or in one such as env or prod below it. The index
-// leaves them out, since most files of a repository could be one.
+// Unnamed lists the files of a module that may hold values though the index
+// does not say so. They lie in its folder, or in one such as env or prod below it.
+// Most files of a repository could be one, so they are listed only on demand.
 func (ix *Index) Unnamed(dir string) []string {
 	var names []string
 	for queue := []string{dir}; len(queue) > 0; queue = queue[1:] {
@@ -31,10 +32,15 @@ func (ix *Index) Unnamed(dir string) []string {
 
 // IsUnnamed reports whether [Index.Unnamed] lists a file below dir, if it exists.
 func (ix *Index) IsUnnamed(dir, name string) bool {
-	if strings.HasPrefix(path.Base(name), ".") || isOtherFormat(name) || !IsData(name) || mayHoldValues(name) || ix.ignores(name) {
+	if strings.HasPrefix(path.Base(name), ".") || isOtherFormat(name) || ix.ignores(name) {
 		return false
 	}
-	if path.Dir(name) == dir {
+	switch _, indexed := slices.BinarySearch(ix.Owned[dir], name); {
+	case mayHoldValues(name):
+		return !indexed && ix.Tree.Private(name) // in a folder that git ignores
+	case !IsData(name):
+		return false
+	case path.Dir(name) == dir:
 		return path.Ext(name) != ".json" // which is nearly always data there
 	}
 	return ix.mayHoldUnnamed(dir, path.Dir(name))
