@@ -10,7 +10,8 @@ import (
 // TestProverImportsNoProposer lists what the prover may rest on, so that a new
 // proposer is ruled out without being named.
 func TestProverImportsNoProposer(t *testing.T) {
-	trusted := []string{"addr", "report", "config", "differ", "disk", "engine", "eval", "funcs", "graph", "lint", "memo", "moves", "ops", "parallel", "prove", "provider", "refs", "source", "term", "transfer"}
+	trusted := strings.Fields(`addr config differ disk engine eval funcs gitenv graph lint memo moves
+		ops parallel prove provider refs report source term transfer treepath words`)
 	out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", ".").Output()
 	if err != nil {
 		t.Fatal(err)
