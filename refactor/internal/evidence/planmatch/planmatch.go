@@ -73,7 +73,8 @@ func Refine(in Input, static *relocate.Pairing) *relocate.Pairing {
 		m.settle(true)
 	}
 	for _, pair := range edited {
-		if m.join(pair.old, pair.new, pair.Pair) {
+		// An edit may only drop a default, which the next round sees. Equal arguments may have been normalised.
+		if m.join(pair.old, pair.new, pair.Pair) && !pair.Edited {
 			m.proven[pair.old] = true
 		}
 	}
