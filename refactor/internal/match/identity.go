@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -81,6 +82,28 @@ func (m *matcher) identical(old, current *node) bool {
 		return false
 	case old.Addr.IsModule() && e.likeness(old, current) < moduleLikeness:
 		return false
+	case !m.traitsOf(old).complete && !e.shareName(old, current) && e.likeness(old, current) < leastLikeness:
+		return false // many things are tagged with the name of their stack
+	case m.shareOnlyTriggers(old, current):
+		return false
 	}
 	return e.samePlace(old, current) && !e.conflict(old, current)
+}
+
+// shareOnlyTriggers reports whether two objects that do some work have nothing in common but
+// what sets it off. Any number of them may wait for one version or stage.
+func (m *matcher) shareOnlyTriggers(old, current *node) bool {
+	hasWork, shares := false, false
+	differ.Leaves(old.view, func(path differ.Path, value *term.Term) {
+		other := differ.At(current.view, path)
+		switch argument := path.Argument(); {
+		case slices.Contains(triggers, argument):
+		case argument == Provisioners:
+			hasWork, shares = true, shares || path.Name() == "command" && other != nil && shareWord(value, other)
+		default:
+			hasWork, shares = true, shares || other != nil
+		}
+	})
+	isTriggered := slices.ContainsFunc(triggers, func(argument string) bool { return m.identifies(old, argument) })
+	return isTriggered && hasWork && !shares
 }

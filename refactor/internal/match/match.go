@@ -41,6 +41,9 @@ type Object struct {
 	After *term.Term
 }
 
+// Provisioners is the argument that stands for an object's provisioners.
+const Provisioners = "(provisioners)"
+
 // Side is the old or the new objects of one deployment.
 type Side struct {
 	Objects []Object
@@ -171,6 +174,9 @@ func (m *matcher) pairEdited() bool {
 }
 
 func (m *matcher) pair(old, current *node, evidence Evidence) {
+	if old.At == current.Addr && evidence != Directed {
+		evidence = SameAddress
+	}
 	old.partner, current.partner, old.evidence = current, old, evidence
 	m.unread = append(m.unread, old)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -72,8 +71,7 @@ func (m *matcher) unopposed(old, current *node) bool {
 
 // specialised reports whether a block's name gains or loses a word while it is repeated over another unknown.
 func specialised(old, current *node) bool {
-	length := func(n *node) int { return len(wordsOf(addr.Instance{Resource: addr.Resource{Name: n.blockName()}})) }
-	return old.hash(old.Families) != current.hash(current.Families) && length(old) != length(current)
+	return old.hash(old.Families) != current.hash(current.Families) && len(labelWords(old)) != len(labelWords(current))
 }
 
 // identityDrifts reports whether an identifying argument is newly set, or what

@@ -124,22 +124,22 @@ func (e examiner) conflicting(old, current *node) string {
 			return path
 		}
 	}
-	if before.declared && before.complete && after.complete {
-		return ""
-	}
+	identified := before.declared && before.complete && after.complete
 	for _, part := range e.differences(old.view, current.view) {
-		if e.setsApart(old, current, part) {
+		if placesApart(old, part) || !identified && e.setsApart(old, current, part) {
 			return part.Path.String()
 		}
 	}
 	return ""
 }
 
-// setsApart reports whether a value that differs shows another parent, place or owner.
+// placesApart reports whether a value that differs puts two objects in different projects, regions or the like.
+func placesApart(old *node, part differ.Part) bool {
+	return placesObject(old, part.Path) && part.Old.Bare().Op() == term.OpString && part.New.Bare().Op() == term.OpString
+}
+
+// setsApart reports whether a value that differs shows another parent or owner.
 func (e examiner) setsApart(old, current *node, part differ.Part) bool {
-	if placesObject(old, part.Path) && part.Old.Bare().Op() == term.OpString && part.New.Bare().Op() == term.OpString {
-		return true
-	}
 	if slices.ContainsFunc(part.Path, func(key addr.Key) bool { return key.Kind() == addr.Count }) {
 		return false // the members of a list come and go
 	}

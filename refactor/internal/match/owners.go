@@ -24,12 +24,46 @@ func (j *jury) otherOwner(old, current *node) bool {
 	return j.isAbandoned(from)
 }
 
+// strangers reports whether an anonymous object goes from one for_each key to an
+// unrelated one. Equal elements show no more than that two people have one role or
+// size, unless they hold one of the keys, or a name.
+func (j *jury) strangers(old *node) bool {
+	current := old.partner
+	if !j.traitsOf(old).anonymous {
+		return false
+	}
+	if !j.keepsKey[old.Addr.Static()] && j.toldByArguments(old) {
+		return false // the whole block has new keys
+	}
+	withModule := !j.firmMoves[moduleMove{old.Addr.Module, current.Addr.Module}]
+	before, after := keyWords(old, withModule), keyWords(current, withModule)
+	if len(before) == 0 || len(after) == 0 || overlap(before, after) {
+		return false
+	}
+	holds := func(n *node, keys []string) bool {
+		return n.Element != nil && slices.ContainsFunc(keys, func(word string) bool { return j.textOf(n.Element).values[word] })
+	}
+	namedAlike := old.Element != nil && old.Element.Bare().IsMapping() && overlap(elementWords(old), elementWords(current))
+	return !holds(old, after) && !holds(current, before) && !namedAlike
+}
+
+func keyWords(n *node, withModule bool) (found []string) {
+	keys := []addr.Key{n.Addr.LastKey()}
+	if withModule {
+		keys = n.Addr.Keys()
+	}
+	for _, key := range keys {
+		found = append(found, words.Split(key.Name())...)
+	}
+	return found
+}
+
 // isAbandoned reports whether an old module has distinct objects, none of which is paired.
 func (j *jury) isAbandoned(module addr.Module) bool {
 	abandoned, known := j.abandoned[module]
 	if !known {
-		distinct := slices.DeleteFunc(slices.Clone(j.old.declared[module]), func(n *node) bool { return !j.traitsOf(n).distinct })
-		abandoned = len(distinct) > 0 && !slices.ContainsFunc(distinct, func(n *node) bool { return n.partner != nil })
+		objects := j.old.declared[module]
+		abandoned = slices.ContainsFunc(objects, func(n *node) bool { return j.traitsOf(n).distinct }) && !slices.ContainsFunc(objects, j.anchors)
 		j.abandoned[module] = abandoned
 	}
 	return abandoned

@@ -3,6 +3,7 @@ package match
 import (
 	"slices"
 
+	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -45,9 +46,41 @@ func (m *matcher) pin() (displaced []*node) {
 			displaced = append(displaced, old)
 		}
 	}
+	displaced = append(displaced, m.unpinFollowers(displaced)...)
 	m.unread = slices.DeleteFunc(m.unread, isUnpaired)
 	return displaced
 }
+
+// unpinFollowers frees the objects that would be equal at any address, and that may
+// have gone along with displaced ones: those that they use, and those of a module
+// in which no distinct object is left in place.
+func (m *matcher) unpinFollowers(displaced []*node) (freed []*node) {
+	free := func(candidates []*node) {
+		for _, old := range candidates {
+			if old.partner != nil && old.evidence == SameAddress && !m.traitsOf(old).distinct {
+				old.partner.partner, old.partner = nil, nil
+				freed = append(freed, old)
+			}
+		}
+	}
+	seen := map[addr.Module]bool{addr.Root: true}
+	for _, old := range displaced {
+		free(m.old.referredTo(old.Args))
+		if module := old.Addr.Module; !seen[module] {
+			seen[module] = true
+			if neighbours := m.old.declared[module]; !slices.ContainsFunc(neighbours, m.anchors) {
+				free(neighbours)
+			}
+		}
+	}
+	for i := 0; i < len(freed); i++ {
+		free(m.old.referredTo(freed[i].Args))
+	}
+	return freed
+}
+
+// anchors reports whether an object is paired, and distinct enough to vouch for its neighbours.
+func (m *matcher) anchors(n *node) bool { return n.partner != nil && m.traitsOf(n).distinct }
 
 // restore pairs by address after all those that found no better partner.
 func (m *matcher) restore(displaced []*node) {

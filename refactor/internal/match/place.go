@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/differ"
 )
 
 type moduleMove struct{ from, to addr.Module }
@@ -117,7 +118,20 @@ func (m *matcher) inStep(from, to addr.Module, before, after []*node, sole bool)
 		return named
 	}
 	// Failing that, the only one of its type.
-	return m.compatibleOnly(group(before, after, func(n *node) (string, bool) { return n.Type, relative(n).Module.IsRoot() }))
+	alone := m.compatibleOnly(group(before, after, func(n *node) (string, bool) { return n.Type, relative(n).Module.IsRoot() }))
+	return slices.DeleteFunc(alone, func(c *class) bool { return m.unrelated(c.old[0], c.new[0]) })
+}
+
+// unrelated reports whether two objects have labels of their own, nothing that names
+// them both, and a value that differs, as the volumes for logs and for scratch do.
+func (m *matcher) unrelated(old, current *node) bool {
+	e, before, after := m.patient(), labelWords(old), labelWords(current)
+	if len(before) == 0 || len(after) == 0 || overlap(before, wordsOf(current.Addr)) || overlap(after, wordsOf(old.Addr)) || e.shareName(old, current) {
+		return false
+	}
+	return slices.ContainsFunc(m.differences(old.view, current.view), func(part differ.Part) bool {
+		return !isDecorative(part) && !isDocument(part.Old) && e.contradict(part.Old, part.New)
+	})
 }
 
 func (m *matcher) compatibleOnly(classes []*class) []*class {

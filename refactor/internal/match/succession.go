@@ -1,6 +1,7 @@
 package match
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tfshift/tfshift/refactor/addr"
@@ -11,7 +12,11 @@ import (
 // readKeys notes where pairs show that keys say whose an object is.
 func (j *jury) readKeys() {
 	j.named, j.owned = map[term.Digest]bool{}, map[addr.Instance]bool{}
+	j.keepsKey = map[addr.Instance]bool{}
 	for _, old := range j.old.nodes {
+		if old.partner != nil && old.keyed() && slices.Equal(old.Addr.Keys(), old.partner.Addr.Keys()) {
+			j.keepsKey[old.Addr.Static()] = true
+		}
 		switch {
 		case old.partner == nil || !j.commonplace(old):
 		case gainsOrLosesOwner(old) && keyIsName(old):
@@ -27,7 +32,11 @@ func (j *jury) readKeys() {
 func (j *jury) succeeded(l link) bool {
 	old, current := l.old, l.new
 	switch {
-	case !l.listed && !l.member, !j.suspect(old), old.Element != nil && old.hash(old.Element) == current.hash(current.Element):
+	case !l.listed && !l.member, !j.suspect(old):
+		return false
+	case j.strangers(old):
+		return true
+	case old.Element != nil && old.hash(old.Element) == current.hash(current.Element):
 		return false
 	case old.keyed() && current.keyed() && !keyIsName(old) && j.otherOwner(old, current):
 		return true

@@ -82,3 +82,14 @@ func (r reader) moduleText(s *side, module addr.Module) vocabulary {
 	}
 	return r.modules[s][module]
 }
+
+// shareWord reports whether the strings of two values have a word in common.
+func shareWord(a, b *term.Term) bool {
+	r := newReader()
+	for word := range r.textOf(a).values {
+		if r.textOf(b).values[word] {
+			return true
+		}
+	}
+	return false
+}

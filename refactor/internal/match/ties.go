@@ -3,6 +3,8 @@ package match
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -105,6 +107,7 @@ func (m *matcher) tieBreaks() []tieBreak {
 	}
 	return []tieBreak{
 		{TieByAlias, byText(func(n *node) string { return "." + n.Alias }), nil},
+		{TieByKey, byText(namingKeys), nil}, // two people may trade roles
 		{TieByElement, elementOfBlock, nil},
 		{TieByElement, element, nil},
 		{SamePlace, byText(func(n *node) string { return home(n) + n.blockName() }), ownKey},
@@ -121,6 +124,14 @@ func (m *matcher) tieBreaks() []tieBreak {
 // explicitKeys returns the keys that an address spells out.
 func explicitKeys(n *node) []addr.Key {
 	return slices.DeleteFunc(n.Addr.Keys(), func(key addr.Key) bool { return key == addr.NoKey })
+}
+
+// namingKeys spells the keys of an instance of for_each, unless its own is only a number.
+func namingKeys(n *node) string {
+	if key := n.Addr.LastKey(); !strings.ContainsFunc(key.Name(), unicode.IsLetter) || n.Element == nil {
+		return ""
+	}
+	return fmt.Sprint(explicitKeys(n))
 }
 
 // keyNames spells the for_each keys along an address.

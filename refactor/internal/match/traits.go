@@ -29,9 +29,9 @@ var (
 	// naming matches the arguments that usually name an object, for a type that the table lacks.
 	naming = regexp.MustCompile(`^(?i:name|names|display_name|name_prefix|identifier|id|bucket|email|login|user|username|` +
 		`domain|domain_name|fqdn|host|hostname|filename|title|alias|slug|repository|cidr|cidr_block)$`)
-	// scoping matches those that say where it is, within which a name is unique.
+	// scoping matches those that say where or what it is, within which a name is unique.
 	scoping = regexp.MustCompile(`^(?i:(project|account|tenant|team|org|organization|cluster|zone|vpc|subnet|network)(_id)?|` +
-		`namespace|region|location|availability_zone|env|environment|stage|resource_group_name)$`)
+		`namespace|region|location|availability_zone|env|environment|stage|resource_group_name|database|schema|backend|kind)$`)
 	// labelling matches those that say whose it is, without having to be unique.
 	labelling = regexp.MustCompile(`^(?i:.*name|.*identifier|description|comment|prefix|.*cidr.*|address.*|url|path|owner)$`)
 )

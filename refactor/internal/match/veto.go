@@ -74,6 +74,8 @@ type jury struct {
 	exported map[*node]bool
 	// named holds the arguments of the old twins of which one trades a name for the same key.
 	named map[term.Digest]bool
+	// keepsKey holds the old blocks of which an instance keeps its for_each key.
+	keepsKey map[addr.Instance]bool
 	// owned holds the old blocks of which an instance keeps its owner.
 	owned map[addr.Instance]bool
 
@@ -198,6 +200,8 @@ func (j *jury) deliberate(old, current *node) ruling {
 func (j *jury) partWays(old, current *node, strays int) bool {
 	anonymous := j.traitsOf(old).anonymous
 	switch {
+	case j.strangers(old):
+		return true
 	case slices.Contains([]Evidence{TieByElement, TieByName, TieByKey}, old.evidence) && len(j.sharedConsumers(old, current)) > 0:
 		return false // new keys have reordered the consumer's list
 	case old.evidence == SamePlace, old.evidence == TieByElement:

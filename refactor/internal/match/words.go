@@ -13,6 +13,11 @@ var fillers = []string{"this", "main", "default", "self"}
 
 func wordsOf(address addr.Instance) []string { return words.Of(address, fillers) }
 
+// labelWords returns the words of the block's own name.
+func labelWords(n *node) []string {
+	return wordsOf(addr.Instance{Resource: addr.Resource{Name: n.blockName()}})
+}
+
 var separators = strings.NewReplacer("_", "-", ".", "-", " ", "-")
 
 // plain respells names without their case and their choice of separator.

@@ -117,7 +117,7 @@ func SideOf(providers *provider.Table, g *graph.Graph, ignore func(resourceType,
 		}
 		if provisioners := instance.Provisioners(); provisioners != nil {
 			fields := object.Args.Fields()
-			fields["(provisioners)"] = provisioners
+			fields[match.Provisioners] = provisioners
 			object.Args = term.Object(fields)
 		}
 		if ignore != nil {
@@ -160,6 +160,7 @@ func placeOf(providers *provider.Table, instance *graph.Instance) *term.Term {
 	settings := instance.Provider.Settings
 	if instance.Resource != nil {
 		entry := providers.Type(instance.Addr.Resource.Type)
+		settings = overridden(settings, instance.Args)
 		return scoped(instance.Provider.Source[strings.LastIndex(instance.Provider.Source, "/")+1:], settings, entry != nil && entry.Global)
 	}
 	places := make([]*term.Term, len(settings.Args()))
@@ -168,6 +169,18 @@ func placeOf(providers *provider.Table, instance *graph.Instance) *term.Term {
 		places[i] = scoped(name, settings.Args()[i], false)
 	}
 	return settings.Plain(places)
+}
+
+// overridden returns a provider's settings with the region and project that a resource sets for itself.
+func overridden(settings, args *term.Term) *term.Term {
+	for _, name := range []string{"region", "project"} {
+		if own := args.Get(name); own != nil && settings.IsMapping() && settings.Get(name) != nil {
+			fields := settings.Fields()
+			fields[name] = own
+			settings = term.Object(fields)
+		}
+	}
+	return settings
 }
 
 // withEvidence gives each block the evidence of the pairs that it serves.
