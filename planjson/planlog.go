@@ -2,10 +2,12 @@ package planjson
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	tfjson "github.com/hashicorp/terraform-json"
 )
 
 // progressStep is how many refreshed objects make one line of progress.
@@ -56,27 +58,19 @@ func (l *planLog) Write(text []byte) (int, error) {
 
 func (l *planLog) note(line []byte) {
 	var message struct {
-		Type       string `json:"type"`
-		Diagnostic struct {
-			Severity string `json:"severity"`
-			Summary  string `json:"summary"`
-			Detail   string `json:"detail"`
-			Range    struct {
-				Filename string `json:"filename"`
-				Start    struct {
-					Line int `json:"line"`
-				} `json:"start"`
-			} `json:"range"`
-		} `json:"diagnostic"`
+		Type       string            `json:"type"`
+		Diagnostic tfjson.Diagnostic `json:"diagnostic"`
 	}
 	if json.Unmarshal(line, &message) != nil {
 		return // wrappers and remote backends print plain text too
 	}
 	switch d := message.Diagnostic; {
-	case d.Severity == "error":
-		l.errors = append(l.errors, Diagnostic{d.Summary, d.Detail, d.Range.Filename, d.Range.Start.Line})
+	case d.Severity == tfjson.DiagnosticSeverityError:
+		at := cmp.Or(d.Range, &tfjson.Range{})
+		l.errors = append(l.errors, Diagnostic{d.Summary, d.Detail, at.Filename, at.Start.Line})
 	case message.Type == "refresh_complete":
-		if l.refreshed++; l.refreshed%progressStep == 0 {
+		l.refreshed++
+		if l.refreshed%progressStep == 0 {
 			l.progress(fmt.Sprintf("%d objects refreshed", l.refreshed))
 		}
 	}

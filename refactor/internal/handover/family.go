@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/transfer"
 )
@@ -17,7 +18,7 @@ import (
 // block whose keys come from inputs, and its target; or "" if there is none.
 func (w *importer) family(handovers []*handover) (text, to string) {
 	first := handovers[0]
-	if w.generic == nil || w.generic.Private || !first.to.supports(transfer.ImportForEach) {
+	if w.generic == nil || w.generic.Private || !first.to.supports(engine.ImportForEach) {
 		return "", ""
 	}
 	family := w.families[first.new.Addr.Static()]

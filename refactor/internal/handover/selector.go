@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/term"
-	"github.com/tfshift/tfshift/refactor/internal/transfer"
 )
 
 // selector returns an expression that has another value in each environment of
 // the folder, and those values; or "" if an import cannot use one.
 func (f *folder) selector() (expression string, keys map[*root]string) {
-	if !f.supports(transfer.ImportForEach) {
+	if !f.supports(engine.ImportForEach) {
 		return "", nil
 	}
 	if keys := f.distinct(func(r *root) string { return r.After.Root.Workspace }); keys != nil {

@@ -113,7 +113,8 @@ func (l *leaves) addText(at place, text string) {
 
 // documentIn returns the JSON object or array that a text encodes, or nil.
 func documentIn(text string) any {
-	if text = strings.TrimSpace(text); !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {
+	text = strings.TrimSpace(text)
+	if !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {
 		return nil
 	}
 	return evidence.Decode([]byte(text))

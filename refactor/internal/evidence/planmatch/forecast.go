@@ -42,7 +42,9 @@ func Forecast(plan *evidence.Plan, pairing *relocate.Pairing, blocks Blocks) []*
 		if c.Action == evidence.Delete && blocks.Forgets != nil && blocks.Forgets(c.Addr) {
 			c.Action = evidence.Forget
 		}
-		changes, filled[c.Addr], differs = append(changes, &c), true, differs || c.Addr != old[i].Addr || c.Action != old[i].Action
+		changes = append(changes, &c)
+		filled[c.Addr] = true
+		differs = differs || c.Addr != old[i].Addr || c.Action != old[i].Action
 	}
 	for _, planned := range plan.Changes {
 		c := *planned
@@ -94,9 +96,7 @@ func settleWaiting(changes, waiting []*evidence.Change) {
 	for _, c := range waiting {
 		c.Action, c.Reason, c.Arguments = evidence.NoOp, "", nil
 	}
-	if slices.ContainsFunc(changes, func(c *evidence.Change) bool {
-		return c.Declared() && c.Action != evidence.NoOp
-	}) {
+	if slices.ContainsFunc(changes, func(c *evidence.Change) bool { return c.Declared() && c.Action != evidence.NoOp }) {
 		for _, c := range waiting {
 			c.Action = evidence.MayAlter
 		}

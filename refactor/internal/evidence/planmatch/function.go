@@ -65,7 +65,8 @@ func (p *predictor) try(f function, old ...*evidence.Change) any {
 		}
 		return values
 	}
-	if p.trials++; p.trials > maxTrials {
+	p.trials++
+	if p.trials > maxTrials {
 		return nil
 	}
 	defer ops.CatchLimit(func(*ops.LimitError) { p.trials = maxTrials })
@@ -81,23 +82,25 @@ func (p *predictor) try(f function, old ...*evidence.Change) any {
 func (p *predictor) occurs(f function) bool {
 	combinations := 1
 	for _, argument := range f.arguments {
-		if combinations *= len(p.deleted[argument.Resource.Type]); combinations > maxCombinations {
+		combinations *= len(p.deleted[argument.Resource.Type])
+		if combinations > maxCombinations {
 			return false
 		}
 	}
 	if combinations == 0 || p.searches >= maxSearches {
 		return false
 	}
-	if p.searches++; p.held == nil {
+	p.searches++
+	if p.held == nil {
 		p.held = newHolders()
 		for _, c := range p.old {
 			if !isSettled(c) {
-				p.held.add(target{}, holder{}, c.Old.Attributes)
+				p.held.add(anyTarget, holder{}, c.Old.Attributes)
 			}
 		}
 	}
 	results := newHolders()
-	results.add(target{}, holder{}, p.try(f))
+	results.add(anyTarget, holder{}, p.try(f))
 	for text := range results.byText {
 		if p.held.byText[text] != nil {
 			return true

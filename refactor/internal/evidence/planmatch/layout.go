@@ -27,10 +27,7 @@ func layoutOf(instances []addr.Instance) *moves.Layout {
 			block := layout.Blocks[address.Block()]
 			block.Repeat, block.Keys = address.LastKey().Kind(), append(block.Keys, address.LastKey())
 			seen[address], layout.Blocks[address.Block()] = true, block
-			if address.IsModule() {
-				address.Module = address.Module.Parent()
-			}
-			address = addr.Instance{Module: address.Module}
+			address = addr.Instance{Module: address.Container()}
 		}
 	}
 	for _, block := range layout.Blocks {
@@ -47,8 +44,8 @@ func (m *matching) layout() *moves.Layout {
 		instances[i] = c.Addr
 	}
 	layout := layoutOf(instances)
-	if m.Plan.Config != nil {
-		declare(layout, m.Plan.Config.RootModule, addr.Root)
+	if root := m.Plan.Calls[addr.Root]; root != nil {
+		declare(layout, root.Module, addr.Root)
 	}
 	if m.Tree != nil {
 		for address, block := range m.Tree.Layout.Blocks {
@@ -60,6 +57,7 @@ func (m *matching) layout() *moves.Layout {
 	return layout
 }
 
+// declare adds the blocks of a plan's configuration, in each instance of their module.
 func declare(layout *moves.Layout, module *tfjson.ConfigModule, path addr.Module) {
 	if module == nil {
 		return

@@ -47,10 +47,11 @@ func (o *treeOrigin) element(known any) origin {
 	}
 	best, most := -1, -1
 	for i, element := range t.Args() {
-		if element = element.Bare(); !o.taken[i] {
-			if agreeing := agreement(element, known); agreeing > most {
-				best, most = i, agreeing
-			}
+		if o.taken[i] {
+			continue
+		}
+		if agreeing := agreement(element.Bare(), known); agreeing > most {
+			best, most = i, agreeing
 		}
 	}
 	if best < 0 {
@@ -63,6 +64,7 @@ func (o *treeOrigin) element(known any) origin {
 	return o.of(t.Args()[best])
 }
 
+// agreement counts the primitive members that an element shares with the known parts of a planned one.
 func agreement(element *term.Term, known any) (count int) {
 	for i, name := range element.Keys() {
 		if value := element.Args()[i].Bare(); value.IsPrimitive() && value.Text() == fmt.Sprint(evidence.Member(known, name)) {
@@ -120,7 +122,8 @@ func (p *predictor) sources(t *term.Term) (found []source) {
 
 // decode turns a term into a decoded value, with the result of open for each part that is not known.
 func decode(t *term.Term, open func(*term.Term) any) any {
-	switch t = t.Bare(); {
+	t = t.Bare()
+	switch {
 	case t.Op() == term.OpNull:
 		return nil
 	case t.Op() == term.OpBool:

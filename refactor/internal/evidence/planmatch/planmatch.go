@@ -19,7 +19,6 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/evidence"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/match"
-	"github.com/tfshift/tfshift/refactor/internal/moves"
 	"github.com/tfshift/tfshift/refactor/internal/relocate"
 )
 
@@ -133,50 +132,6 @@ func (m *matching) round(exactOnly bool) (progress bool) {
 		m.doubts = append(m.doubts, found)
 	}
 	return progress
-}
-
-func (m *matching) pairing(static *relocate.Pairing) *relocate.Pairing {
-	result := &relocate.Pairing{New: m.layout()}
-	start := func(c *evidence.Change) addr.Instance { return c.Was }
-	if static == nil {
-		start = func(c *evidence.Change) addr.Instance { return c.Addr }
-	} else {
-		result.Statements = static.Statements
-	}
-	doubts := map[addr.Instance]relocate.Doubt{}
-	for _, doubt := range slices.Concat(m.doubts, staticDoubts(static)) {
-		doubt.Candidates = slices.DeleteFunc(slices.Clone(doubt.Candidates), func(address addr.Instance) bool {
-			c := m.Plan.At(address)
-			return c == nil || c.Action != evidence.Create || m.oldOf[c] != nil
-		})
-		if len(doubt.Candidates) > 0 {
-			doubts[doubt.Old] = doubt
-		}
-	}
-	for _, c := range m.old {
-		result.State = append(result.State, start(c))
-		if current := m.newOf[c]; current != nil {
-			pair := m.pairs[c]
-			pair.From, pair.To = start(c), current.Addr
-			result.Pairs = append(result.Pairs, pair)
-			continue
-		}
-		result.Unpaired = append(result.Unpaired, start(c))
-		if doubt, has := doubts[c.Was]; has {
-			doubt.Old = start(c)
-			result.Doubts = append(result.Doubts, doubt)
-		}
-	}
-	result.Old = layoutOf(result.State)
-	result.Landings = moves.NewSet(result.Statements).Apply(result.State, result.New, m.target())
-	return result
-}
-
-func staticDoubts(static *relocate.Pairing) []relocate.Doubt {
-	if static == nil {
-		return nil
-	}
-	return static.Doubts
 }
 
 // instanceAt returns an instance of a graph, or nil. The graph may be nil.

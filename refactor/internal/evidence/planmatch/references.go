@@ -1,6 +1,7 @@
 package planmatch
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -111,10 +112,7 @@ func (r *references) sources(module addr.Module, expression, forEach *tfjson.Exp
 }
 
 func compareSources(a, b source) int {
-	if order := a.address.Compare(b.address); order != 0 {
-		return order
-	}
-	return strings.Compare(a.attribute, b.attribute)
+	return cmp.Or(a.address.Compare(b.address), strings.Compare(a.attribute, b.attribute))
 }
 
 func isPrefix(short, long string) bool {
@@ -206,9 +204,13 @@ func (r *references) pending(address addr.Instance, attribute string) []source {
 	} else {
 		address = address.Static().WithKey(addr.AnyKey)
 	}
-	if !slices.ContainsFunc(instances, func(c *evidence.Change) bool {
-		return attribute == "" && evidence.Masks(c.Unknown) || evidence.Masks(evidence.Member(c.Unknown, attribute))
-	}) {
+	isUnknown := func(c *evidence.Change) bool {
+		if attribute == "" {
+			return evidence.Masks(c.Unknown)
+		}
+		return evidence.Masks(evidence.Member(c.Unknown, attribute))
+	}
+	if !slices.ContainsFunc(instances, isUnknown) {
 		return nil
 	}
 	return []source{{address, attribute}}

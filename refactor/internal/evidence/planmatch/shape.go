@@ -28,12 +28,14 @@ const (
 )
 
 // target is a [source] without its name and keys, as an old object can be searched for it.
-// The zero value stands for any attribute of any object that changes.
 type target struct {
 	resourceType, attribute string
 	// block says that it is not known which instance is meant.
 	block bool
 }
+
+// anyTarget stands for any attribute of any object that changes.
+var anyTarget target
 
 func targetOf(s source) target {
 	return target{s.address.Resource.Type, s.attribute, !s.address.Known()}
@@ -47,7 +49,7 @@ func shapeOf(prediction any) *shape {
 		return sourced(derivedPart, part.sources)
 	case vague:
 		if len(part) == 0 {
-			return &shape{kind: vaguePart, targets: []target{{}}}
+			return &shape{kind: vaguePart, targets: []target{anyTarget}}
 		}
 		return sourced(vaguePart, part)
 	case map[string]any:

@@ -24,6 +24,7 @@ type side struct {
 // form is a shape that new objects of one type have.
 type form struct {
 	*shape
+	// objects counts the unpaired ones.
 	objects int
 	// outlines holds the digests of their views, with all references to one type alike.
 	outlines map[term.Digest]bool
@@ -70,14 +71,18 @@ func (b *builder) predictAll() (shapes []*shape) {
 		s, resourceType := shapeOf(b.predictions[c]), c.Addr.Resource.Type
 		b.providers[resourceType] = c.Provider
 		text := resourceType + s.String()
-		if byText[text] == nil {
-			byText[text], shapes = &form{shape: s, outlines: map[term.Digest]bool{}}, append(shapes, s)
-		}
 		f := byText[text]
-		if b.forms[c] = f; b.oldOf[c] == nil && c.Action == evidence.Create {
-			if f.objects++; f.objects == 1 {
+		if f == nil {
+			f = &form{shape: s, outlines: map[term.Digest]bool{}}
+			byText[text] = f
+			shapes = append(shapes, s)
+		}
+		b.forms[c] = f
+		if b.oldOf[c] == nil && c.Action == evidence.Create {
+			if f.objects == 0 {
 				b.open[resourceType] = append(b.open[resourceType], f)
 			}
+			f.objects++
 		}
 	}
 	return shapes
@@ -103,57 +108,6 @@ func (b *builder) predictOutputs() (before, after map[string]any) {
 	return before, after
 }
 
-// drawn stands for the values that providers draw at random.
-var drawn = target{attribute: "(drawn)"}
-
-// indexHolders notes the values of all that the shapes may refer to.
-func (b *builder) indexHolders(shapes []*shape) {
-	wanted := map[string][]target{}
-	for _, s := range shapes {
-		s.eachTarget(func(t target) {
-			if !slices.Contains(wanted[t.resourceType], t) {
-				wanted[t.resourceType] = append(wanted[t.resourceType], t)
-			}
-		})
-	}
-	for _, c := range b.matching.old {
-		resourceType := b.guiseOf(c).resourceType
-		targets := slices.Concat(wanted[resourceType], wanted[""])
-		if entry := b.Env.Providers.Type(resourceType); entry != nil && entry.Generated && b.newOf[c] == nil {
-			targets = append(targets, drawn)
-		}
-		for _, t := range targets {
-			b.indexObject(t, c)
-		}
-	}
-	for _, s := range slices.SortedFunc(maps.Keys(b.predictor.values), compareSources) {
-		if c := b.Plan.At(s.address); b.oldOf[c] == nil {
-			b.new.holders.add(targetOf(s), holder{c, s.attribute}, b.predictor.values[s])
-		}
-	}
-}
-
-func (b *builder) indexObject(t target, c *evidence.Change) {
-	if f, isFunction := b.predictor.functions[t]; isFunction {
-		b.old.holders.add(t, holder{c, t.attribute}, b.predictor.try(f, c))
-		return
-	}
-	names := []string{t.attribute}
-	if t.attribute == "" || t == drawn {
-		names = evidence.Names(c.Old.Attributes)
-	}
-	for _, name := range names {
-		value := c.Old.Attributes[name]
-		if text, _ := value.(string); len(names) > 1 && len(text) < minEmbedded {
-			continue // flags, sizes and the like say nothing of where a value came from
-		}
-		b.old.holders.add(t, holder{c, name}, value)
-		if current := b.newOf[c]; current != nil {
-			b.new.holders.add(t, holder{current, name}, value)
-		}
-	}
-}
-
 func (b *builder) newSide() *side {
 	s := &side{vague: map[*evidence.Change]bool{}}
 	for _, c := range b.matching.new {
@@ -163,7 +117,9 @@ func (b *builder) newSide() *side {
 		args := term.EmptyObject
 		if f := b.forms[c]; f != nil {
 			args, s.vague[c] = b.new.arguments(c, b.predictions[c], f.shape), b.isVague(f.shape)
-			f.outlines[b.outline.Digest(args)] = f.outlines[b.outline.Digest(args)] || b.oldOf[c] == nil
+			if b.oldOf[c] == nil {
+				f.outlines[b.outline.Digest(args)] = true
+			}
 		}
 		object := s.add(c, c.Addr.Resource.Type, c.Provider, args)
 		if instance := instanceAt(b.Tree, c.Addr); instance != nil {

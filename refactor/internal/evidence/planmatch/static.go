@@ -8,15 +8,15 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/relocate"
 )
 
-// candidate is a pair of the trees, between two objects of the plan.
-type candidate struct {
+// staticPair is a pair of the trees, between two objects of the plan.
+type staticPair struct {
 	relocate.Pair
 	old, new *evidence.Change
 }
 
 // adopt takes over the pairs of the two trees that the plan bears out, and
 // returns those between a delete and a create whose values differ in it.
-func (m *matching) adopt(static *relocate.Pairing) (edited []candidate) {
+func (m *matching) adopt(static *relocate.Pairing) (edited []staticPair) {
 	if static == nil {
 		return nil
 	}
@@ -25,7 +25,7 @@ func (m *matching) adopt(static *relocate.Pairing) (edited []candidate) {
 			m.vetoed[compact.Pair{From: doubt.Old, To: doubt.Candidates[0]}] = true
 		}
 	}
-	for _, c := range m.candidates(static.Pairs) {
+	for _, c := range m.inPlan(static.Pairs) {
 		loose := c.old.Action == evidence.Delete && c.new.Action == evidence.Create
 		switch {
 		case c.old != c.new && (isSettled(c.old) || isSettled(c.new)):
@@ -43,9 +43,9 @@ func isSettled(c *evidence.Change) bool {
 	return c.Action == evidence.NoOp || c.Action == evidence.Forget || c.Import != nil
 }
 
-// candidates applies the trees' pairs to the plan's objects. A pair of families
+// inPlan applies the trees' pairs to the plan's objects. A pair of families
 // stands for each of their instances, and one of opaque modules for their contents.
-func (m *matching) candidates(pairs []relocate.Pair) (found []candidate) {
+func (m *matching) inPlan(pairs []relocate.Pair) (found []staticPair) {
 	exact, general := make(map[addr.Instance]relocate.Pair, len(pairs)), map[addr.Instance][]relocate.Pair{}
 	for _, pair := range pairs {
 		if pair.From.Known() && !pair.From.IsModule() {
@@ -60,43 +60,39 @@ func (m *matching) candidates(pairs []relocate.Pair) (found []candidate) {
 			pair, has = specialise(general, old.Was)
 		}
 		if current := m.Plan.At(pair.To); has && current != nil && current.Declared() {
-			found = append(found, candidate{pair, old, current})
+			found = append(found, staticPair{pair, old, current})
 		}
 	}
 	return found
 }
 
+// specialise returns the pair of one instance, given that of its family or of an opaque module around it.
 func specialise(general map[addr.Instance][]relocate.Pair, address addr.Instance) (relocate.Pair, bool) {
-	for outer := address; ; {
+	for outer := address; outer != (addr.Instance{}); outer = (addr.Instance{Module: outer.Container()}) {
 		for _, pair := range general[outer.Static()] {
 			to, fits := carryKeys(pair.From, pair.To, outer)
-			if inner, _ := address.Within(outer.Module); fits && outer.IsModule() {
+			if !fits {
+				continue
+			}
+			if outer.IsModule() {
+				inner, _ := address.Within(outer.Module)
 				to = inner.In(to.Module)
 			}
-			if pair.From, pair.To = address, to; fits {
-				return pair, true
-			}
+			pair.From, pair.To = address, to
+			return pair, true
 		}
-		module := outer.Module
-		if outer.IsModule() {
-			module = module.Parent()
-		}
-		if module.IsRoot() {
-			return relocate.Pair{}, false
-		}
-		outer = addr.Instance{Module: module}
 	}
+	return relocate.Pair{}, false
 }
 
 // carryKeys fills the unknown keys of to with those that address has at the unknown keys of from.
 func carryKeys(from, to, address addr.Instance) (addr.Instance, bool) {
-	steps := func(i addr.Instance) []addr.Step { return append(i.Module.Steps(), addr.Step{Key: i.Key}) }
 	var keys []addr.Key
-	actual := steps(address)
-	for i, step := range steps(from) {
-		if step.Key == addr.AnyKey {
-			keys = append(keys, actual[i].Key)
-		} else if step.Key != actual[i].Key {
+	actual := address.Keys()
+	for i, key := range from.Keys() {
+		if key == addr.AnyKey {
+			keys = append(keys, actual[i])
+		} else if key != actual[i] {
 			return to, false
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/evidence"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -21,6 +20,7 @@ type viewer struct {
 	// outline digests a term with the paired objects named by their new address, and the others by type.
 	outline *term.Hasher
 
+	// self is the object that is being viewed, or nil for the outputs.
 	self *evidence.Change
 	// loose gathers, by target, what the vague parts of the current argument come from.
 	loose map[target][]*evidence.Change
@@ -39,12 +39,13 @@ func (m *matching) newViewer(isNew bool) *viewer {
 
 // paired returns the new object of the pair that an object of this side is in, or nil.
 func (v *viewer) paired(c *evidence.Change) *evidence.Change {
-	if v.isNew && v.oldOf[c] != nil {
+	switch {
+	case !v.isNew:
+		return v.newOf[c]
+	case v.oldOf[c] != nil:
 		return c
-	} else if v.isNew {
-		return nil
 	}
-	return v.newOf[c]
+	return nil
 }
 
 func (v *viewer) ref(c *evidence.Change) *term.Term {
@@ -144,93 +145,28 @@ func (v *viewer) unordered(terms []*term.Term) *term.Term {
 	return term.Symbol(strconv.FormatBool(v.isNew), term.Result{}, terms...)
 }
 
+// text turns the parts of a text that came from other objects into references.
 func (v *viewer) text(text string, s *shape) *term.Term {
 	if s == nil || len(s.targets) == 0 {
-		return evidence.Term(text)
+		return term.String(text)
 	}
 	pieces := v.holders.split(text, s.targets, v.self)
 	if s.kind == vaguePart {
 		if v.noteHolders(pieces) {
 			return nil
 		}
-		return evidence.Term(text)
+		return term.String(text)
 	}
 	parts := make([]*term.Term, len(pieces))
 	for i, p := range pieces {
-		if parts[i] = evidence.Term(p.text); len(p.holders) == 1 {
+		if len(p.holders) == 1 {
 			parts[i] = term.Waiting(term.OpIndex, "", term.Result{}, v.ref(p.holders[0].change), term.String(p.holders[0].attribute))
+		} else {
+			parts[i] = term.String(p.text)
 		}
 	}
 	if !slices.ContainsFunc(parts, func(part *term.Term) bool { return !part.Known() }) {
-		return evidence.Term(text)
+		return term.String(text)
 	}
 	return term.Waiting(term.OpTemplate, "", term.Result{}, parts...)
-}
-
-func (v *viewer) gather(t target, c *evidence.Change) {
-	if v.loose == nil {
-		v.loose = map[target][]*evidence.Change{}
-	}
-	if !slices.Contains(v.loose[t], c) {
-		v.loose[t] = append(v.loose[t], c)
-	}
-}
-
-// note gathers the sources of a new object's vague part.
-func (v *viewer) note(part vague) {
-	if len(part) == 0 {
-		v.gather(target{}, nil)
-	}
-	for _, s := range part {
-		if s.address.Known() {
-			v.gather(targetOf(s), v.Plan.At(s.address))
-		} else {
-			v.gather(targetOf(s), v.references.instances[s.address.Static()][0])
-		}
-	}
-}
-
-// noteHolders gathers the objects that an old text came from, and reports whether there are any.
-func (v *viewer) noteHolders(pieces []piece) (found bool) {
-	for _, p := range pieces {
-		// The value of an object that stays would be known in the plan.
-		stays := slices.ContainsFunc(p.holders, func(by holder) bool { return by.change.Action == evidence.NoOp })
-		if !stays && (len(p.holders) == 1 || len(p.holders) > 1 && p.target == target{}) {
-			v.gather(p.target, p.holders[0].change)
-			found = true
-		}
-	}
-	return found
-}
-
-// origins stands for the objects of one target that an argument comes from.
-func (v *viewer) origins(t target, objects []*evidence.Change) *term.Term {
-	if t == (target{}) {
-		return term.True
-	}
-	if len(objects) == 1 && !t.block {
-		return v.ref(objects[0])
-	}
-	var names, refs []*term.Term
-	for _, c := range objects {
-		current := v.paired(c)
-		if v.isNew && t.block {
-			current = c
-		}
-		if refs = append(refs, v.ref(c)); current != nil {
-			names = append(names, term.String(nameOf(current.Addr, t.block)))
-		}
-	}
-	if len(names) < len(refs) {
-		slices.SortFunc(refs, func(a, b *term.Term) int { return a.Target().Addr.Compare(b.Target().Addr) })
-		return v.unordered(refs)
-	}
-	return term.StringSet(names)
-}
-
-func nameOf(address addr.Instance, block bool) string {
-	if block {
-		address = address.Static()
-	}
-	return address.String()
 }

@@ -32,6 +32,9 @@ func newAssigner(ps *Set) *assigner {
 	return &assigner{Set: ps, plans: map[*scenario.Scenario]string{}, stateFiles: map[*scenario.Scenario]string{}, graphs: map[*deploy.Side]*graph.Graph{}}
 }
 
+// A side picks the side of a deployment that a file is of: a plan is of the new one, and a state of the old.
+type side func(*scenario.Scenario) *deploy.Side
+
 func newSide(s *scenario.Scenario) *deploy.Side { return s.New }
 func oldSide(s *scenario.Scenario) *deploy.Side { return cmp.Or(s.Old, s.New) }
 
@@ -119,11 +122,11 @@ func (a *assigner) note(format string, args ...any) {
 }
 
 // named returns the deployments that have a side and go by a ROOT, the deployed ones if there are any.
-func (a *assigner) named(root string, sideOf func(*scenario.Scenario) *deploy.Side) ([]*scenario.Scenario, error) {
+func (a *assigner) named(root string, sideOf side) ([]*scenario.Scenario, error) {
 	name := a.rootName(root)
-	found := filter(a.set.Scenarios, func(s *scenario.Scenario) bool {
-		side := sideOf(s)
-		return side != nil && slices.Contains([]string{"", s.Name, s.Environment, side.Home, side.Home + ":" + s.Environment}, name)
+	found := filter(a.scenarios.Scenarios, func(s *scenario.Scenario) bool {
+		own := sideOf(s)
+		return own != nil && slices.Contains([]string{"", s.Name, s.Environment, own.Home, own.Home + ":" + s.Environment}, name)
 	})
 	if len(found) == 0 {
 		return nil, fmt.Errorf("there is no root or environment named %q", cmp.Or(name, "."))
@@ -133,7 +136,7 @@ func (a *assigner) named(root string, sideOf func(*scenario.Scenario) *deploy.Si
 }
 
 // oneFolder returns those of the deployments that are of the only folder that can be meant.
-func oneFolder(named []*scenario.Scenario, sideOf func(*scenario.Scenario) *deploy.Side) ([]*scenario.Scenario, error) {
+func oneFolder(named []*scenario.Scenario, sideOf side) ([]*scenario.Scenario, error) {
 	for _, found := range [][]*scenario.Scenario{named, prefer(named, isJudged)} {
 		if !slices.ContainsFunc(found, func(s *scenario.Scenario) bool { return sideOf(s).Home != sideOf(found[0]).Home }) {
 			return found, nil
@@ -143,71 +146,6 @@ func oneFolder(named []*scenario.Scenario, sideOf func(*scenario.Scenario) *depl
 }
 
 func isJudged(s *scenario.Scenario) bool { return s.Judged }
-
-// withInputs returns the environments whose var files give what the plan was made with.
-func (a *assigner) withInputs(environments []*scenario.Scenario, plan *evidence.Plan) []*scenario.Scenario {
-	given := map[*scenario.Scenario]bool{}
-	agreeing := filter(environments, func(s *scenario.Scenario) bool {
-		root, diags := s.New.Root(a.set.New)
-		given[s] = len(root.Inputs) > 0
-		return !diags.HasErrors() && fit.HasInputs(plan, root.Inputs)
-	})
-	return prefer(agreeing, func(s *scenario.Scenario) bool { return given[s] })
-}
-
-// fitting returns the one of several environments that has the objects of a plan or state, or else all that may.
-func (a *assigner) fitting(environments []*scenario.Scenario, sideOf func(*scenario.Scenario) *deploy.Side, held fit.Objects) []*scenario.Scenario {
-	if environments = prefer(environments, isJudged); len(environments) < 2 {
-		return environments
-	}
-	graphs := make([]*graph.Graph, len(environments))
-	for i, s := range environments {
-		if graphs[i] = a.graphOf(s, sideOf(s)); graphs[i] == nil {
-			return environments
-		}
-	}
-	i, found := held.Best(graphs)
-	if !found {
-		return environments
-	}
-	inWorkspaces := slices.ContainsFunc(graphs, func(g *graph.Graph) bool { return g.Root.Workspace != graphs[i].Root.Workspace })
-	if inWorkspaces && a.fitsUnnamedWorkspace(held, graphs[i]) {
-		a.anyWorkspace[environments[i]] = true
-	}
-	return environments[i : i+1]
-}
-
-// fitsUnnamedWorkspace reports whether the objects that fit the default workspace
-// would fit one that the code does not name just as well, as those of dev do
-// where the code asks only whether it is in prod.
-func (a *assigner) fitsUnnamedWorkspace(held fit.Objects, g *graph.Graph) bool {
-	root := g.Root
-	if root.Workspace != "default" {
-		return false
-	}
-	root.Workspace = "unnamed"
-	unnamed, _ := graph.Build(a.set.Env, root)
-	if unnamed == nil || len(unnamed.Problems) > len(g.Problems) {
-		return false
-	}
-	best, found := held.Best([]*graph.Graph{g, unnamed})
-	return !found || best != 0
-}
-
-// graphOf evaluates a side without its remote modules. It returns nil for one that cannot be loaded.
-func (a *assigner) graphOf(s *scenario.Scenario, side *deploy.Side) *graph.Graph {
-	if a.graphs[side] == nil {
-		tree := a.set.New
-		if side == s.Old {
-			tree = a.set.Old
-		}
-		if root, diags := side.Root(tree); !diags.HasErrors() {
-			root.Locate = nil
-			a.graphs[side], _ = graph.Build(a.set.Env, root) // building the scenarios reports what is wrong
-		}
-	}
-	return a.graphs[side]
-}
 
 func filter(scenarios []*scenario.Scenario, wanted func(*scenario.Scenario) bool) []*scenario.Scenario {
 	return slices.DeleteFunc(slices.Clone(scenarios), func(s *scenario.Scenario) bool { return !wanted(s) })

@@ -37,7 +37,7 @@ func (ps *Set) Judge(s *scenario.Scenario, static *prove.Outcome) *Judgement {
 		return nil
 	}
 	j := &Judgement{}
-	if !p.vet(ps.set.Env, s) {
+	if !p.vet(ps.scenarios.Env, s) {
 		j.Findings = append(j.Findings, p.flaws...)
 		if ps.command == report.Patch && !ps.StandsAlone() {
 			return j // the patch owes nothing to the plan
@@ -52,13 +52,20 @@ func (ps *Set) Judge(s *scenario.Scenario, static *prove.Outcome) *Judgement {
 	if plan != p.plan {
 		findings = slices.DeleteFunc(findings, func(f report.Finding) bool { return f.Rule == report.OutputChange })
 	}
-	j.Decides, j.Summary, j.Findings = true, plan.Summary(s.Name), append(j.Findings, findings...)
+	j.Decides, j.Summary = true, plan.Summary(s.Name)
+	j.Findings = append(j.Findings, findings...)
 	return j
 }
 
 // Overrules reports whether a static finding is about what a plan shows better.
 func Overrules(f report.Finding) bool {
-	return f.Rule == report.OutputChange || f.Rule != report.InvalidMove && f.Rule.Severity != report.Note && f.Rule.Severity != report.Decision
+	switch f.Rule {
+	case report.OutputChange:
+		return true
+	case report.InvalidMove:
+		return false
+	}
+	return f.Rule.Severity != report.Note && f.Rule.Severity != report.Decision
 }
 
 // forecast returns the changes that are expected after the patch, or nil if the plan holds as it is.

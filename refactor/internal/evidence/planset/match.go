@@ -18,7 +18,7 @@ func (ps *Set) Match(ctx context.Context, patch *draft.Draft, options *relocate.
 	if err := ps.runPlans(ctx, patch, true); err != nil {
 		return nil, err
 	}
-	env, ignore := ps.set.Env, options.Ignore
+	env, ignore := ps.scenarios.Env, options.Ignore
 	options.Refine = func(s *scenario.Scenario, static *relocate.Pairing) (*relocate.Pairing, error) {
 		input := planmatch.Input{Env: env, Before: s.Before, After: s.After, Ignore: ignore}
 		if p := ps.planned[s]; p != nil && p.vet(env, s) {
@@ -52,7 +52,8 @@ func (p *planned) moveBare(s *scenario.Scenario, patch *draft.Draft, proposal *r
 	}
 	texts := make([]string, len(blocks))
 	for i, b := range blocks {
-		texts[i], p.added = draft.MovedBlock(b.From, b.To), append(p.added, moves.Statement{From: b.From, To: b.To})
+		texts[i] = draft.MovedBlock(b.From, b.To)
+		p.added = append(p.added, moves.Statement{From: b.From, To: b.To})
 	}
 	file, err := patch.AddBlocks(draft.Home{Dir: s.Name}, report.Moved, texts)
 	for _, b := range blocks {

@@ -34,10 +34,10 @@ type Options struct {
 
 // Set is the plans and states of one comparison.
 type Set struct {
-	options Options
-	command report.Command
-	pair    *source.Pair
-	set     *scenario.Set
+	options   Options
+	command   report.Command
+	pair      *source.Pair
+	scenarios *scenario.Set
 
 	planned map[*scenario.Scenario]*planned
 	states  map[*scenario.Scenario]evidence.State

@@ -7,8 +7,10 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/tfshift/tfshift/planjson"
+	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/evidence"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 	"github.com/tfshift/tfshift/refactor/report"
@@ -18,7 +20,7 @@ import (
 // adds a scenario for each plan that is of no known one, and with no old tree
 // drops those that have no plan. The findings say what could not be used.
 func (ps *Set) Read(ctx context.Context, set *scenario.Set) ([]report.Finding, error) {
-	ps.set = set
+	ps.scenarios = set
 	all := slices.Concat(ps.options.Plans, ps.options.States)
 	if len(slices.DeleteFunc(all, func(given File) bool { return given.Name != "-" })) > 1 {
 		return nil, errors.New("only one plan or state can come from standard input")
@@ -57,8 +59,8 @@ func (ps *Set) keepPlanned() error {
 	if len(ps.planned) == 0 {
 		return errors.New("there is no old tree, and no root that --run-plan can plan; run it in a root, and pick one environment with --var-file")
 	}
-	ps.set.Scenarios = slices.DeleteFunc(ps.set.Scenarios, func(s *scenario.Scenario) bool { return ps.planned[s] == nil })
-	for _, s := range ps.set.Scenarios {
+	ps.scenarios.Scenarios = slices.DeleteFunc(ps.scenarios.Scenarios, func(s *scenario.Scenario) bool { return ps.planned[s] == nil })
+	for _, s := range ps.scenarios.Scenarios {
 		s.Old = nil
 	}
 	return nil
@@ -105,4 +107,26 @@ func (ps *Set) readState(given File) (evidence.State, error) {
 	}
 	defer file.Close()
 	return evidence.ReadState(file)
+}
+
+// showPlan reads a binary plan through the engine that wrote it, which the file does not name.
+func (ps *Set) showPlan(ctx context.Context, root, file string) (*evidence.Plan, error) {
+	dir := "."
+	if home, _, _ := strings.Cut(root, ":"); home != "" && ps.holdsModule(home) {
+		dir = ps.pair.DiskPath(home)
+	}
+	failures := []error{planjson.ErrBinary}
+	for _, name := range ps.engineNames(engine.Either) {
+		program, err := planjson.FindEngine(name)
+		if err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		text, err := program.Show(ctx, dir, file)
+		if err == nil {
+			return evidence.ReadPlan(text, ps.depth())
+		}
+		failures = append(failures, err)
+	}
+	return nil, errors.Join(failures...)
 }

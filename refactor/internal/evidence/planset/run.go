@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -19,7 +17,6 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 	"github.com/tfshift/tfshift/refactor/internal/source"
-	"github.com/tfshift/tfshift/refactor/report"
 )
 
 // planRun is how the engine plans a deployment.
@@ -41,81 +38,10 @@ func (ps *Set) engineNames(kind engine.Kind) []string {
 	return []string{kind.String()}
 }
 
-// showPlan reads a binary plan through the engine that wrote it, which the file does not name.
-func (ps *Set) showPlan(ctx context.Context, root, file string) (*evidence.Plan, error) {
-	dir := "."
-	if home, _, _ := strings.Cut(root, ":"); home != "" && ps.holdsModule(home) {
-		dir = ps.pair.DiskPath(home)
-	}
-	failures := []error{planjson.ErrBinary}
-	for _, name := range ps.engineNames(engine.Either) {
-		program, err := planjson.FindEngine(name)
-		if err != nil {
-			failures = append(failures, err)
-			continue
-		}
-		text, err := program.Show(ctx, dir, file)
-		if err == nil {
-			return evidence.ReadPlan(text, ps.depth())
-		}
-		failures = append(failures, err)
-	}
-	return nil, errors.Join(failures...)
-}
-
-// choosePlanRuns picks the deployments whose state the engine is sure to reach.
-func (ps *Set) choosePlanRuns() (findings []report.Finding) {
-	byHome := map[string][]*scenario.Scenario{}
-	var roots []*scenario.Scenario
-	for _, s := range ps.set.Scenarios {
-		if s.Judged && !s.Library && s.New != nil {
-			roots, byHome[s.New.Home] = append(roots, s), append(byHome[s.New.Home], s)
-		}
-	}
-	for _, s := range roots {
-		if ps.planned[s] != nil {
-			continue
-		}
-		if workspace, obstacle := ps.workspaceOf(s, byHome[s.New.Home]); obstacle == "" {
-			ps.planned[s] = &planned{run: &planRun{workspace: workspace}}
-		} else {
-			findings = append(findings, report.Finding{
-				Rule: report.NotPlanned, Deployments: []string{s.Name}, Message: s.Name + " was not planned: " + obstacle + ".",
-				Help: "Make its plan yourself, and give it with --plan.",
-			})
-		}
-	}
-	return findings
-}
-
-// workspaceOf returns the workspace in which to plan one of a folder's
-// deployments, or why it cannot be planned. Environments that differ only in
-// their var files have their states wherever the user's scripts say.
-func (ps *Set) workspaceOf(s *scenario.Scenario, siblings []*scenario.Scenario) (workspace, obstacle string) {
-	name := func(s *scenario.Scenario) string {
-		root, _ := s.New.Root(ps.set.New) // building the graph reports what is wrong
-		return root.Workspace
-	}
-	chosen, workspace := os.Getenv("TF_WORKSPACE"), name(s)
-	switch {
-	case s.New.Home != s.New.Module || len(s.New.UnitFiles) > 0:
-		return "", "it is a Terragrunt unit"
-	case len(siblings) == 1 && (chosen != "" || workspace == "default"):
-		return "", ""
-	case len(siblings) == 1:
-		return workspace, ""
-	case workspace == "" || slices.ContainsFunc(siblings, func(other *scenario.Scenario) bool { return other != s && name(other) == workspace }):
-		return "", "its folder has several environments, and --var-file does not pick the one that is initialised"
-	case chosen != "" && chosen != workspace:
-		return "", "TF_WORKSPACE names another workspace"
-	}
-	return workspace, ""
-}
-
 // runPlans has the engine plan the tree as the draft holds it. A first plan for
 // a patch may fail, since the patch may be what mends the tree.
 func (ps *Set) runPlans(ctx context.Context, patch *draft.Draft, first bool) error {
-	for _, s := range ps.set.Scenarios {
+	for _, s := range ps.scenarios.Scenarios {
 		p := ps.planned[s]
 		if p == nil || p.run == nil || p.plan != nil && p.run.of == patch.Tree() {
 			continue
@@ -147,7 +73,7 @@ func (ps *Set) runPlan(ctx context.Context, patch *draft.Draft, s *scenario.Scen
 	}
 	// The copy must hold the modules that lie beside the top, as "../modules" does outside git.
 	top := "."
-	for dir := range ps.set.Editable() {
+	for dir := range ps.scenarios.Editable() {
 		for strings.HasPrefix(dir+"/", path.Join(top, "..")+"/") {
 			top = path.Join(top, "..")
 		}
