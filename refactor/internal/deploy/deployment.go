@@ -12,6 +12,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/source"
+	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
@@ -66,6 +67,10 @@ type Side struct {
 	// Root returns what the engine is given, as read from this side's tree or
 	// from a patched copy of it. For a library, every variable is open.
 	Root func(source.Tree) (graph.Root, hcl.Diagnostics)
+	// Explicit returns those of Root's inputs that the engine would not load
+	// unasked: all but what only terraform.tfvars and *.auto.tfvars set. Of a
+	// Terragrunt unit it returns them all. Root reports any errors.
+	Explicit func(source.Tree) map[string]*term.Term
 	// Origin returns the real name of a file that Root's tree holds a copy of,
 	// and any other name as it is.
 	Origin func(name string) string

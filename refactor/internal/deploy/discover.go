@@ -97,13 +97,12 @@ func Discover(ctx context.Context, pair *source.Pair, env *graph.Environment, op
 		if ctx.Err() != nil || !d.isCandidate(dir) {
 			return &folder{dir: dir}
 		}
-		f := d.examine(dir)
-		d.examineUnit(f)
-		return f
+		return d.examine(dir)
 	})
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	d.addSharers(folders)
 	return d.survey(folders)
 }
 
@@ -171,14 +170,18 @@ func (d *discovery) isCandidate(dir string) bool {
 	if d.isRequested(dir) {
 		return true
 	}
-	resolved, err := d.new.Tree.Resolve(dir)
-	if isLink := d.new.Configs[dir] == nil && err == nil && resolved != dir; isLink || d.opts.Settings.Ignores(dir) {
+	if d.isPassedOver(dir) {
 		return false
 	}
 	mayBeNamed := len(d.opts.Roots) > 0 && len(d.new.Owned[dir]) > 0 // by one of its environments
 	return d.opts.All || mayBeNamed || d.calls.Suspected(dir) || d.isSuspectUnit(dir) ||
 		d.touchesSurroundings(dir) || d.touchesDeclared(dir) ||
 		slices.ContainsFunc(d.change.Under(dir), func(name string) bool { return d.new.IsUnnamed(dir, name) })
+}
+
+// isPassedOver reports whether a folder is ignored, or only a symlink to another.
+func (d *discovery) isPassedOver(dir string) bool {
+	return d.opts.Settings.Ignores(dir) || d.new.Configs[dir] == nil && d.realName(dir) != dir
 }
 
 // touchesSurroundings reports whether a var, backend, lock or version file that
@@ -201,6 +204,6 @@ func (d *discovery) touchesSurroundings(dir string) bool {
 
 // isWanted reports whether a folder's deployments belong in the survey.
 func (d *discovery) isWanted(f *folder) bool {
-	return f.impact != impact.Unaffected || d.opts.All || d.isRequested(f.dir) ||
+	return f.impact != impact.Unaffected || f.shares || d.opts.All || d.isRequested(f.dir) ||
 		slices.ContainsFunc(f.halves[newSide], func(h *half) bool { return slices.Contains(d.opts.Roots, h.name) })
 }

@@ -43,11 +43,14 @@ const oldSide, newSide = 0, 1
 
 // folder is a root, library or unit, on both sides.
 type folder struct {
-	dir    string
-	halves [2][]*half
-	diags  [2]hcl.Diagnostics
-	impact impact.Level
-	isRoot bool
+	dir      string
+	halves   [2][]*half
+	diags    [2]hcl.Diagnostics
+	impact   impact.Level
+	isRoot   bool
+	examined bool
+	// shares says that it reads a var file which the patch may edit for the sake of another.
+	shares bool
 	// claims are the var and backend files that are taken to be its own.
 	claims      []string
 	findings    []report.Finding
@@ -93,9 +96,17 @@ func (d *discovery) statedKind(v *view, dir string) engine.Kind {
 	return target.Stated(v.Index, dir)
 }
 
-// examine finds the deployments of a folder on each side where it is a module and no unit.
+// examine finds the deployments of a folder.
 func (d *discovery) examine(dir string) *folder {
-	f := &folder{dir: dir}
+	f := &folder{dir: dir, examined: true}
+	d.examineModule(f)
+	d.examineUnit(f)
+	return f
+}
+
+// examineModule adds the halves for each side on which a folder is a module and no unit.
+func (d *discovery) examineModule(f *folder) {
+	dir := f.dir
 	var sides [2]*loaded
 	fallback := engine.Either
 	for i, v := range slices.Backward(d.views()) {
@@ -137,7 +148,6 @@ func (d *discovery) examine(dir string) *folder {
 		}
 		d.finish(f, i, l)
 	}
-	return f
 }
 
 // finish follows computed sources, and counts the var files towards the impact.

@@ -27,11 +27,11 @@ func (d *discovery) isRoot(l *loaded) bool {
 	if d.isDeclared(l.dir, top) || l.Marks[path.Join(l.dir, layout.LocalState)] {
 		return true
 	}
-	hasValues := len(l.Vars)+len(l.Backends) > 0 || slices.ContainsFunc(l.Owned[l.dir], func(name string) bool { return path.Dir(name) == l.dir && varfile.IsAutomatic(name) })
 	if d.unitSources[l.dir] {
 		return false
 	}
-	if top.Backend != nil || hasValues {
+	isAutomatic := func(name string) bool { return path.Dir(name) == l.dir && varfile.IsAutomatic(name) }
+	if top.Backend != nil || len(l.Vars)+len(l.Backends) > 0 || slices.ContainsFunc(l.Owned[l.dir], isAutomatic) {
 		return true
 	}
 	configures := l.Marks[path.Join(l.dir, layout.LockFile)]
@@ -55,7 +55,7 @@ func (d *discovery) sideOf(l *loaded, e environment, library bool) *Side {
 	if library || e.unknown || len(e.open) > 0 {
 		template.Open = func(variable string) bool { return library || e.unknown || e.open[variable] }
 	}
-	side.Root = func(tree source.Tree) (graph.Root, hcl.Diagnostics) {
+	rootWith := func(tree source.Tree, layers []varfile.Layer) (graph.Root, hcl.Diagnostics) {
 		root := template
 		root.Tree, root.Inputs = tree, map[string]*term.Term{}
 		module, diags := d.env.Loader.Load(tree, root.Dir, root.Target.Kind)
@@ -70,6 +70,11 @@ func (d *discovery) sideOf(l *loaded, e environment, library bool) *Side {
 			}
 		}
 		return root, diags
+	}
+	side.Root = func(tree source.Tree) (graph.Root, hcl.Diagnostics) { return rootWith(tree, layers) }
+	side.Explicit = func(tree source.Tree) map[string]*term.Term {
+		root, _ := rootWith(tree, e.layers)
+		return root.Inputs
 	}
 	return side
 }

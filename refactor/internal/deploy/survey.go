@@ -105,9 +105,9 @@ func (d *discovery) maySkip(f *folder) bool {
 }
 
 func (d *discovery) addDeployments(s *Survey, folders []*folder, judged map[string]bool) {
-	reached, changed := map[string]bool{}, map[string]bool{}
+	reached, matters := map[string]bool{}, map[string]bool{}
 	for _, f := range folders {
-		changed[f.dir] = f.impact == impact.Certain && (d.calls.Touched(f.dir) || d.isSuspectUnit(f.dir))
+		matters[f.dir] = f.shares || f.impact == impact.Certain && (d.calls.Touched(f.dir) || d.isSuspectUnit(f.dir))
 		for _, h := range slices.Concat(f.halves[:]...) {
 			for _, dir := range h.closure.Dirs {
 				reached[dir] = reached[dir] || dir != h.Home
@@ -118,8 +118,8 @@ func (d *discovery) addDeployments(s *Survey, folders []*folder, judged map[stri
 	for _, c := range d.pairUp(folders) {
 		h := c.latest()
 		inScope := judged[h.dir] || c.old != nil && judged[c.old.dir]
-		// A changed root outside DIR may hold the other half of a move between states.
-		if !inScope && !constrains([]*half{c.old, c.new}, judged) && (h.library || !changed[h.dir]) {
+		// A changed root outside DIR may hold the other half of a move between states, or share a var file.
+		if !inScope && !constrains([]*half{c.old, c.new}, judged) && (h.library || !matters[h.dir]) {
 			continue
 		}
 		deployment := d.deploymentOf(c)

@@ -132,6 +132,7 @@ func (d *discovery) sideOfUnit(r *run, w workplace, working source.Tree) *Side {
 		}
 		return root.Root, root.diags
 	}
+	side.Explicit = func(tree source.Tree) map[string]*term.Term { return side.unit(tree).Inputs }
 	r.latest.Store(&working)
 	side.Origin = func(name string) string {
 		if name == path.Join(r.dir, cacheFolder, standInFile) {
