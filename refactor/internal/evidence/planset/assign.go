@@ -52,6 +52,10 @@ func (a *assigner) assignPlan(given File, plan *evidence.Plan) error {
 	found := named
 	if len(named) > 1 {
 		found = a.fitting(a.withInputs(named, plan), newSide, fit.OfPlan(plan))
+	} else if len(a.withInputs(named, plan)) == 0 {
+		if err := a.checkName(named[0], newSide, fit.OfPlan(plan)); err != nil {
+			return err
+		}
 	}
 	s := named[0]
 	switch {
@@ -97,7 +101,13 @@ func (a *assigner) assignState(given File, state evidence.State) error {
 	if err != nil {
 		return err
 	}
-	found := a.fitting(named, oldSide, fit.OfState(state))
+	objects := fit.OfState(state)
+	if len(named) == 1 {
+		if err := a.checkName(named[0], oldSide, objects); err != nil {
+			return err
+		}
+	}
+	found := a.fitting(named, oldSide, objects)
 	if len(found) != 1 {
 		a.note("--state %s is not used, since nothing shows which of %s it is of.", filepath.Base(given.Name), namesOf(named))
 		return nil

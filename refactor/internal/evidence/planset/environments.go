@@ -1,6 +1,7 @@
 package planset
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tfshift/tfshift/refactor/internal/deploy"
@@ -27,12 +28,9 @@ func (a *assigner) fitting(environments []*scenario.Scenario, sideOf side, held 
 	if len(environments) < 2 {
 		return environments
 	}
-	graphs := make([]*graph.Graph, len(environments))
-	for i, s := range environments {
-		graphs[i] = a.graphOf(s, sideOf(s))
-		if graphs[i] == nil {
-			return environments
-		}
+	graphs := a.graphsOf(environments, sideOf)
+	if graphs == nil {
+		return environments
 	}
 	i, found := held.Best(graphs)
 	if !found {
@@ -43,6 +41,25 @@ func (a *assigner) fitting(environments []*scenario.Scenario, sideOf side, held 
 		a.anyWorkspace[environments[i]] = true
 	}
 	return environments[i : i+1]
+}
+
+// checkName refuses a file that is given for one environment of a folder, and
+// has the objects of another wherever those differ.
+func (a *assigner) checkName(named *scenario.Scenario, sideOf side, held fit.Objects) error {
+	siblings := filter(a.scenarios.Scenarios, func(s *scenario.Scenario) bool {
+		return !s.Called && sideOf(s) != nil && sideOf(s).Home == sideOf(named).Home
+	})
+	if len(siblings) < 2 {
+		return nil
+	}
+	graphs := a.graphsOf(siblings, sideOf)
+	if graphs == nil {
+		return nil
+	}
+	if i, found := held.Best(graphs); found && siblings[i] != named {
+		return fmt.Errorf("it is given for %s, but its objects are those of %s", named.Name, siblings[i].Name)
+	}
+	return nil
 }
 
 // fitsUnnamedWorkspace reports whether the objects that fit the default workspace
@@ -60,6 +77,18 @@ func (a *assigner) fitsUnnamedWorkspace(held fit.Objects, g *graph.Graph) bool {
 	}
 	best, found := held.Best([]*graph.Graph{g, unnamed})
 	return !found || best != 0
+}
+
+// graphsOf returns nil unless every environment can be loaded.
+func (a *assigner) graphsOf(environments []*scenario.Scenario, sideOf side) []*graph.Graph {
+	graphs := make([]*graph.Graph, len(environments))
+	for i, s := range environments {
+		graphs[i] = a.graphOf(s, sideOf(s))
+		if graphs[i] == nil {
+			return nil
+		}
+	}
+	return graphs
 }
 
 // graphOf evaluates a side without its remote modules. It returns nil for one that cannot be loaded.
