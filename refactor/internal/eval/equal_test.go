@@ -59,6 +59,9 @@ func TestSpellingsOfOneValue(t *testing.T) {
 		{`{for k, v in mo : k => v.a}`, `{for k, v in convert({for k, v in mo : k => {name = v.a}}, map(object({name = string}))) : k => v.name}`},
 		{`[for v in l : upper(lower(v))]`, `[for v in [for v in l : lower(v)] : upper(v)]`},
 		{`{for v in l : v => sec}`, `nonsensitive({for v in l : v => sec})`},
+		{`l[0]`, `element(l, 0)`},
+		{`f[0].id`, `element(f[*].id, 0)`},
+		{`[for v in mo : v.a]`, `[for v in values(mo) : v.a]`},
 		{`[u]`, `nonsensitive([u])`},
 		{`contains(["a", "b"], s)`, `s == "a" || s == "b"`},
 		{`jsonencode({a = [s]})`, `jsonencode(tomap({a = tolist([s])}))`},
@@ -88,6 +91,9 @@ func TestSpellingsOfOneArgument(t *testing.T) {
 		{`u`, `tostring(u)`, `u == null ? null : u`, `u != null ? u : null`, `convert(u, map(string))`},
 		{`l`, `[for v in l : v]`, `l[*]`, `concat(l, [])`},
 		{`m`, `{for k, v in m : k => v}`},
+		{`keys(m)`, `[for k, v in m : k]`},
+		{`values(m)`, `[for v in m : v]`},
+		{`values(mo)[*].a`, `[for v in mo : v.a]`},
 		{`lo[*].b`, `[for v in lo : v.b]`},
 		{`f[*].id`, `[for v in f : v.id]`},
 		{`concat(l, [s, t])`, `concat(concat(l, [s]), [t])`, `concat(l, [], [s], [t])`},
@@ -113,6 +119,8 @@ func TestDifferentValuesStayApart(t *testing.T) {
 		{`lookup(u, "a", "01")`, `try(u.a, "01")`}, // a map of numbers makes 1 of it
 		{`format("%v", s)`, `"${s}${""}"`},
 		{`toset(l)`, `l`},
+		{`element(l, 1)`, `l[1]`}, // element wraps around
+		{`[for k, v in values(m) : k]`, `[for k, v in m : k]`},
 		{`sensitive(s)`, `s`},
 		{`lookup(m, "a", sec)`, `sensitive(lookup(m, "a", nonsensitive(sec)))`},
 		{`x[0].id`, `try(x[0].id, null)`},

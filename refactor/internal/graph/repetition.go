@@ -191,6 +191,8 @@ func (m *Module) addFamily(x *expansion, guard, over *term.Term) {
 	var value *term.Term
 	if x.repeat == addr.ForEach {
 		value, x.over = m.builder.Machine.ElementAt(over, x.bound), ops.Domain(over)
+	} else {
+		m.builder.Machine.Below(x.bound, over)
 	}
 	family := m.newMember(addr.AnyKey, guard)
 	family.bindings, family.families = bind(x.bound, value), append(slices.Clip(family.families), x.over)

@@ -59,6 +59,8 @@ func (forms argumentForms) derive(value *term.Term) *term.Term {
 		return sparseTerm(formOf(value), entries)
 	case value.IsCall(splat) && len(args) == 2:
 		return forms.of(args[1])
+	case value.IsCall("keys") && isMapping(value.Operand()) && !value.Has(term.Sensitive):
+		return call("keys", nonNull, Domain(value.Operand()))
 	case value.IsCall("merge"):
 		return forms.merged(args)
 	case value.IsCall("concat") && !unifiesElements(args):
@@ -67,11 +69,19 @@ func (forms argumentForms) derive(value *term.Term) *term.Term {
 	return value
 }
 
+// loop gives a loop that only lists a collection, or its keys, the form of that.
 func (forms argumentForms) loop(t *term.Term) *term.Term {
 	if source := copied(t); source != nil {
 		return forms.of(source)
 	}
 	loop := t.Loop()
+	if formOf(t) == Sequence && loop.Guard == term.True && loop.Bound.Type() == cty.String {
+		if term.Same(loop.Value, loop.Bound) {
+			return call("keys", nonNull, loop.Over)
+		} else if yieldsMember(loop) {
+			return call("values", nonNull, loop.Over)
+		}
+	}
 	loop.Value = forms.of(loop.Value)
 	return loop.Term(t.Text())
 }

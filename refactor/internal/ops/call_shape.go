@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -99,12 +101,34 @@ func (m *Machine) element(list, index *term.Term) *term.Term {
 	members, listed := orderedMembers(list)
 	i, whole := index.Int()
 	switch {
+	case list.Members() == nil && !list.Known():
+		return m.elementOfUnknown(list, index)
 	case !listed || !whole || i < 0:
 		return nil
 	case len(members) == 0:
 		return m.Fail("the function element cannot be used with an empty list")
 	}
 	return members[i%len(members)]
+}
+
+// elementOfUnknown is list[index] where the index cannot wrap around: it is 0,
+// or counts the instances of a block that has one for each element.
+func (m *Machine) elementOfUnknown(list, index *term.Term) *term.Term {
+	isList := isTuple(list) || list.Type().IsListType()
+	if !isList && (list.Type() != cty.DynamicPseudoType || isObject(list)) || list.Has(term.Sensitive) {
+		return nil
+	}
+	if count := m.counts[index]; !term.Same(index, term.Int(0)) && (count == nil || !m.hasLength(list, count)) {
+		return nil
+	}
+	if !isList {
+		m.callUnknown("element", []*term.Term{list, index}) // fails for a map, which could take the index as a key
+	}
+	return m.Index(list, index)
+}
+
+func (m *Machine) hasLength(list, count *term.Term) bool {
+	return term.Same(Domain(list), indexesBelow(count)) || term.Same(m.Attempt(func() *term.Term { return m.length(list) }).Value, count)
 }
 
 func (m *Machine) flatten(value *term.Term) *term.Term {

@@ -13,6 +13,8 @@ func isTuple(t *term.Term) bool {
 		return formOf(t) == Sequence
 	case term.OpFamily:
 		return isCounted(t)
+	case term.OpCall:
+		return t.IsCall("values") && isObject(t.Operand())
 	}
 	return t.Op() == term.OpTuple || t.Members() == nil && t.Type().IsTupleType()
 }
@@ -27,6 +29,9 @@ func isObject(t *term.Term) bool {
 	}
 	return t.Members() == nil && t.Type().IsObjectType()
 }
+
+// isMapping reports whether a value is certainly a map or an object, known or not.
+func isMapping(t *term.Term) bool { return t.Type().IsMapType() || isObject(t) }
 
 // isInstance reports whether a value is an instance of a resource or data source, or a module that cannot be opened.
 func isInstance(t *term.Term) bool { return t.Op() == term.OpRef || t.Op() == term.OpData }
@@ -62,7 +67,7 @@ func sequenceMembers(t *term.Term) ([]*term.Term, bool) {
 // a mapping to a map, and so keeps the keys.
 func keepsKind(value *term.Term, to cty.Type) bool {
 	from := value.Type()
-	return to.IsListType() && (from.IsListType() || isTuple(value)) || to.IsMapType() && (from.IsMapType() || isObject(value))
+	return to.IsListType() && (from.IsListType() || isTuple(value)) || to.IsMapType() && isMapping(value)
 }
 
 func mayBeSet(t *term.Term) bool {

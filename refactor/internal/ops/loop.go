@@ -21,6 +21,9 @@ func (m *Machine) For(collection *term.Term, loop Loop) *term.Term {
 		if IsNull(collection) == term.True || collection.Type().IsPrimitiveType() {
 			return m.Fail("a for expression needs a collection")
 		}
+		if collection.IsCall("values") && !loop.UsesKey && isMapping(collection.Operand()) && !collection.Has(term.Sensitive) {
+			collection = collection.Operand() // which has the same members in the same order
+		}
 		sources, listed := Entries(collection)
 		if !listed || loop.UsesKey && collection.Op() == term.OpSparse && formOf(collection) != Keyed {
 			return m.forUnknown(collection, loop)

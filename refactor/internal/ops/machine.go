@@ -34,6 +34,7 @@ type Machine struct {
 	calls     map[term.Digest]*term.Term          // results on large constants
 	positions map[term.Digest]map[term.Digest]int // of the members of large constants
 	unified   map[[2]*term.Term]Outcome           // large results of conditionals
+	counts    map[*term.Term]*term.Term           // above each count.index
 }
 
 // NewMachine returns a machine that takes the types of attributes from providers.
@@ -41,6 +42,7 @@ func NewMachine(providers *provider.Table) *Machine {
 	return &Machine{
 		providers: providers, constants: map[*cty.Value]*term.Term{}, calls: map[term.Digest]*term.Term{},
 		positions: map[term.Digest]map[term.Digest]int{}, unified: map[[2]*term.Term]Outcome{},
+		counts: map[*term.Term]*term.Term{},
 	}
 }
 
@@ -53,6 +55,10 @@ func (m *Machine) Constant(value *cty.Value) *term.Term {
 	}
 	return constant
 }
+
+// Below records that an index runs from 0 up to count. The indexes of all blocks
+// have one digest, so this holds for that very term alone.
+func (m *Machine) Below(index, count *term.Term) { m.counts[index] = count }
 
 // remember returns the constant that compute gave for key, if it has given one.
 func (m *Machine) remember(key term.Digest, compute func() *term.Term) *term.Term {

@@ -25,7 +25,7 @@ func (m *Machine) NewRewriter(facts term.Fact, replace func(*term.Term) *term.Te
 	return &Rewriter{machine: m, facts: facts, replace: replace, memo: map[*term.Term]*term.Term{}}
 }
 
-// binds reports whether the first operand of t is a key of which the later ones speak.
+// binds reports whether the first operand of t is a key of which those from the third on speak.
 func binds(t *term.Term) bool {
 	return t.Op() == term.OpFor || t.Op() == term.OpFamily || t.Op() == term.OpAt
 }

@@ -77,7 +77,8 @@ func (m *Machine) instantiate(bound, key, value *term.Term) *term.Term {
 	refuses := func(t *term.Term) bool {
 		m.Step(1)
 		shows := !plain && (t == value && isBound(t) || t.Op() != term.OpIndex && slices.ContainsFunc(t.Args(), isBound))
-		return shows || binds(t) && free[t.Args()[0].Digest()]
+		captures := binds(t) && free[t.Args()[0].Digest()] && term.Contains(term.Tuple(t.Args()[2:]...), term.Symbolic, isBound)
+		return shows || captures
 	}
 	if term.Contains(value, term.Symbolic, refuses) {
 		return nil
