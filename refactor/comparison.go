@@ -3,12 +3,10 @@ package refactor
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/deploy"
 	"github.com/tfshift/tfshift/refactor/internal/draft"
-	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/evidence/planset"
 	"github.com/tfshift/tfshift/refactor/internal/gate"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
@@ -99,15 +97,12 @@ func (c *comparison) evaluate(ctx context.Context, command report.Command) error
 }
 
 func (c *comparison) discovery() (deploy.Options, error) {
-	options := deploy.Options{Settings: c.settings}
+	options := deploy.Options{Settings: c.settings, Engine: settings.EngineNamed(c.options.Engine)}
 	for _, v := range c.options.Vars {
 		options.Vars = append(options.Vars, deploy.Var(v))
 	}
-	kinds := []string{engine.Either: "", engine.Terraform: "terraform", engine.OpenTofu: "tofu"}
-	kind := slices.Index(kinds, c.options.Engine)
-	if kind < 0 {
+	if c.options.Engine != "" && c.options.Engine != options.Engine.String() {
 		return options, fmt.Errorf("the engine is terraform or tofu, not %q", c.options.Engine)
 	}
-	options.Engine = engine.Kind(kind)
 	return options, c.locateModules(&options)
 }

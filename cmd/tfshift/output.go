@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,12 +71,8 @@ func (o *output) diff(result *report.Result) error {
 }
 
 func (o *output) render(w io.Writer, result *report.Result) error {
-	format := o.format
-	if format == "" {
-		format = report.Text
-	}
 	o.console.exitCode = result.ExitCode()
-	return unlessClosed(result.Render(w, format, o.console.style(w)))
+	return unlessClosed(result.Render(w, cmp.Or(o.format, report.Text), o.console.style(w)))
 }
 
 // summarised opens the summary before deliver runs, so that a wrong path fails

@@ -35,12 +35,16 @@ func (s *status) show(interval time.Duration) (stop func()) {
 		defer close(done)
 		start, ticker := time.Now(), time.NewTicker(interval)
 		defer ticker.Stop()
-		for erase := ""; ; erase = eraseLine {
+		drawn := false
+		for {
 			select {
 			case <-ticker.C:
 				fmt.Fprint(s.terminal, eraseLine+s.line(time.Since(start)))
+				drawn = true
 			case <-quit:
-				fmt.Fprint(s.terminal, erase)
+				if drawn {
+					fmt.Fprint(s.terminal, eraseLine)
+				}
 				return
 			}
 		}

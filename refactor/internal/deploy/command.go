@@ -29,7 +29,8 @@ func (d *discovery) commandLayers() ([]varfile.Layer, error) {
 	for _, given := range d.opts.Vars {
 		if given.File == "" {
 			name, text, ok := strings.Cut(given.Assignment, "=")
-			if name = strings.TrimSpace(name); !ok || name == "" {
+			name = strings.TrimSpace(name)
+			if !ok || name == "" {
 				return nil, errors.New("--var takes NAME=VALUE")
 			}
 			layers = append(layers, varfile.Layer{Name: name, Text: text})

@@ -81,8 +81,12 @@ func (d *discovery) examineUnit(f *folder) {
 func (d *discovery) impactOnUnit(v *view, u *unit) impact.Level {
 	module, isLocal := u.LocalSource()
 	_, isRemote := u.RemoteSource()
+	runsChangedCode := func() bool {
+		closure := static.ClosureOf(d.env.Loader, v.Tree, module, engine.OpenTofu)
+		return d.calls.On(v.Tree, closure, module) == impact.Certain
+	}
 	switch {
-	case u.touched, isLocal && d.calls.Suspected(module) && d.calls.On(v.Tree, static.ClosureOf(d.env.Loader, v.Tree, module, engine.OpenTofu), module) == impact.Certain:
+	case u.touched, isLocal && d.calls.Suspected(module) && runsChangedCode():
 		return impact.Certain
 	case !isLocal && !isRemote && d.change.AnyModule(), d.touchesSurroundings(u.dir), u.diags.HasErrors():
 		return impact.Possible

@@ -51,7 +51,8 @@ func (s *Set) Build(ctx context.Context) error {
 			scenario.open = true
 			err = s.build(ctx, scenario)
 		}
-		if broken[i] = err != nil && !scenario.Judged && errors.As(err, new(hcl.Diagnostics)); broken[i] {
+		broken[i] = err != nil && !scenario.Judged && errors.As(err, new(hcl.Diagnostics))
+		if broken[i] {
 			return nil
 		}
 		return err

@@ -19,7 +19,8 @@ func Constant(expr hclsyntax.Expression) (value *term.Term, diags hcl.Diagnostic
 	defer ops.CatchLimit(func(limit *ops.LimitError) { refuse("Input is past a limit", limit.Message+".") })
 	machine := ops.NewMachine(provider.Builtin())
 	outcome := (&eval.Evaluator{Machine: machine, Scope: eval.Values{Machine: machine}}).Evaluate(expr)
-	if value = outcome.Value; outcome.Failure != nil || !value.Known() {
+	value = outcome.Value
+	if outcome.Failure != nil || !value.Known() {
 		refuse("Invalid value", "A constant is needed here. It cannot refer to anything, and a string needs quotes.")
 	}
 	return value, diags

@@ -27,7 +27,16 @@ func (d *decoder) errorf(at hcl.Range, summary, detail string, args ...any) {
 	d.diags = append(d.diags, &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(detail, args...), Subject: &at})
 }
 
-var engines = map[string]engine.Kind{"terraform": engine.Terraform, "tofu": engine.OpenTofu, "opentofu": engine.OpenTofu}
+// EngineNamed returns the engine that a user names, or [engine.Either] for any other word.
+func EngineNamed(name string) engine.Kind {
+	switch name {
+	case "terraform":
+		return engine.Terraform
+	case "tofu", "opentofu":
+		return engine.OpenTofu
+	}
+	return engine.Either
+}
 
 // globSyntax matches what a folder's name must not bring into a pattern.
 var globSyntax = regexp.MustCompile(`[*?\[\]{}\\]`)
@@ -36,7 +45,8 @@ func (d *decoder) file(body *hclsyntax.Body) {
 	d.only(body, []string{"engine", "ignore", "ignore_arguments"}, "deployment", "waiver", "migration", "resource_type", "data_source", "provider")
 	if attr := body.Attributes["engine"]; attr != nil {
 		name := d.text(attr)
-		if d.Engine = engines[name]; d.Engine == engine.Either && name != "" {
+		d.Engine = EngineNamed(name)
+		if d.Engine == engine.Either && name != "" {
 			d.errorf(attr.Expr.Range(), "Unknown engine", `The engine is "terraform" or "tofu".`)
 		}
 	}
@@ -121,7 +131,8 @@ func (d *decoder) label(block *hclsyntax.Block, meaning string) string {
 }
 
 func (d *decoder) join(dir, name string, attr *hclsyntax.Attribute) string {
-	if name = strings.ReplaceAll(name, `\`, "/"); path.IsAbs(name) || strings.Index(name, ":/") == 1 {
+	name = strings.ReplaceAll(name, `\`, "/")
+	if path.IsAbs(name) || strings.Index(name, ":/") == 1 {
 		d.errorf(attr.Expr.Range(), "Absolute path", "%s takes relative paths, so that they hold in the old tree too.", attr.Name)
 	}
 	return path.Join(dir, name)

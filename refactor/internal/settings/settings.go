@@ -17,6 +17,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/internal/term"
+	"github.com/tfshift/tfshift/refactor/internal/treepath"
 )
 
 // Name is the name of a settings file.
@@ -71,8 +72,9 @@ func OfModule(loader *config.Loader, tree source.Tree, dir string) (*File, hcl.D
 
 func read(loader *config.Loader, tree source.Tree, dirs []string) (*File, hcl.Diagnostics) {
 	d := &decoder{File: &File{}}
-	for _, d.dir = range dirs {
-		switch file, diags := loader.Parse(tree, path.Join(d.dir, Name)); {
+	for _, dir := range dirs {
+		d.dir = dir
+		switch file, diags := loader.Parse(tree, path.Join(dir, Name)); {
 		case config.IsMissing(diags):
 		case diags.HasErrors():
 			d.diags = append(d.diags, diags...)
@@ -88,12 +90,12 @@ func read(loader *config.Loader, tree source.Tree, dirs []string) (*File, hcl.Di
 
 // Ignores reports whether an ignore pattern matches a name or a folder above it.
 func (f *File) Ignores(name string) bool {
-	for ; len(f.ignore) > 0; name = path.Dir(name) {
-		if slices.ContainsFunc(f.ignore, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) }) {
-			return true
-		}
-		if path.Dir(name) == "." || path.Dir(name) == name {
+	for above := range treepath.UpFrom(name) {
+		if len(f.ignore) == 0 || above == "." && name != "." {
 			break
+		}
+		if slices.ContainsFunc(f.ignore, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, above) }) {
+			return true
 		}
 	}
 	return false

@@ -159,7 +159,8 @@ func (t *storeTree) target(link string) (from, target string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	if target = string(data); !absolute(target) {
+	target = string(data)
+	if !absolute(target) {
 		return path.Dir(link), filepath.ToSlash(target), nil
 	}
 	if name, within := relative(t.root, target); within {

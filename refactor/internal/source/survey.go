@@ -69,7 +69,8 @@ func (c *checkout) addOthers(places []string) error {
 			places = append(places, name)
 		}
 	}
-	if places = slices.DeleteFunc(places, inCache); len(places) == 0 {
+	places = slices.DeleteFunc(places, inCache)
+	if len(places) == 0 {
 		return nil
 	}
 	if len(strings.Join(places, " ")) > maxPathspecBytes {

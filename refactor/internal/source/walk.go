@@ -56,7 +56,8 @@ func lazyIgnored(ctx context.Context, repository, dir string) func() nameSet {
 		if repository == "" {
 			return nil
 		}
-		out, err := git{ctx: ctx, dir: repository}.run("status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "--untracked-files=normal", "--ignore-submodules=all", "--", dir)
+		out, err := git{ctx: ctx, dir: repository}.run("status", "--porcelain", "-z", "--no-renames",
+			"--ignored=matching", "--untracked-files=normal", "--ignore-submodules=all", "--", dir)
 		if err != nil {
 			return nil
 		}

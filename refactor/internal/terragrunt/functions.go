@@ -76,7 +76,8 @@ func (f *file) relative(from, to string) *term.Term {
 	}
 	if slices.Contains(up, "..") {
 		// The way leads through folders above the top, whose names differ between two checkouts.
-		return f.machine.Template([]*term.Term{term.Symbol("(path to the top)", aString, term.Int(len(up))), term.String(strings.TrimSuffix("/"+path.Join(down...), "/"))})
+		top, rest := term.Symbol("(path to the top)", aString, term.Int(len(up))), strings.TrimSuffix("/"+path.Join(down...), "/")
+		return f.machine.Template([]*term.Term{top, term.String(rest)})
 	}
 	return term.String(path.Join(append([]string{".", strings.Repeat("../", len(up))}, down...)...))
 }
@@ -130,7 +131,8 @@ func (f *file) findInParentFolders(args []*term.Term) *term.Term {
 	return f.machine.Split(args, func(args []*term.Term) *term.Term {
 		wanted := UnitFile
 		if len(args) > 0 {
-			if wanted = text(args[0]); wanted == "" {
+			wanted = text(args[0])
+			if wanted == "" {
 				return term.Symbol("find_in_parent_folders(...)", aString, append([]*term.Term{term.String(f.dir)}, args...)...)
 			}
 		}

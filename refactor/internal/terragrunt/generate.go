@@ -139,3 +139,26 @@ func (u *Unit) withVariables(name string, contents *term.Term) (string, bool) {
 }
 
 func digestText(digest term.Digest) string { return hex.EncodeToString(digest[:]) }
+
+var reachesOut = regexp.MustCompile(`module[\s"]|file\w*\s*\(|data[\s"]`)
+
+// GeneratesReferences reports whether a generated file may call a module or read a file.
+func (u *Unit) GeneratesReferences() bool { return u.generates(reachesOut) }
+
+// Generated is an object of the files that the unit generates.
+func (u *Unit) Generated() *term.Term {
+	files := map[string]*term.Term{}
+	for name, g := range u.generated {
+		files[name] = term.String(g.text)
+	}
+	return term.Object(files)
+}
+
+var declares = regexp.MustCompile(`(?m)^\s*(module|resource)[\s"]`)
+
+// GeneratesConfiguration reports whether a generated file declares a resource or calls a module.
+func (u *Unit) GeneratesConfiguration() bool { return u.generates(declares) }
+
+func (u *Unit) generates(pattern *regexp.Regexp) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(u.generated)), func(g generated) bool { return pattern.MatchString(g.text) })
+}

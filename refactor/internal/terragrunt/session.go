@@ -43,7 +43,8 @@ func (s *session) errorf(at hcl.Range, summary, detail string, args ...any) {
 }
 
 func (s *session) pastLimit(limit *ops.LimitError, base string) hcl.Diagnostics {
-	s.errorf(cmp.Or(limit.Range, hcl.Range{Filename: path.Join(s.Dir, base), Start: hcl.InitialPos, End: hcl.InitialPos}), "Input is past a limit", "%s.", limit.Message)
+	start := hcl.Range{Filename: path.Join(s.Dir, base), Start: hcl.InitialPos, End: hcl.InitialPos}
+	s.errorf(cmp.Or(limit.Range, start), "Input is past a limit", "%s.", limit.Message)
 	return s.diags
 }
 
@@ -75,7 +76,8 @@ func (s *session) isPrivate() bool {
 func (s *session) open(name, dir string, child *file) *file {
 	s.opened = append(s.opened, name)
 	parsed, diags := s.env.Loader.Parse(s.Tree, name)
-	if s.diags = append(s.diags, diags...); parsed == nil {
+	s.diags = append(s.diags, diags...)
+	if parsed == nil {
 		return nil
 	}
 	f := s.newFile(name, dir, parsed.Body)

@@ -6,14 +6,12 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/tfshift/tfshift/refactor/internal/source"
-	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
 // copied is a tree in which one folder has been copied over another, as
@@ -124,7 +122,8 @@ func (u *Unit) Over(tree source.Tree, dir string) source.Tree {
 		if _, err := working.Resolve(path.Join(dir, name)); err == nil && text(member(g.block, "if_exists")) == "skip" {
 			continue
 		}
-		if files[name] = g.text; isConfig(name) && !strings.HasSuffix(name, ".json") {
+		files[name] = g.text
+		if isConfig(name) && !strings.HasSuffix(name, ".json") {
 			files[name] = signature + g.text
 		}
 	}
@@ -162,20 +161,6 @@ func (u *Unit) Obstacles(tree source.Tree) []string {
 	return obstacles
 }
 
-var reachesOut = regexp.MustCompile(`module[\s"]|file\w*\s*\(|data[\s"]`)
-
-// GeneratesReferences reports whether a generated file may call a module or read a file.
-func (u *Unit) GeneratesReferences() bool { return u.generates(reachesOut) }
-
-// Generated is an object of the files that the unit generates.
-func (u *Unit) Generated() *term.Term {
-	files := map[string]*term.Term{}
-	for name, g := range u.generated {
-		files[name] = term.String(g.text)
-	}
-	return term.Object(files)
-}
-
 func (u *Unit) copies(relative string) bool {
 	matches := func(patterns []string) bool {
 		return slices.ContainsFunc(patterns, func(pattern string) bool {
@@ -184,13 +169,4 @@ func (u *Unit) copies(relative string) bool {
 	}
 	hidden := strings.HasPrefix(relative, ".") || strings.Contains(relative, "/.")
 	return !matches(u.exclude) && (!hidden || relative == ".terraform.lock.hcl" || matches(u.include))
-}
-
-var declares = regexp.MustCompile(`(?m)^\s*(module|resource)[\s"]`)
-
-// GeneratesConfiguration reports whether a generated file declares a resource or calls a module.
-func (u *Unit) GeneratesConfiguration() bool { return u.generates(declares) }
-
-func (u *Unit) generates(pattern *regexp.Regexp) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(u.generated)), func(g generated) bool { return pattern.MatchString(g.text) })
 }

@@ -25,7 +25,8 @@ func scanSources(text []byte) (sources []string, plain bool) {
 			return sources, plain || !moduleBlock.Match(text)
 		}
 		start := at + i
-		if at = start + len(keyword); start > 0 && isWordByte(text[start-1]) {
+		at = start + len(keyword)
+		if start > 0 && isWordByte(text[start-1]) {
 			continue
 		}
 		value, assigned := bytes.CutPrefix(bytes.TrimLeft(text[at:], " \t"), []byte("="))
@@ -34,7 +35,8 @@ func scanSources(text []byte) (sources []string, plain bool) {
 			continue
 		}
 		source, isLiteral := leadingLiteral(value)
-		if plain = plain && isLiteral; isLiteral && config.IsLocalSource(source) {
+		plain = plain && isLiteral
+		if isLiteral && config.IsLocalSource(source) {
 			sources = append(sources, source)
 		}
 	}

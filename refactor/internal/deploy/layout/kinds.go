@@ -48,13 +48,15 @@ func IsVarFile(name string) bool {
 	return strings.Contains(path.Base(name), "tfvar") && !config.IsConfigFile(name) && !isOtherFormat(name)
 }
 
+var backendFolders = NewVocabulary("backend backends backend-config backend-configs")
+
 // IsBackendFile reports whether a file is named like an argument of -backend-config.
 func IsBackendFile(name string) bool {
 	switch path.Ext(name) {
 	case ".tfbackend", ".backend":
 		return true
 	case ".hcl", ".conf", ".config", ".tfvars":
-		return strings.Contains(path.Base(name), "backend") || slices.Contains([]string{"backend", "backends", "backend-config", "backend-configs"}, path.Base(path.Dir(name)))
+		return strings.Contains(path.Base(name), "backend") || backendFolders[path.Base(path.Dir(name))]
 	}
 	return false
 }

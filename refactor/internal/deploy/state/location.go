@@ -45,9 +45,12 @@ var backends = map[string]backend{
 // secretArguments locate a state, and may hold a password too.
 var secretArguments = []string{"address", "conn_str", "endpoint"}
 
+// telltaleArguments are those by which a file of backend arguments is known.
+var telltaleArguments = []string{"bucket", "key", "prefix", "storage_account_name", "container_name", "conn_str"}
+
 // IsLocatedBy reports whether values are those of a backend, and not of variables.
 func IsLocatedBy(values map[string]*term.Term) bool {
-	return slices.ContainsFunc([]string{"bucket", "key", "prefix", "storage_account_name", "container_name", "conn_str"}, func(name string) bool { return values[name] != nil })
+	return slices.ContainsFunc(telltaleArguments, func(name string) bool { return values[name] != nil })
 }
 
 // Location is where a state lives.

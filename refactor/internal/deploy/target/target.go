@@ -19,6 +19,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/deploy/layout"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
+	"github.com/tfshift/tfshift/refactor/internal/settings"
 	"github.com/tfshift/tfshift/refactor/internal/treepath"
 )
 
@@ -43,11 +44,7 @@ func pinsFor(ix *layout.Index, dir string) pins {
 				text = strings.TrimSuffix(base[1:], "-version") + " " + cmp.Or(text, "latest")
 			}
 			for _, match := range toolLine.FindAllStringSubmatch(text, -1) {
-				kind := engine.Terraform
-				if match[1] == "opentofu" {
-					kind = engine.OpenTofu
-				}
-				found[kind] = newestAllowed(match[2])
+				found[settings.EngineNamed(match[1])] = newestAllowed(match[2])
 			}
 		}
 		if len(found) > 0 {
@@ -103,13 +100,7 @@ func HasTofuFiles(module *config.Module) bool {
 
 // KindOfBinary returns the engine that a program is named after.
 func KindOfBinary(binary string) engine.Kind {
-	switch strings.TrimSuffix(path.Base(strings.ReplaceAll(binary, `\`, "/")), ".exe") {
-	case "terraform":
-		return engine.Terraform
-	case "tofu":
-		return engine.OpenTofu
-	}
-	return engine.Either
+	return settings.EngineNamed(strings.TrimSuffix(path.Base(strings.ReplaceAll(binary, `\`, "/")), ".exe"))
 }
 
 // Of returns the engine, and the newest release that the pins of a folder and the constraints of its modules allow.

@@ -48,11 +48,11 @@ func UsageOf(env *graph.Environment, c *static.Closure, root graph.Root) *Usage 
 			continue
 		}
 		f := finder{Usage: u, env: env, tree: root.Tree, closure: c, module: module, always: module == c.Top()}
+		var inputs map[string]*term.Term // those of a called module are not known here
 		if f.always {
-			f.search(root.Inputs, 0)
-		} else {
-			f.search(nil, 0)
+			inputs = root.Inputs
 		}
+		f.search(inputs, 0)
 	}
 	return u
 }
@@ -155,7 +155,8 @@ func (f finder) mayBeWorkspace(expr hclsyntax.Expression, depth int) bool {
 	} else if call, ok := expr.(*hclsyntax.FunctionCallExpr); ok && choosingFunctions[call.Name] {
 		choices = call.Args
 	}
-	return f.isWorkspace(expr, depth) || depth < maxAliases && slices.ContainsFunc(choices, func(choice hclsyntax.Expression) bool { return f.mayBeWorkspace(choice, depth+1) })
+	mayBe := func(choice hclsyntax.Expression) bool { return f.mayBeWorkspace(choice, depth+1) }
+	return f.isWorkspace(expr, depth) || depth < maxAliases && slices.ContainsFunc(choices, mayBe)
 }
 
 var (
