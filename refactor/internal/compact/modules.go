@@ -2,6 +2,7 @@ package compact
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"sync"
 
@@ -85,7 +86,7 @@ func (p *planner) nominateModules() []*moduleMove {
 	for o := range p.waiting {
 		at := o.written(o.landing)
 		needy := at.IsModule() || !at.Module.Known()
-		for _, aim := range o.destinations() {
+		for aim := range o.destinations {
 			for h, key := range moduleHops(at, aim) {
 				c, seen := byHop[h]
 				if !seen && p.usable(h, o.world) {
@@ -95,7 +96,10 @@ func (p *planner) nominateModules() []*moduleMove {
 					}
 					candidates = append(candidates, c)
 				}
-				if byHop[h] = c; c != nil {
+				if !seen {
+					byHop[h] = c
+				}
+				if c != nil {
 					c.exact++
 					c.several = c.several || key != c.key
 					c.needed, needy = c.needed || needy, false
@@ -108,7 +112,7 @@ func (p *planner) nominateModules() []*moduleMove {
 
 // moduleHops yields the module hops that take an object from one address to
 // another, from the least sweeping to the most, each with the key it moves.
-func moduleHops(at, aim addr.Instance) func(yield func(hop, addr.Key) bool) {
+func moduleHops(at, aim addr.Instance) iter.Seq2[hop, addr.Key] {
 	return func(yield func(hop, addr.Key) bool) {
 		if at.Resource != aim.Resource || at.Key != aim.Key && !movesImplicitly(at, aim) {
 			return
@@ -153,18 +157,15 @@ func (p *planner) weigh(candidates []*moduleMove) map[place]*load {
 		}
 		loads[from].key, loads[from].moves[c.to.Module] = c.key, c
 	}
-	for o := range p.objects {
-		if o.origin.Resource.Mode != addr.Managed {
-			continue
-		}
-		homes := sync.OnceValue(o.homes)
-		for module := o.written(o.landing).Module; !module.IsRoot(); module = module.Parent() {
+	for b, size := range p.batches() {
+		homes := sync.OnceValue(b.goal.homes)
+		for module := b.module; !module.IsRoot(); module = module.Parent() {
 			at, key := addr.Instance{Module: module}, module.Last().Key
 			for _, from := range []place{{at, false}, {at.Block(), true}} {
 				if l := loads[from]; l != nil {
-					l.objects++
+					l.objects += size
 					l.several = l.several || key != l.key
-					l.endorse(homes(), from.whole, key)
+					l.endorse(size, homes(), from.whole, key)
 				}
 			}
 		}
@@ -172,33 +173,40 @@ func (p *planner) weigh(candidates []*moduleMove) map[place]*load {
 	return loads
 }
 
-// homes returns the modules that enclose where a paired object belongs.
-func (o *object) homes() []addr.Module {
-	if !o.paired {
-		return nil
-	}
-	var homes []addr.Module
-	seen := map[addr.Module]bool{}
-	for _, aim := range o.destinations() {
-		for module := aim.Module; !module.IsRoot() && !seen[module]; module = module.Parent() {
-			homes, seen[module] = append(homes, module), true
-		}
-	}
-	return homes
+// batch is the objects that are now in one module, and share a goal. That is nil for the unpaired.
+type batch struct {
+	module addr.Module
+	goal   *goal
 }
 
-// endorse counts an object for each candidate that takes it into one of its
-// homes. The move of a whole call keeps the key of the object's instance.
-func (l *load) endorse(homes []addr.Module, whole bool, key addr.Key) {
+// batches counts the managed objects outside the root module.
+func (p *planner) batches() map[batch]int {
+	sizes := map[batch]int{}
+	for o := range p.objects {
+		b := batch{module: o.written(o.landing).Module}
+		if o.origin.Resource.Mode != addr.Managed || b.module.IsRoot() {
+			continue
+		}
+		if o.paired {
+			b.goal = o.ownGoal()
+		}
+		sizes[b]++
+	}
+	return sizes
+}
+
+// endorse counts some objects for each candidate that takes them into one of their
+// homes. The move of a whole call keeps the key of their instance.
+func (l *load) endorse(objects int, homes []addr.Module, whole bool, key addr.Key) {
 	for _, home := range homes {
 		if whole && home.Last().Key != key {
 			continue
 		}
 		if whole && key != addr.NoKey {
-			home = home.Parent().Child(home.Last().Name, addr.NoKey)
+			home = home.WithKey(addr.NoKey)
 		}
 		if c := l.moves[home]; c != nil {
-			c.belongs++
+			c.belongs += objects
 		}
 	}
 }

@@ -22,7 +22,7 @@ func (p *planner) routes(o *object) []hop {
 			routes = append(routes, h)
 		}
 	}
-	for _, aim := range o.destinations() {
+	for aim := range o.destinations {
 		// From inside a drafted block's source to inside its destination is a
 		// cycle, so such a hop keeps to the new side, or else to the old.
 		before := aim

@@ -14,6 +14,10 @@ type world struct {
 	declared *moves.Index
 	existing *moves.Set
 	objects  []object // one for each entry of State
+	// singled holds the resources of which an existing block leads to one instance, and
+	// goals what the instances of each other one share.
+	singled map[addr.Resource]bool
+	goals   map[addr.Instance]*goal
 }
 
 // object is one entry of a state.
@@ -24,7 +28,7 @@ type object struct {
 	baseline     *moves.Landing // with the existing blocks alone
 	landing      *moves.Landing // with the draft too
 	served       []Block        // the resource blocks drafted for it
-	aims         []addr.Instance
+	goal         *goal          // once it is needed
 }
 
 func newWorld(number int, scenario *Scenario) *world {
@@ -34,6 +38,13 @@ func newWorld(number int, scenario *Scenario) *world {
 		declared: moves.NewIndex(scenario.New),
 		existing: moves.NewSet(scenario.Existing),
 		objects:  make([]object, len(scenario.State)),
+		singled:  map[addr.Resource]bool{},
+		goals:    map[addr.Instance]*goal{},
+	}
+	for _, statement := range w.Existing {
+		if !statement.Whole() && !statement.To.IsModule() {
+			w.singled[statement.To.Resource] = true
+		}
 	}
 	wants := make(map[addr.Instance]addr.Instance, len(w.Pairs))
 	for _, pair := range w.Pairs {
@@ -70,48 +81,6 @@ func (o *object) written(landing *moves.Landing) addr.Instance {
 		return o.origin
 	}
 	return landing.At
-}
-
-// maxAims bounds the search through chains of existing blocks, whose
-// combinations multiply with each level of modules.
-const maxAims = 64
-
-// destinations returns where the object belongs, followed by the addresses that
-// existing blocks lead there from, nearest first.
-func (o *object) destinations() []addr.Instance {
-	if o.aims != nil {
-		return o.aims
-	}
-	o.aims = []addr.Instance{o.want}
-	if len(o.world.Existing) == 0 {
-		return o.aims
-	}
-	// Each aim but the first is reached from an earlier one, by a statement.
-	type step struct {
-		from int
-		by   *moves.Statement
-	}
-	steps := make([]step, 1, maxAims)
-	leadsThrough := func(i int, statement *moves.Statement) bool {
-		for i > 0 && steps[i].by != statement {
-			i = steps[i].from
-		}
-		return i > 0
-	}
-	aims := append(make([]addr.Instance, 0, maxAims), o.want)
-	for i := 0; i < len(aims) && len(aims) < maxAims; i++ {
-		for end := aims[i]; end != (addr.Instance{}); end = enclosing(end) {
-			for _, source := range o.world.existing.Sources(end) {
-				earlier, _ := hop{from: end, to: source.From}.carry(aims[i])
-				picksKey := end.LastKey() == addr.AnyKey && !source.Statement.Whole()
-				if !picksKey && !leadsThrough(i, source.Statement) && !slices.Contains(aims, earlier) {
-					aims, steps = append(aims, earlier), append(steps, step{i, source.Statement})
-				}
-			}
-		}
-	}
-	o.aims = append(o.aims, aims[1:]...)
-	return o.aims
 }
 
 // keysCarryOver reports whether the families on the object's two paths are

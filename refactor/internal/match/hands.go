@@ -85,6 +85,9 @@ func (j *jury) keepsOwner(old *node) bool {
 func (j *jury) tradeOf(old *node) trade {
 	withModule := !j.firmMoves[moduleMove{old.Addr.Module, old.partner.Addr.Module}]
 	before, after := namesOf(old, withModule), namesOf(old.partner, withModule)
+	if key := namingKeys(old); key != "" && key == namingKeys(old.partner) { // then its value is a setting, not an owner
+		before, after = without(before, elementWords(old)), without(after, elementWords(old.partner))
+	}
 	return trade{without(before, after), without(after, before)}
 }
 
