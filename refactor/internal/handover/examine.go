@@ -33,6 +33,7 @@ func (p *planner) examine() {
 	for _, h := range p.handovers {
 		e.findID(h)
 		e.findHalves(h)
+		h.hideSecrets()
 		if h.refusal == nil && (!h.imported || !h.forgotten) {
 			e.checkReach(h)
 			e.checkState(h)
