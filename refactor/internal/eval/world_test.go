@@ -180,13 +180,13 @@ func (v valuation) meetsQuirk(source string) (meets bool) {
 				meets = meets || strings.Contains(argument, "convert(") || strings.Contains(argument, "one(")
 			}
 			if list, ok := node.Args[0].(*hclsyntax.TupleConsExpr); ok && node.ExpandFinal {
-				some(isMarkedNull, list.Exprs...)
+				some(holdsMarkedNull, list.Exprs...)
 			}
 			if node.Name == "contains" { // the table has no answer for null
 				some(func(value cty.Value, _ bool) bool { return value.IsNull() }, node.Args[1])
 			}
 			if marks && node.Name != "convert" {
-				some(isMarkedNull, node.Args...)
+				some(holdsMarkedNull, node.Args...)
 			}
 		}
 		return nil
@@ -194,7 +194,14 @@ func (v valuation) meetsQuirk(source string) (meets bool) {
 	return meets
 }
 
-func isMarkedNull(value cty.Value, _ bool) bool { return value.IsMarked() && value.IsNull() }
+// holdsMarkedNull reports whether a value has a part whose mark cty drops as it converts it.
+func holdsMarkedNull(value cty.Value, _ bool) bool {
+	bare, marked := value.UnmarkDeepWithPaths()
+	return slices.ContainsFunc(marked, func(at cty.PathValueMarks) bool {
+		part, err := at.Path.Apply(bare)
+		return err == nil && part.IsNull()
+	})
+}
 
 // substitution returns a rewriter that puts values in place of symbols.
 func (v valuation) substitution(m *ops.Machine) *ops.Rewriter {
