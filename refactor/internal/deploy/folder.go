@@ -158,7 +158,7 @@ func (d *discovery) finish(f *folder, i int, l *loaded) {
 		}
 		if root, diags := h.Root(l.Tree); l.Dynamic && !diags.HasErrors() {
 			l.AddEvaluated(d.env, root)
-			f.impact = max(f.impact, d.calls.On(l.view.Tree, l.Closure, l.dir))
+			f.impact = max(f.impact, d.calls.On(l.Tree, l.Closure, l.dir))
 		}
 	}
 	for _, file := range slices.Concat(l.Vars, l.Backends) {
