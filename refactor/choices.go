@@ -21,25 +21,34 @@ type question struct {
 // settleChoices asks about the open choices one at a time. It matches again
 // after each answer, since one block may settle all that depends on it.
 func (c *comparison) settleChoices(ctx context.Context, options relocate.Options) error {
+	if c.options.Choose == nil {
+		return nil
+	}
 	asked := map[question]bool{}
-	for answered := c.options.Choose != nil; answered; {
+	for {
 		trial, err := relocate.Propose(ctx, c.set, c.draft.Fork(), options)
 		if err != nil {
 			return err
 		}
-		answered = false
-		for _, s := range c.set.Scenarios {
-			if pairing := trial.Pairings[s]; !answered && pairing != nil && s.Decides() && s.Before != nil {
-				if answered, err = c.ask(s, pairing.Doubts, asked); err != nil {
-					return err
-				}
-			}
+		if answered, err := c.askAny(trial, asked); err != nil || !answered {
+			return err
 		}
 		if err := c.reload(ctx); err != nil {
 			return err
 		}
 	}
-	return nil
+}
+
+// askAny goes through the scenarios until a choice is answered.
+func (c *comparison) askAny(trial *relocate.Proposal, asked map[question]bool) (bool, error) {
+	for _, s := range c.set.Scenarios {
+		if pairing := trial.Pairings[s]; pairing != nil && s.Decides() && s.Before != nil {
+			if answered, err := c.ask(s, pairing.Doubts, asked); err != nil || answered {
+				return answered, err
+			}
+		}
+	}
+	return false, nil
 }
 
 // ask puts a scenario's doubts to the user until one is answered, and adds its block to the draft.

@@ -54,11 +54,14 @@ func OnAdoption(env *graph.Environment, outcome *prove.Outcome, findings []repor
 	}
 	for _, created := range outcome.Created {
 		block := created.Addr.Static()
-		if call, ok := adopted[block.Module]; ok && created.Resource != nil {
-			if blocks[created.Addr.String()] = block; a.help[block] == nil {
-				a.help[block] = takeover(block.Resource.Type)
-				a.adviseOn(symptom{block: block}, created, call, func(module *graph.Module) []remedy { return switches(created, module) })
-			}
+		call, isAdopted := adopted[block.Module]
+		if !isAdopted || created.Resource == nil {
+			continue
+		}
+		blocks[created.Addr.String()] = block
+		if _, advised := a.help[block]; !advised {
+			a.help[block] = takeover(block.Resource.Type)
+			a.adviseOn(symptom{block: block}, created, call, func(module *graph.Module) []remedy { return switches(created, module) })
 		}
 	}
 	for i, finding := range findings {
@@ -93,7 +96,7 @@ func takeover(resourceType string) []string {
 	if strings.HasPrefix(resourceType, "aws_default_") {
 		return []string{"This takes over what AWS made by default, and replaces its rules."}
 	}
-	return []string{}
+	return nil
 }
 
 func symptomsOf(outcome *prove.Outcome) map[symptom]bool {
@@ -124,15 +127,7 @@ func (a *adviser) adviseOn(s symptom, instance *graph.Instance, call addr.Module
 		module = module.Parent
 	}
 	for _, r := range remedies(module) {
-		trial := a.try(graph.Override{Call: call, Variable: r.variable, Value: r.value})
-		if trial == nil {
-			continue
-		}
-		left, worse := symptomsOf(trial), false
-		for other := range left {
-			worse = worse || !a.symptoms[other]
-		}
-		if worse || left[s] {
+		if !a.cures(s, a.try(graph.Override{Call: call, Variable: r.variable, Value: r.value})) {
 			continue
 		}
 		setting := "`" + r.variable + "`"
@@ -148,6 +143,19 @@ func (a *adviser) adviseOn(s symptom, instance *graph.Instance, call addr.Module
 		}
 		return
 	}
+}
+
+// cures reports whether a trial, which is nil if it failed, lacks a symptom and has no new one.
+func (a *adviser) cures(s symptom, trial *prove.Outcome) bool {
+	if trial == nil {
+		return false
+	}
+	for left := range symptomsOf(trial) {
+		if left == s || !a.symptoms[left] {
+			return false
+		}
+	}
+	return true
 }
 
 func (a *adviser) try(override graph.Override) *prove.Outcome {

@@ -3,12 +3,10 @@ package advise
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
@@ -59,7 +57,7 @@ func groupDifferences(outcome *prove.Outcome, adopted map[addr.Module]addr.Modul
 	return groups
 }
 
-// remedies offers the old value to each input behind the argument, in each shape that its type suggests.
+// remedies offers the old value to each input behind the argument, in the shape that its type suggests.
 func (g *group) remedies(module *graph.Module) []remedy {
 	slices.SortStableFunc(g.members, func(a, b member) int { return a.instance.Addr.Compare(b.instance.Addr) })
 	first := g.members[0]
@@ -71,23 +69,24 @@ func (g *group) remedies(module *graph.Module) []remedy {
 	}
 	var remedies []remedy
 	for _, name := range inputsBehind(first.instance, first.instance.Locate(first.part.Path).Exprs, module) {
-		current, ty := module.Variable(name), module.Source.Config.Variables[name].Type
-		var values []*term.Term
-		switch {
-		case ty.IsListType() && olds[0].Members() == nil:
-			values = append(values, term.Tuple(olds...))
-		case ty.IsMapType() && len(first.part.Path) > 1, ty.IsObjectType(), current.IsMapping() && ty == cty.DynamicPseudoType:
-			values = append(values, with(current, first.part.Path.Name(), olds[0]))
-		case ty == cty.Bool && olds[0].Op() != term.OpBool && olds[0].Op() != term.OpNull && current.Op() == term.OpBool:
-			values = append(values, term.Not(current))
-		default:
-			values = append(values, olds[0])
-		}
-		for _, value := range values {
-			remedies = append(remedies, remedy{name, value, g.secret || module.Source.Config.Variables[name].Sensitive})
-		}
+		variable := module.Source.Config.Variables[name]
+		remedies = append(remedies, remedy{name, restoring(variable.Type, module.Variable(name), first.part.Path, olds), g.secret || variable.Sensitive})
 	}
 	return remedies
+}
+
+// restoring returns the value of a variable that would give the instances their old values at a path.
+func restoring(ty cty.Type, current *term.Term, path differ.Path, olds []*term.Term) *term.Term {
+	switch old := olds[0]; {
+	case ty.IsListType() && old.Members() == nil:
+		return term.Tuple(olds...)
+	case ty.IsMapType() && len(path) > 1, ty.IsObjectType(), current.IsMapping() && ty == cty.DynamicPseudoType:
+		return with(current, path.Name(), old)
+	case ty == cty.Bool && old.Op() != term.OpBool && old.Op() != term.OpNull && current.Op() == term.OpBool:
+		return term.Not(current)
+	default:
+		return old
+	}
 }
 
 func with(mapping *term.Term, key string, value *term.Term) *term.Term {
@@ -121,39 +120,4 @@ func inputsBehind(instance *graph.Instance, exprs []hclsyntax.Expression, module
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return len(b) - len(a) })
 	return names
-}
-
-// literal returns a constant as HCL on one line, if it is short and may be shown.
-func literal(value *term.Term) (string, bool) {
-	const longest = 120
-	if !value.Known() || value.Has(term.Sensitive) || value.Size() > longest {
-		return "", false
-	}
-	var text string
-	switch members := value.Args(); {
-	case value.IsMapping() || value.IsSequence():
-		parts := make([]string, len(members))
-		for i, member := range members {
-			var shown bool
-			if parts[i], shown = literal(member); !shown {
-				return "", false
-			}
-			if value.IsMapping() {
-				parts[i] = keyText(value.Keys()[i]) + " = " + parts[i]
-			}
-		}
-		if text = "[" + strings.Join(parts, ", ") + "]"; value.IsMapping() {
-			text = strings.Replace("{ "+strings.Join(parts, ", ")+" }", "{  }", "{}", 1)
-		}
-	default:
-		text = hclwrite.Literal(value.Value())
-	}
-	return text, len(text) <= longest && !strings.Contains(text, "`")
-}
-
-func keyText(key string) string {
-	if hclsyntax.ValidIdentifier(key) {
-		return key
-	}
-	return hclwrite.Literal(cty.StringVal(key))
 }

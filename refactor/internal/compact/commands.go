@@ -9,8 +9,9 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/moves"
 )
 
-// Script returns the [Commands] that make the refused moves of a scenario, to be
-// run before a plan with the new blocks. They also make any move whose block
+// Script returns the arguments of `state mv` commands that make the refused moves of a
+// scenario, to be run before a plan with the new blocks.
+// They also make any move whose block
 // they would get in the way of: the engine skips the move of a whole resource
 // or module once anything is at its destination.
 func Script(s Scenario, blocks []Block, refused []Pair) []Pair {
@@ -28,7 +29,7 @@ func Script(s Scenario, blocks []Block, refused []Pair) []Pair {
 		positions[address] = i
 	}
 	for {
-		steps, known := Commands(pairs, s.State), len(pairs)
+		steps, known := commands(pairs, s.State), len(pairs)
 		landings := set.Apply(after(steps, s.State, maps.Clone(positions)), s.New, s.Target)
 		for _, pair := range s.Pairs {
 			if !byHand[pair.From] && pair.From.Resource.Mode == addr.Managed && landings[positions[pair.From]].At != pair.To {
@@ -55,14 +56,13 @@ func after(steps []Pair, state []addr.Instance, positions map[addr.Instance]int)
 	return state
 }
 
-// Commands returns the arguments of `state mv` commands that take each object of
-// state where its pair says, in an order that works.
+// commands returns those that take each object of state where its pair says, in an order that works.
 //
 // An object in a swap waits under a temporary name. An unpaired object that is
 // in the way is left under one, where the next plan destroys it. A family moves
 // as a whole block. What the command cannot do is left out, along with all that
 // waits for it: a change of resource type, and any other use of an unknown key.
-func Commands(pairs []Pair, state []addr.Instance) []Pair {
+func commands(pairs []Pair, state []addr.Instance) []Pair {
 	s := sequence{
 		wants:    make(map[addr.Instance]addr.Instance, len(pairs)),
 		occupied: make(map[addr.Instance]bool, len(state)),
@@ -129,11 +129,9 @@ func (s *sequence) settle(start addr.Instance) {
 		return
 	}
 	chain := []Pair{{start, s.wants[start]}}
-	for {
-		next := chain[len(chain)-1].To
+	for next := s.wants[start]; s.occupied[next]; next = chain[len(chain)-1].To {
 		want, pending := s.wants[next]
 		switch {
-		case !s.occupied[next]:
 		case next == start:
 			chain[0].From = s.setAside(start)
 		case s.stuck[next]:
@@ -146,9 +144,7 @@ func (s *sequence) settle(start addr.Instance) {
 		default:
 			chain = append(chain, Pair{next, want})
 			s.stuck[next] = true // until it has moved, so that no walk meets it twice
-			continue
 		}
-		break
 	}
 	for _, link := range slices.Backward(chain) {
 		s.move(link.From, link.To)

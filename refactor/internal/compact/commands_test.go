@@ -25,7 +25,7 @@ func TestCommands(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := scenario(c.objects, "")
-			if got := arrows(Commands(s.Pairs, s.State)); got != c.want {
+			if got := arrows(commands(s.Pairs, s.State)); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
@@ -45,7 +45,7 @@ func TestCommandsOnRealState(t *testing.T) {
 	enginetest.Each(t, func(t *testing.T, e enginetest.Engine) {
 		dir := t.TempDir()
 		enginetest.WriteFiles(t, dir, map[string]string{"terraform.tfstate": text})
-		for _, step := range Commands(s.Pairs, s.State) {
+		for _, step := range commands(s.Pairs, s.State) {
 			e.Run(t, dir, "state", "mv", step.From.String(), step.To.String())
 		}
 		var state tfjson.State

@@ -4,7 +4,8 @@
 // Whatever it returns has been run through package moves. In each scenario the
 // blocks add no problem; a paired object lands where its pair says, or else is
 // refused and lands where it would have anyway or at an undeclared address; and
-// no unpaired object is carried onto a declared address.
+// no unpaired object is carried onto a declared address. [Script] orders the
+// `state mv` commands for what is refused.
 package compact
 
 import (
@@ -55,10 +56,10 @@ type Reason uint8
 
 // The reasons.
 const (
-	SourceDeclared Reason = iota
-	DestinationOccupied
-	Conflict
-	Clash
+	SourceDeclared      Reason = iota // the old address is still in the configuration
+	DestinationOccupied               // another object holds the new one
+	Conflict                          // the block would be wrong for another object or scenario
+	Clash                             // the engine would reject it, or skip it, along with other blocks
 	KeyUnknown
 	EngineTooOld
 )

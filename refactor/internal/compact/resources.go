@@ -59,13 +59,14 @@ func (p *planner) draftResources() bool {
 	for o := range p.objects {
 		tally := unpaired
 		if o.paired {
-			if o.arrived() {
-				continue
-			}
 			tally = paired
 		}
+		if o.paired && o.arrived() {
+			continue
+		}
 		now, before := o.landing.At.Block(), o.origin.Block()
-		if tally[now]++; before != now {
+		tally[now]++
+		if before != now {
 			tally[before]++
 		}
 	}
@@ -75,7 +76,8 @@ func (p *planner) draftResources() bool {
 	for _, c := range candidates {
 		alone := len(c.objects) == paired[c.from] && (unpaired[c.from] == 0 || c.key == addr.NoKey)
 		saves := c.several && 2*len(c.objects) > paired[c.from]
-		if !alone && !saves && !c.family || !p.claim(c.hop) {
+		worthwhile := alone || saves || c.family
+		if !worthwhile || !p.claim(c.hop) {
 			continue
 		}
 		blocks := p.add(c.hop)

@@ -6,12 +6,10 @@ package explain
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfshift/tfshift/refactor/addr"
-	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/prove"
 	"github.com/tfshift/tfshift/refactor/internal/relocate"
@@ -87,7 +85,7 @@ func (d Deployment) paired(kept prove.Kept, pair relocate.Pair, finding report.F
 	}
 	switch {
 	case pair.To != kept.New.Addr && pair.Evidence != "":
-		account.Headline = kept.Old.Addr.String() + " has become " + pair.To.String() + ", but no moved block can say so"
+		account.Headline = unwritable(pair)
 	case kept.Old.Addr == kept.New.Addr:
 		account.Headline, account.Evidence = kept.New.Addr.String()+" keeps its address", ""
 	}
@@ -105,7 +103,7 @@ func (d Deployment) paired(kept prove.Kept, pair relocate.Pair, finding report.F
 		}
 	}
 	if finding.Rule != nil && finding.Rule.Severity == report.Undecided {
-		account.Unknown = d.unknown(append(unknowns, kept.Old.Exists, kept.New.Exists, kept.Old.Families, kept.New.Families))
+		account.Unknown = unknown(append(unknowns, kept.Old.Exists, kept.New.Exists, kept.Old.Families, kept.New.Families))
 	}
 	return account
 }
@@ -118,16 +116,19 @@ func (d Deployment) unpaired(instance *graph.Instance, isNew bool, pair relocate
 		account.Headline, account.Was = instance.Addr.String()+" is paired with no new instance", at
 	}
 	if finding.Rule != nil && finding.Rule.Severity == report.Undecided {
-		account.Unknown = d.unknown([]*term.Term{instance.Exists, instance.Families})
+		account.Unknown = unknown([]*term.Term{instance.Exists, instance.Families})
 	}
-	if pair.Evidence != "" {
-		account.Headline, account.Evidence = instance.Addr.String()+" has become "+pair.To.String()+", but no moved block can say so", string(pair.Evidence)
+	switch {
+	case pair.Evidence != "":
+		account.Headline, account.Evidence = unwritable(pair), string(pair.Evidence)
+	case d.Pairing != nil:
+		d.addCandidates(&account, instance, isNew)
 	}
-	if d.Pairing == nil || pair.Evidence != "" {
-		return account
-	}
-	d.addCandidates(&account, instance, isNew)
 	return account
+}
+
+func unwritable(pair relocate.Pair) string {
+	return pair.From.String() + " has become " + pair.To.String() + ", but no moved block can say so"
 }
 
 // addCandidates adds the closest objects of the other side, and the block that would pair the first.
@@ -171,78 +172,4 @@ func (d Deployment) Choice(doubt relocate.Doubt) report.Account {
 		account.Candidates = append(account.Candidates, d.candidate(old, d.Outcome.New.Instance(address), false, ""))
 	}
 	return account
-}
-
-// candidate contrasts an object with one of the other side.
-func (d Deployment) candidate(own, other *graph.Instance, isNew bool, objection string) report.Candidate {
-	candidate := report.Candidate{Address: other.Addr.String(), Objection: objection, Position: d.Position(other.Block().DefRange())}
-	before, after := inOrder(own, other, isNew)
-	for _, part := range d.Outcome.Differences(before, after) {
-		candidate.Contrasts = append(candidate.Contrasts, d.contrast(before, after, part.Part))
-	}
-	slices.SortStableFunc(candidate.Contrasts, func(a, b report.Contrast) int { return rank(a, objection) - rank(b, objection) })
-	return candidate
-}
-
-// rank puts first the argument that rules a pair out, and last those that one side lacks.
-func rank(contrast report.Contrast, objection string) int {
-	switch {
-	case strings.HasPrefix(objection, contrast.Argument+" "):
-		return 0
-	case contrast.Old.Value != prove.NotSet && contrast.New.Value != prove.NotSet:
-		return 1
-	}
-	return 2
-}
-
-func (d Deployment) contrast(before, after *graph.Instance, part differ.Part) report.Contrast {
-	described := d.Outcome.Describe(after, part)
-	return report.Contrast{
-		Argument: described.Argument,
-		Old:      d.origin(before, part.Path, described.Old), New: d.origin(after, part.Path, described.New),
-	}
-}
-
-func (d Deployment) origin(instance *graph.Instance, path differ.Path, value string) report.Origin {
-	site := instance.Locate(path)
-	origin := report.Origin{Value: value, Position: d.Position(site.Range)}
-	for _, link := range instance.Trace(site.Exprs) {
-		name := link.Name.String()
-		if link.Default {
-			name = "the default of " + name
-		}
-		origin.Chain = append(origin.Chain, report.Link{Name: name, Position: d.Position(link.Range)})
-	}
-	return origin
-}
-
-// unknown names the symbols that values wait for.
-func (d Deployment) unknown(values []*term.Term) string {
-	var names []string
-	for _, value := range values {
-		if value == nil {
-			continue
-		}
-		term.Walk(value, term.Symbolic, func(t *term.Term) bool {
-			switch t.Op() {
-			case term.OpInput:
-				names = append(names, t.Text())
-			case term.OpData, term.OpRef:
-				names = append(names, t.Target().Addr.String())
-			default:
-				if t.Op() == term.OpSymbol && t.Text() == "terraform.workspace" {
-					names = append(names, t.Text())
-				}
-				return true
-			}
-			return false
-		})
-	}
-	slices.Sort(names)
-	names = slices.Compact(names)
-	const shown = 4
-	if len(names) > shown {
-		names = append(names[:shown], "...")
-	}
-	return strings.Join(names, ", ")
 }

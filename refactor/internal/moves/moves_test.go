@@ -27,12 +27,12 @@ func TestApply(t *testing.T) {
 		{name: "module, then inner", state: "M.q", blocks: "N: q > r, M > N", want: "N.r via 2"},
 		{name: "new module key and a child's block", state: "M[0].q", blocks: "M: q > r, M[0] > M[x]", want: "M[x].r via 2"},
 		{name: "other type", state: "null_resource:a", blocks: "null_resource:a > a", want: "a via 1"},
-		{name: "implicit", state: "a, b[0], c", declared: "a[0], b, c[x]", want: "a[0] implicit, b implicit, c"},
+		{name: "implicit", state: "a, b[0], c", declared: "a[0], b, c[x]", want: "a[0], b, c"},
 		{name: "implicit suppressed", state: "a", declared: "a[0]", blocks: "old > a", want: "a"},
 		{name: "implicit lost", state: "M.a", declared: "N.a[0]", blocks: "M > N", want: "N.a via 1"},
-		{name: "implicit survives a new key", state: "M.a", declared: "M[x].a[0]", blocks: "M > M[x]", want: "M[x].a[0] via 1 implicit"},
+		{name: "implicit survives a new key", state: "M.a", declared: "M[x].a[0]", blocks: "M > M[x]", want: "M[x].a[0] via 1"},
 		{name: "no implicit module move", state: "M.a", declared: "M[0].a", want: "M.a"},
-		{name: "implicit module move", state: "M.a", declared: "M[0].a", kind: engine.OpenTofu, want: "M[0].a implicit"},
+		{name: "implicit module move", state: "M.a", declared: "M[0].a", kind: engine.OpenTofu, want: "M[0].a"},
 		{name: "blocked by one that leaves", state: "a[0], b[1]", blocks: "a > b, b[1] > c", want: "a[0] blocked, c via 1"},
 		{name: "blocked by data, but not the child", state: "M.a, M.I.a, N.data:t:d", blocks: "M > N", want: "M.a blocked, N.I.a via 1, N.data:t:d"},
 		{name: "race in a module instance that is gone", state: "M[1].q", declared: "M[0].r", blocks: "M[1].q > z, M: q > r", want: "z via 1 uncertain"},
@@ -55,7 +55,7 @@ func TestApply(t *testing.T) {
 			set := moves.NewSet(movestest.Statements(c.blocks))
 			for _, l := range set.Apply(movestest.Addresses(c.state), layout(c.declared), engine.Target{Kind: c.kind}) {
 				got = append(got, movestest.Short(l.At)+when(len(l.Via) > 0, fmt.Sprint(" via ", len(l.Via)))+
-					when(l.Implicit, " implicit")+when(l.BlockedBy != nil, " blocked")+when(l.Uncertain, " uncertain"))
+					when(l.BlockedBy != nil, " blocked")+when(l.Uncertain, " uncertain"))
 			}
 			if got := strings.Join(got, ", "); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)

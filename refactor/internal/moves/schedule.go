@@ -31,7 +31,8 @@ func newSchedule(rules []*rule) schedule {
 	for _, r := range rules {
 		from := &s.ends.ensure(r.from).value
 		if len(from.from) > 0 && !r.implicit {
-			if seen[s.rules[from.from[0]].identity()] = true; seen[r.identity()] {
+			seen[s.rules[from.from[0]].identity()] = true
+			if seen[r.identity()] {
 				continue
 			}
 			seen[r.identity()] = true
@@ -117,38 +118,4 @@ func (s *schedule) races(r *rule, scope path, isFrom bool) bool {
 		})
 	})
 	return found
-}
-
-// components yields the strongly connected components of a graph, each after
-// all those that it has edges to (Tarjan's algorithm).
-func components(edges [][]int, yield func(members []int)) {
-	done := len(edges) + 1
-	low := make([]int, len(edges)) // 0 until seen, then the lowest stack height reached
-	var stack []int
-	var visit func(int)
-	visit = func(v int) {
-		stack = append(stack, v)
-		height := len(stack)
-		low[v] = height
-		for _, w := range edges[v] {
-			if low[w] == 0 {
-				visit(w)
-			}
-			low[v] = min(low[v], low[w])
-		}
-		if low[v] < height {
-			return
-		}
-		members := stack[height-1:]
-		for _, w := range members {
-			low[w] = done
-		}
-		yield(members)
-		stack = stack[:height-1]
-	}
-	for v := range edges {
-		if low[v] == 0 {
-			visit(v)
-		}
-	}
 }

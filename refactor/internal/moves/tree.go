@@ -127,7 +127,8 @@ func (n *node[T]) add(s step) *node[T] {
 	} else {
 		n.last.next = child
 	}
-	if n.last = child; n.index != nil {
+	n.last = child
+	if n.index != nil {
 		n.index.enter(child)
 		return child
 	}

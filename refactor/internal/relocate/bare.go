@@ -18,7 +18,7 @@ type Move struct {
 // ForPairing returns the blocks for a deployment whose configuration is not at
 // hand, and the findings about what it leaves to a person.
 func ForPairing(s *scenario.Scenario, pairing *Pairing) ([]Move, []report.Finding) {
-	blocks, refusals := compact.Blocks([]compact.Scenario{pairing.scenario(pairing.Pairs, nil, engine.Target{})})
+	blocks, refusals := compact.Blocks([]compact.Scenario{pairing.scenario(nil, engine.Target{})})
 	found := make([]Move, len(blocks))
 	for i, b := range withEvidence(blocks, pairing) {
 		found[i] = Move{b.Block, b.evidence}

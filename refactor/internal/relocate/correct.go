@@ -69,28 +69,47 @@ func (p *planner) review(s *scenario.Scenario) map[moves.Statement]opinion {
 	if !slices.ContainsFunc(fresh, suspect) {
 		return opinions
 	}
-	second := p.pair(s.Before, s.After, slices.DeleteFunc(slices.Clone(pairing.Statements), suspect))
-	exact, filled := map[addr.Instance]addr.Instance{}, map[addr.Instance]bool{}
-	for _, pair := range second.Pairs {
-		if !pair.Edited {
-			exact[pair.From], filled[pair.To], filled[pair.To.Block()] = pair.To, true, true
-		}
-	}
+	second := exactPairsOf(p.pair(s.Before, s.After, slices.DeleteFunc(slices.Clone(pairing.Statements), suspect)))
 	for _, statement := range fresh {
-		if !suspect(statement) {
-			continue
-		}
-		proved := len(carried[statement]) > 0 || filled[statement.To.In(statement.Scope)] && !s.Before.DeclaresStatic(statement.From.In(statement.Scope))
-		for _, i := range carried[statement] {
-			landed := pairing.Landings[i].At
-			to, found := exact[pairing.State[i]]
-			proved = proved && found && (s.After.Instance(landed) == nil || filled[landed]) && (!statement.To.IsModule() || !leadsInto(statement, to))
-		}
-		if !proved {
+		if suspect(statement) && !second.refutes(s, statement, carried[statement]) {
 			opinions[statement] = indifferent
 		}
 	}
 	return opinions
+}
+
+// cargo is an old object that a statement moves, and where the blocks leave it.
+type cargo struct{ origin, landed addr.Instance }
+
+// exactPairs is the pairs of a pairing that have no edit.
+type exactPairs struct {
+	found  map[addr.Instance]addr.Instance
+	filled map[addr.Instance]bool // their new instances, and the blocks of those
+}
+
+func exactPairsOf(pairing *Pairing) exactPairs {
+	r := exactPairs{map[addr.Instance]addr.Instance{}, map[addr.Instance]bool{}}
+	for _, pair := range pairing.Pairs {
+		if !pair.Edited {
+			r.found[pair.From], r.filled[pair.To], r.filled[pair.To.Block()] = pair.To, true, true
+		}
+	}
+	return r
+}
+
+// refutes reports whether the pairs, found without a statement, prove it wrong.
+func (r exactPairs) refutes(s *scenario.Scenario, statement moves.Statement, carried []cargo) bool {
+	if len(carried) == 0 { // its source is mistyped, if another object belongs at its destination
+		return r.filled[statement.To.In(statement.Scope)] && !s.Before.DeclaresStatic(statement.From.In(statement.Scope))
+	}
+	for _, c := range carried {
+		to, found := r.found[c.origin]
+		leavesGap := s.After.Instance(c.landed) != nil && !r.filled[c.landed]
+		if !found || leavesGap || statement.To.IsModule() && leadsInto(statement, to) {
+			return false
+		}
+	}
+	return true
 }
 
 // leadsInto reports whether a statement leads to a module instance that holds an address.
@@ -107,24 +126,20 @@ func leadsInto(statement moves.Statement, address addr.Instance) bool {
 }
 
 // assess returns a first opinion of each new statement, in which wrong means
-// only suspect, and the positions in the state of the objects that it carries.
-func assess(s *scenario.Scenario, pairing *Pairing, fresh []moves.Statement) (map[moves.Statement]opinion, map[moves.Statement][]int) {
-	opinions, carried := map[moves.Statement]opinion{}, map[moves.Statement][]int{}
+// only suspect, and what it carries.
+func assess(s *scenario.Scenario, pairing *Pairing, fresh []moves.Statement) (map[moves.Statement]opinion, map[moves.Statement][]cargo) {
+	opinions, carried := map[moves.Statement]opinion{}, map[moves.Statement][]cargo{}
 	for _, statement := range fresh {
 		opinions[statement] = wrong
 	}
-	unchanged := make(map[addr.Instance]addr.Instance, len(pairing.Pairs))
-	for _, pair := range pairing.Pairs {
-		if !pair.Edited {
-			unchanged[pair.From] = pair.To
-		}
-	}
+	unchanged := exactPairsOf(pairing).found
 	for i, landing := range pairing.Landings[:min(len(pairing.Landings), len(s.Before.Instances))] {
 		for _, statement := range landing.Via {
 			if _, isFresh := opinions[statement]; !isFresh {
 				continue
 			}
-			if carried[statement] = append(carried[statement], i); unchanged[pairing.State[i]] == landing.At {
+			carried[statement] = append(carried[statement], cargo{pairing.State[i], landing.At})
+			if unchanged[pairing.State[i]] == landing.At {
 				opinions[statement] = needed
 			}
 		}

@@ -17,14 +17,7 @@ import (
 func (p *planner) planModules(ctx context.Context, called, callers []*scenario.Scenario) error {
 	called = slices.Clone(called)
 	slices.SortStableFunc(called, func(a, b *scenario.Scenario) int { return cmp.Compare(len(a.After.Sources), len(b.After.Sources)) })
-	users := map[string][]*scenario.Scenario{}
-	for _, s := range callers {
-		for _, source := range s.After.Sources {
-			if dir := source.Config.Dir; !source.Remote && s.New.Module != "" && (len(users[dir]) == 0 || users[dir][len(users[dir])-1] != s) {
-				users[dir] = append(users[dir], s)
-			}
-		}
-	}
+	users := usersByFolder(callers)
 	for _, library := range called {
 		if err := p.planModule(library, users[library.New.Module]); err != nil {
 			return err
@@ -32,18 +25,34 @@ func (p *planner) planModules(ctx context.Context, called, callers []*scenario.S
 	}
 	done := map[string]bool{}
 	for _, s := range callers {
-		if home := s.New.Home; !s.Library && s.Judged && home == s.New.Module && !done[home] && losesIdleBlock(s) {
-			done[home] = true
-			generic, err := p.set.Generic(ctx, s)
-			if err != nil {
-				return err
-			}
-			if err := p.planModule(generic, users[home]); err != nil {
-				return err
-			}
+		home := s.New.Home
+		if s.Library || !s.Judged || home != s.New.Module || done[home] || !losesIdleBlock(s) {
+			continue
+		}
+		done[home] = true
+		generic, err := p.set.Generic(ctx, s)
+		if err != nil {
+			return err
+		}
+		if err := p.planModule(generic, users[home]); err != nil {
+			return err
 		}
 	}
 	return ctx.Err()
+}
+
+// usersByFolder lists, for each local module, the scenarios that reach it.
+func usersByFolder(callers []*scenario.Scenario) map[string][]*scenario.Scenario {
+	users := map[string][]*scenario.Scenario{}
+	for _, s := range callers {
+		listed := map[string]bool{}
+		for _, source := range s.After.Sources {
+			if dir := source.Config.Dir; !source.Remote && s.New.Module != "" && !listed[dir] {
+				users[dir], listed[dir] = append(users[dir], s), true
+			}
+		}
+	}
+	return users
 }
 
 // losesIdleBlock reports whether a block that has no instances leaves the configuration.
@@ -52,18 +61,14 @@ func losesIdleBlock(s *scenario.Scenario) bool {
 		return false
 	}
 	for address, block := range s.Before.Layout.Blocks {
-		if len(block.Keys) == 0 && isOwn(address) && !s.After.DeclaresStatic(address) {
+		if len(block.Keys) == 0 && address.Container().IsRoot() && !s.After.DeclaresStatic(address) {
 			return true
 		}
 	}
 	return false
 }
 
-// isOwn reports whether the top module itself declares a block.
-func isOwn(address addr.Instance) bool {
-	return address.Module.IsRoot() || address.IsModule() && address.Module.Parent().IsRoot()
-}
-
+// planModule adds the blocks that hold in a module for any inputs, less those that would harm one of its users.
 func (p *planner) planModule(module *scenario.Scenario, users []*scenario.Scenario) error {
 	if !p.editable[module.New.Home] {
 		return nil
@@ -83,10 +88,9 @@ func (p *planner) planModule(module *scenario.Scenario, users []*scenario.Scenar
 	if !pairing.isOpen() {
 		return nil
 	}
-	seen := p.observe(module, users)
-	pairing.Pairs = seen.vet(pairing, module, after)
+	pairing.Pairs = p.observe(module, users).vet(pairing, module, after)
 	for {
-		blocks, refusals := compact.Blocks([]compact.Scenario{pairing.scenario(pairing.Pairs, statements, after.Root.Target)})
+		blocks, refusals := compact.Blocks([]compact.Scenario{pairing.scenario(statements, after.Root.Target)})
 		harmful := p.harmful(module, blocks, users)
 		if len(harmful) == 0 {
 			p.add(module, withEvidence(blocks, pairing))
@@ -97,22 +101,14 @@ func (p *planner) planModule(module *scenario.Scenario, users []*scenario.Scenar
 			return nil
 		}
 		remaining := slices.DeleteFunc(slices.Clone(pairing.Pairs), func(pair Pair) bool {
-			return pair.From != pair.To && slices.ContainsFunc(harmful, func(b compact.Block) bool { return covers(b.From, pair.From) || covers(b.To, pair.To) })
+			serves := func(b compact.Block) bool { return covers(b.From, pair.From) || covers(b.To, pair.To) }
+			return pair.From != pair.To && slices.ContainsFunc(harmful, serves)
 		})
 		if len(remaining) == len(pairing.Pairs) {
 			return nil
 		}
 		pairing.Pairs = remaining
 	}
-}
-
-// isOpen reports whether any object is not yet where it belongs, or has no pair.
-func (p *Pairing) isOpen() bool {
-	landed := make(map[addr.Instance]addr.Instance, len(p.State))
-	for i, address := range p.State {
-		landed[address] = p.Landings[i].At
-	}
-	return len(p.Unpaired) > 0 || slices.ContainsFunc(p.Pairs, func(pair Pair) bool { return landed[pair.From] != pair.To })
 }
 
 // covers reports whether an end of a block names an address, or something around it.
@@ -124,8 +120,7 @@ func covers(end, address addr.Instance) bool {
 	return inside
 }
 
-// harmful returns the blocks that some caller's engine would reject, or that
-// would carry one of its objects away from where it belongs.
+// harmful returns the blocks that some caller's engine would reject.
 func (p *planner) harmful(module *scenario.Scenario, blocks []compact.Block, users []*scenario.Scenario) []compact.Block {
 	if len(blocks) == 0 {
 		return nil
@@ -144,7 +139,8 @@ func (p *planner) harmful(module *scenario.Scenario, blocks []compact.Block, use
 		}
 		for _, problem := range moves.NewSet(p.statements(user, user.After)).Validate(p.Pairings[user].New) {
 			for _, statement := range problem.Statements {
-				if b := (compact.Block{From: statement.From, To: statement.To}); problem.Certain && statement.Range.Filename == "" && ours[b] {
+				b, unwritten := compact.Block{From: statement.From, To: statement.To}, statement.Range.Filename == ""
+				if problem.Certain && unwritten && ours[b] {
 					harmful = append(harmful, b)
 				}
 			}

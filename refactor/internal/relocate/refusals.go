@@ -2,14 +2,10 @@ package relocate
 
 import (
 	"fmt"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/compact"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
-	"github.com/tfshift/tfshift/refactor/internal/shell"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
@@ -118,37 +114,4 @@ func (r rivals) conflict(own int, pair compact.Pair) string {
 		return "it would take other objects with it"
 	}
 	return shared + "it would be wrong in another"
-}
-
-// commands spells the steps for a POSIX shell, in a way that stops at the first
-// failure and leaves the shell's folder as it was.
-func (p *planner) commands(s *scenario.Scenario, environments []*scenario.Scenario, steps []compact.Pair) (snippet, help string) {
-	program := s.After.Root.Target.Kind.String()
-	if len(s.New.UnitFiles) > 0 || s.New.Home != s.New.Module {
-		program = "terragrunt"
-	}
-	workspace := s.After.Root.Workspace
-	// Environments of one folder that no workspace tells apart differ in how init was run.
-	byInit := slices.ContainsFunc(environments, func(other *scenario.Scenario) bool { return other != s && other.After.Root.Workspace == workspace }) ||
-		s.Environment != "" && (workspace == "" || workspace == "default" && s.Environment != workspace)
-	var lines []string
-	if dir := filepath.ToSlash(p.Folder(s.New.Home)); dir != "." {
-		if !filepath.IsAbs(dir) && !strings.HasPrefix(dir, "../") {
-			dir = "./" + dir // neither an option nor a name to look up in CDPATH
-		}
-		lines = append(lines, "cd "+shell.Quote(dir))
-	}
-	if workspace != "" && (workspace != "default" || len(environments) > 1 && !byInit) {
-		lines = append(lines, "export TF_WORKSPACE="+shell.Quote(workspace))
-	}
-	for _, step := range steps {
-		lines = append(lines, fmt.Sprintf("%s state mv %s %s", program, shell.Quote(step.From.String()), shell.Quote(step.To.String())))
-	}
-	snippet, help = "(\n  "+strings.Join(lines, " &&\n  ")+"\n)\n", "Move the objects in the state instead, once, before the next apply."
-	if !byInit {
-		return snippet, help
-	}
-	skipped := fmt.Sprintf("Skipped %s: select its state, and set DEPLOYMENT=%s.", s.Name, s.Name)
-	return fmt.Sprintf("if [ \"${DEPLOYMENT-}\" = %s ]; then %s else\n  printf '%%s\\n' %s >&2\nfi\n", shell.Quote(s.Name), strings.TrimSuffix(snippet, "\n"), shell.Quote(skipped)),
-		help + " The folder has several states: select this one first, and name it in DEPLOYMENT."
 }

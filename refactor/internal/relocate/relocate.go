@@ -8,7 +8,6 @@ package relocate
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -17,6 +16,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/draft"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/moves"
+	"github.com/tfshift/tfshift/refactor/internal/parallel"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/report"
@@ -95,10 +95,15 @@ func Propose(ctx context.Context, set *scenario.Set, patch *draft.Draft, options
 	return &p.Proposal, p.write(patch)
 }
 
+func (p *planner) pair(before, after *graph.Graph, statements []moves.Statement) *Pairing {
+	return PairGraphs(p.set.Env.Providers, before, after, statements, p.Ignore)
+}
+
 func (p *planner) pairAll(ctx context.Context, scenarios []*scenario.Scenario) error {
 	pairings := make([]*Pairing, len(scenarios))
-	err := scenario.Each(ctx, scenarios, func(i int, s *scenario.Scenario) (err error) {
-		if pairings[i] = p.pair(s.Before, s.After, p.statements(s, s.After)); p.Refine != nil {
+	err := parallel.Each(ctx, scenarios, func(i int, s *scenario.Scenario) (err error) {
+		pairings[i] = p.pair(s.Before, s.After, p.statements(s, s.After))
+		if p.Refine != nil {
 			pairings[i], err = p.Refine(s, pairings[i])
 		}
 		return err
@@ -124,48 +129,6 @@ func (p *planner) statements(s *scenario.Scenario, g *graph.Graph) []moves.State
 		}
 	}
 	return statements
-}
-
-// planRoots gives each root or unit the blocks that its modules could not take.
-func (p *planner) planRoots(ctx context.Context, callers []*scenario.Scenario) error {
-	// A module's new blocks may settle what a caller had left open.
-	stale := slices.DeleteFunc(slices.Clone(callers), func(s *scenario.Scenario) bool {
-		return !s.Judged || len(p.Pairings[s].Unpaired) == 0 || len(p.statements(s, s.After)) == len(p.Pairings[s].Statements)
-	})
-	if err := p.pairAll(ctx, stale); err != nil {
-		return err
-	}
-	p.doubtEmigrants(callers)
-	byHome := map[string][]*scenario.Scenario{}
-	for _, s := range callers {
-		byHome[s.New.Home] = append(byHome[s.New.Home], s)
-	}
-	homes := slices.DeleteFunc(slices.Sorted(maps.Keys(byHome)), func(home string) bool {
-		return !slices.ContainsFunc(byHome[home], func(s *scenario.Scenario) bool { return s.Judged })
-	})
-	blocks, findings := make([][]block, len(homes)), make([][]report.Finding, len(homes))
-	err := scenario.Each(ctx, homes, func(i int, home string) error {
-		blocks[i], findings[i] = p.planRoot(byHome[home])
-		return nil
-	})
-	for i, home := range homes {
-		p.add(byHome[home][0], blocks[i])
-		p.Findings = append(p.Findings, findings[i]...)
-	}
-	return err
-}
-
-// planRoot finds the blocks that are right in all environments of one folder.
-func (p *planner) planRoot(environments []*scenario.Scenario) ([]block, []report.Finding) {
-	scenarios, pairings := make([]compact.Scenario, len(environments)), make([]*Pairing, len(environments))
-	var findings []report.Finding
-	for i, s := range environments {
-		pairings[i] = p.Pairings[s]
-		scenarios[i] = pairings[i].scenario(pairings[i].Pairs, p.statements(s, s.After), s.After.Root.Target)
-		findings = append(findings, doubtFindings(s, pairings[i])...)
-	}
-	blocks, refusals := compact.Blocks(scenarios)
-	return withEvidence(blocks, pairings...), append(findings, p.refusalFindings(environments, scenarios, blocks, refusals)...)
 }
 
 func (p *planner) add(home *scenario.Scenario, blocks []block) {

@@ -55,7 +55,10 @@ func withoutSplitProviders(pairs []match.Pair, before, after match.Side) []match
 	for _, pair := range pairs {
 		if from, to := before.Objects[pair.Old].At, after.Objects[pair.New].Addr; crosses(pair) && sizes[from.Block()] > 1 {
 			other, seen := targets[from.Block()]
-			targets[from.Block()], split[from.Block()] = to.Block(), split[from.Block()] || from.Key != to.Key || seen && other != to.Block()
+			if from.Key != to.Key || seen && other != to.Block() {
+				split[from.Block()] = true
+			}
+			targets[from.Block()] = to.Block()
 		}
 	}
 	return slices.DeleteFunc(pairs, func(pair match.Pair) bool { return crosses(pair) && split[before.Objects[pair.Old].At.Block()] })

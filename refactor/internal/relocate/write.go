@@ -26,7 +26,7 @@ func (p *planner) write(patch *draft.Draft) error {
 		tree := patch.Tree()
 		for _, dir := range slices.Sorted(maps.Keys(p.added)) {
 			if s := p.homes[dir]; len(p.added[dir]) > 0 && units == (s.New.Module != dir) {
-				if err := p.append(patch, p.set.Home(s, tree), p.added[dir]); err != nil {
+				if err := p.writeBlocks(patch, p.set.Home(s, tree), p.added[dir]); err != nil {
 					return err
 				}
 			}
@@ -35,7 +35,7 @@ func (p *planner) write(patch *draft.Draft) error {
 	return nil
 }
 
-func (p *planner) append(patch *draft.Draft, home draft.Home, blocks []block) error {
+func (p *planner) writeBlocks(patch *draft.Draft, home draft.Home, blocks []block) error {
 	slices.SortFunc(blocks, func(a, b block) int { return a.From.Compare(b.From) })
 	texts := make([]string, len(blocks))
 	for i, b := range blocks {
