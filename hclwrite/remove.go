@@ -59,10 +59,7 @@ func ownsLines(src []byte, edit Edit) bool {
 	return blank(src[LineStart(src, edit.Start):edit.Start]) && blank(src[edit.End:lineEnd(src, edit.End)])
 }
 
-func skipSpaces(src []byte, offset int) int {
-	return len(src) - len(bytes.TrimLeft(src[offset:], " \t"))
-}
-
+// widen adds the lines of a deletion that leaves them empty, and a blank line that would be doubled.
 func widen(src []byte, edit Edit) Edit {
 	if !ownsLines(src, edit) {
 		if blank(src[edit.End:lineEnd(src, edit.End)]) {

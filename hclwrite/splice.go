@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-
-	layout "github.com/hashicorp/hcl/v2/hclwrite"
 )
 
 // Edit replaces the bytes from Start up to End with Text.
@@ -30,12 +28,6 @@ func SpliceHCL(src []byte, edits []Edit) ([]byte, error) {
 		return out, err
 	}
 	return format(out), nil
-}
-
-// format changes only the spaces between tokens.
-func format(src []byte) []byte {
-	start := textStart(src)
-	return slices.Concat(src[:start], layout.Format(src[start:]))
 }
 
 func splice(src []byte, edits []Edit, s style) ([]byte, error) {
@@ -81,9 +73,6 @@ func Append(src []byte, blocks string) []byte {
 	}
 	return append(out, s.apply(blocks, true)...)
 }
-
-// Format returns new text laid out as by terraform fmt.
-func Format(text string) string { return string(format([]byte(text))) }
 
 // NewFile returns text with the line endings of another file.
 func NewFile(text string, like []byte) []byte {

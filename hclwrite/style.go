@@ -9,8 +9,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-const bom = "\ufeff"
-
 // style is the conventions of a file that new text follows.
 type style struct {
 	newline string
@@ -64,8 +62,6 @@ func (s style) apply(text string, atLineStart bool) string {
 	return out.String()
 }
 
-type span struct{ start, end int }
-
 // heredocs returns the lines between the markers of each outermost heredoc.
 func heredocs(text string) []span {
 	if !strings.Contains(text, "<<") {
@@ -90,26 +86,3 @@ func heredocs(text string) []span {
 	}
 	return spans
 }
-
-// textStart returns the offset after a byte order mark.
-func textStart(src []byte) int {
-	if bytes.HasPrefix(src, []byte(bom)) {
-		return len(bom)
-	}
-	return 0
-}
-
-// LineStart returns where the line that holds an offset begins, which is after any byte order mark.
-func LineStart(src []byte, offset int) int {
-	return max(bytes.LastIndexByte(src[:offset], '\n')+1, textStart(src))
-}
-
-// lineEnd returns where the line after the one that holds an offset begins.
-func lineEnd(src []byte, offset int) int {
-	if i := bytes.IndexByte(src[offset:], '\n'); i >= 0 {
-		return offset + i + 1
-	}
-	return len(src)
-}
-
-func blank(text []byte) bool { return len(bytes.TrimSpace(text)) == 0 }

@@ -16,7 +16,7 @@ import (
 // line at fault may hold a secret.
 func Errors(w io.Writer, err error, style Style) {
 	p := page{new(bytes.Buffer), style}
-	shown, hidden := take(groupBy(problems(err), problem.place), style.limit())
+	shown, hidden := take(groupBy(problems(err), problem.place), style.limit(defaultLimit))
 	for i, repeats := range shown {
 		if i > 0 {
 			p.gap()

@@ -61,7 +61,7 @@ type Candidate struct {
 func (e *Explanation) Render(w io.Writer, style Style) error {
 	var out bytes.Buffer
 	p := page{&out, style}
-	accounts, hidden := take(e.Accounts, p.limit(2))
+	accounts, hidden := take(e.Accounts, p.style.limit(2))
 	for i, account := range accounts {
 		if i > 0 {
 			p.gap()
@@ -86,18 +86,10 @@ func (a Account) RenderChoice(w io.Writer, style Style) error {
 	p.account(a, 1)
 	for i, candidate := range candidates {
 		p.write("  "+strconv.Itoa(i+1)+") ", 5, candidate.Address+" ("+candidate.Position.text()+")", color.Bold)
-		p.contrasts(candidate.Contrasts, p.limit(2))
+		p.contrasts(candidate.Contrasts, p.style.limit(2))
 	}
 	_, err := out.WriteTo(w)
 	return err
-}
-
-// limit returns n, unless everything is to be shown.
-func (p page) limit(n limit) limit {
-	if p.style.Verbose {
-		return unlimited
-	}
-	return n
 }
 
 // account prints one account in its share of a screen.
@@ -114,13 +106,13 @@ func (p page) account(a Account, share limit) {
 	fact("why", a.Evidence)
 	fact("verdict", a.Outcome)
 	fact("unknown", a.Unknown)
-	p.contrasts(a.Contrasts, p.limit(4/share))
-	candidates, _ := take(a.Candidates, p.limit(2/share))
+	p.contrasts(a.Contrasts, p.style.limit(4/share))
+	candidates, _ := take(a.Candidates, p.style.limit(2/share))
 	for _, candidate := range candidates {
 		p.gap()
 		fact("closest", candidate.Address+" ("+candidate.Position.text()+")")
 		fact("but", candidate.Objection)
-		p.contrasts(candidate.Contrasts, p.limit(2))
+		p.contrasts(candidate.Contrasts, p.style.limit(2))
 	}
 	fact("help", a.Help)
 	if a.Snippet != "" {
@@ -133,8 +125,8 @@ func (p page) contrasts(all []Contrast, n limit) {
 	shown, hidden := take(all, n)
 	for _, contrast := range shown {
 		p.write("  differs: ", 11, contrast.Argument)
-		p.write("    old:   ", 11, contrast.Old.text(p.limit(3)))
-		p.write("    new:   ", 11, contrast.New.text(p.limit(3)))
+		p.write("    old:   ", 11, contrast.Old.text(p.style.limit(3)))
+		p.write("    new:   ", 11, contrast.New.text(p.style.limit(3)))
 	}
 	if len(hidden) > 0 {
 		arguments := make([]string, len(hidden))

@@ -13,7 +13,7 @@ var (
 
 // annotations prints a workflow command of GitHub Actions for each group of findings.
 func (r *Result) annotations(out *bytes.Buffer, style Style) {
-	for _, section := range r.sections(style.limit()) {
+	for _, section := range r.sections(style.limit(defaultLimit)) {
 		for _, group := range section.groups {
 			f := group[0]
 			command := string(f.level())
@@ -24,7 +24,7 @@ func (r *Result) annotations(out *bytes.Buffer, style Style) {
 			if f.Position.File != "" {
 				fmt.Fprintf(out, ",file=%s,line=%d", annotationProperty.Replace(harmless(f.Position.File)), max(f.Position.Line, 1))
 			}
-			fmt.Fprintf(out, "::%s\n", annotationMessage.Replace(description(group, style.limit())))
+			fmt.Fprintf(out, "::%s\n", annotationMessage.Replace(description(group, style.limit(defaultLimit))))
 		}
 	}
 }

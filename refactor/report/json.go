@@ -119,15 +119,6 @@ func (f Finding) document() jsonFinding {
 	}
 }
 
-// each converts a list. It never returns nil, which JSON would print as null.
-func each[From, To any](items []From, convert func(From) To) []To {
-	converted := make([]To, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}
-
 // encode prints JSON that is safe to show, and that decodes to the exact text.
 func encode(out *bytes.Buffer, value any) error {
 	var raw bytes.Buffer

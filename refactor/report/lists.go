@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // A run is a list of like items that is told by its first. The lists of blocks,
@@ -15,11 +14,6 @@ func likeIt[T any](run []T) string {
 		return ""
 	}
 	return fmt.Sprintf("and %d more like it", len(run)-1)
-}
-
-// predicate returns a sentence without its first word, which is what it is about.
-func predicate(sentence string) string {
-	return strings.TrimPrefix(sentence, word.FindString(sentence))
 }
 
 // blockRuns returns the blocks to show, file by file, and how many are left out.

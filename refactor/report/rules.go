@@ -19,6 +19,7 @@ type Rule struct {
 	Summary  string
 }
 
+// rules holds them all, so that a test can hold docs/findings.md to them.
 var rules []*Rule
 
 func rule(name string, severity Severity, summary string) *Rule {

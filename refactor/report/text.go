@@ -8,7 +8,7 @@ import (
 )
 
 func (r *Result) text(out *bytes.Buffer, style Style) {
-	p, n := page{out, style}, style.limit()
+	p, n := page{out, style}, style.limit(defaultLimit)
 	p.paragraph(r.scope())
 	if style.Verbose {
 		p.deployments(r.Deployments)
@@ -105,7 +105,7 @@ func (p page) more(hidden int, noun string) {
 
 func (p page) finding(group []Finding) {
 	const indent = len("  differs: ")
-	f, n := group[0], p.style.limit()
+	f, n := group[0], p.style.limit(defaultLimit)
 	p.gap()
 	p.write(fmt.Sprintf("%s[%s]: ", f.level(), f.Rule.Name), 4, f.headline(), color.Bold, f.level().color())
 	for _, detail := range details(group, n) {

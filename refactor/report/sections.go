@@ -1,0 +1,92 @@
+package report
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const quoted = `"(?:[^"\\]|\\.)*"`
+
+var instanceKey = regexp.MustCompile(`\[(?:` + quoted + `|[^\]"]*)\]`)
+
+// blockOf returns an address without its keys.
+func blockOf(address string) string { return instanceKey.ReplaceAllString(address, "") }
+
+// A section holds the findings of one rule.
+type section struct {
+	rule *Rule
+	// groups each hold findings that read the same but for address, position and values.
+	groups [][]Finding
+	hidden int
+}
+
+// sections arranges the findings for a reader, the worst first.
+func (r *Result) sections(n limit) []section {
+	type kind struct {
+		rule   *Rule
+		waived bool
+	}
+	all := r.ranked()
+	if len(r.Deployments) == 1 && (r.Unaffected == 0 || r.Deployments[0].Name == ".") {
+		for i := range all {
+			all[i].Deployments = nil // there is no other to tell it from
+		}
+	}
+	var sections []section
+	for _, findings := range groupBy(all, func(f Finding) kind { return kind{f.Rule, f.Waived != ""} }) {
+		var groups [][]Finding
+		for _, group := range groupBy(findings, Finding.likeness) {
+			if n == unlimited || betterApart(group) {
+				groups = slices.AppendSeq(groups, slices.Chunk(group, 1))
+			} else {
+				groups = append(groups, group)
+			}
+		}
+		shown, hidden := take(groups, n)
+		sections = append(sections, section{findings[0].Rule, shown, total(hidden)})
+	}
+	return sections
+}
+
+// betterApart reports whether like findings are few and short enough to be told
+// in full, where a group would show only the values or the sentence of its first.
+func betterApart(group []Finding) bool {
+	f := group[0]
+	return len(group) <= few && (len(f.Differences) == 1 || f.Address == "" && f.subject() != "")
+}
+
+// subject returns a finding's address, or else the module call that its sentence opens with, or "".
+func (f Finding) subject() string {
+	if f.Address == "" && strings.HasPrefix(f.Message, "module.") {
+		return word.FindString(f.Message)
+	}
+	return f.Address
+}
+
+// ranked returns the findings by severity, and otherwise in their own order.
+func (r *Result) ranked() []Finding {
+	order := []Severity{Invalid, Churn, Decision, Undecided, Note}
+	rank := func(f Finding) int {
+		if f.Waived != "" {
+			return len(order)
+		}
+		return slices.Index(order, f.Rule.Severity)
+	}
+	return slices.SortedStableFunc(slices.Values(r.Findings), func(a, b Finding) int { return cmp.Compare(rank(a), rank(b)) })
+}
+
+// likeness is equal for findings of one rule that can be told as one.
+func (f Finding) likeness() string {
+	parts := append([]string{strings.TrimPrefix(f.Message, f.subject()), f.Help, f.Snippet, f.Waived}, f.Deployments...)
+	if f.Address == "" && f.Position.File == "" {
+		parts = append(parts, f.Was.text())
+	}
+	// One block in a module has another address for each call, and the same position.
+	block := cmp.Or(f.Position.text(), blockOf(f.Address))
+	for _, difference := range f.Differences {
+		parts = append(parts, block, difference.Argument)
+	}
+	return strings.Join(parts, "\x00")
+}
