@@ -131,8 +131,7 @@ func Declarations(ctx context.Context, dir string) ([]Declaration, error) {
 	}
 	var declarations []Declaration
 	for name, all := range module.Declarations {
-		counted := all[0].Local == nil && all[0].Block.Body.Attributes["count"] != nil
-		declarations = append(declarations, Declaration{name.String(), counted})
+		declarations = append(declarations, Declaration{name.String(), all[0].Has("count")})
 	}
 	slices.SortFunc(declarations, func(a, b Declaration) int { return strings.Compare(a.Address, b.Address) })
 	return declarations, nil

@@ -10,6 +10,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/draft"
 	"github.com/tfshift/tfshift/refactor/internal/gate"
+	"github.com/tfshift/tfshift/refactor/internal/parallel"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/relocate"
 	"github.com/tfshift/tfshift/refactor/internal/rewrite"
@@ -116,7 +117,8 @@ func (r *rewriting) prove(ctx context.Context, w *rewrite.Workspace, edited *rew
 	if err != nil {
 		return nil, err
 	}
-	if result.Findings = slices.DeleteFunc(result.Findings, edited.Intends); !slices.ContainsFunc(result.Findings, edited.SpoiledBy) {
+	result.Findings = slices.DeleteFunc(result.Findings, edited.Intends)
+	if !slices.ContainsFunc(result.Findings, edited.SpoiledBy) {
 		return c.proposal(result)
 	}
 	result.Blocks, result.Edits, result.Assumptions, result.Findings = nil, nil, nil, edited.Objections(result.Findings)
@@ -138,7 +140,7 @@ func (r *rewriting) carryAssignments(renamed map[refs.Name]refs.Name) {
 
 // complete gives the deployments what a rewrite knows of them, and places the moves that it could not.
 func (c *comparison) complete(ctx context.Context, w *rewrite.Workspace, edited *rewrite.Rewrite) error {
-	err := scenario.Each(ctx, c.set.Scenarios, func(_ int, s *scenario.Scenario) (err error) {
+	err := parallel.Each(ctx, c.set.Scenarios, func(_ int, s *scenario.Scenario) (err error) {
 		if w.CarryInputs(edited, s) {
 			s.After, err = c.set.Evaluate(s, c.set.New, nil)
 		}

@@ -6,6 +6,7 @@
 package refs
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -41,6 +42,32 @@ func (n Name) String() string {
 		return n.Resource.String()
 	}
 	return map[Kind]string{Variable: "var.", Local: "local.", Call: "module.", Output: "output."}[n.Kind] + n.Name
+}
+
+// Label returns the last word of the name.
+func (n Name) Label() string { return cmp.Or(n.Name, n.Resource.Name) }
+
+// WithLabel returns the name with another last word.
+func (n Name) WithLabel(label string) Name {
+	if n.Kind == Resource {
+		n.Resource.Name = label
+	} else {
+		n.Name = label
+	}
+	return n
+}
+
+// Address returns a resource or a module call as an end of a moved block.
+func (n Name) Address() addr.Instance {
+	if n.Kind == Call {
+		return addr.Instance{Module: addr.Root.Child(n.Name, addr.NoKey)}
+	}
+	return addr.Instance{Resource: n.Resource}
+}
+
+// Stateful reports whether the name stands for objects that need a moved block to follow it.
+func (n Name) Stateful() bool {
+	return n.Kind == Call || n.Kind == Resource && n.Resource.Mode == addr.Managed
 }
 
 // StepName returns the name that a step of a traversal selects, or "".

@@ -12,7 +12,7 @@ import (
 
 // Files parses the files of a tree, and remembers them for the sake of edits.
 type Files struct {
-	Tree     source.Tree
+	source.Tree
 	loader   *config.Loader
 	parsed   map[string]*config.File
 	comments map[string]hclwrite.Comments
@@ -39,7 +39,7 @@ func (f *Files) Parse(name string) (*config.File, error) {
 
 // In parses the files of a folder whose names are wanted. A folder that is absent has none.
 func (f *Files) In(dir string, wanted func(name string) bool) ([]*config.File, error) {
-	entries, _ := f.Tree.ReadDir(dir)
+	entries, _ := f.ReadDir(dir)
 	var files []*config.File
 	for _, entry := range entries {
 		if !entry.IsDir && wanted(entry.Name) {
@@ -60,7 +60,7 @@ func (f *Files) Holding(at hcl.Range) *config.File { return f.parsed[at.Filename
 func (f *Files) SameFolder(a, b string) bool { return a == b || f.real(a) == f.real(b) }
 
 func (f *Files) real(name string) string {
-	if resolved, err := f.Tree.Resolve(name); err == nil {
+	if resolved, err := f.Resolve(name); err == nil {
 		return resolved
 	}
 	return name

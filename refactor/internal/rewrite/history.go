@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/refs"
 )
 
 // Undo writes a move back to an address that earlier blocks led away from,
@@ -49,3 +50,27 @@ func (w *Workspace) leads(from, to addr.Instance) bool {
 	}
 	return from == to
 }
+
+// Vacant returns an error if a name is taken: by a declaration, or by a moved
+// or removed block that would catch whatever came to bear it.
+func (w *Workspace) Vacant(name refs.Name) error {
+	if others := w.Declarations[name]; others != nil {
+		return Problem(others[0].NameRange(), name.String()+" is taken", "Choose another name.")
+	}
+	if !name.Stateful() {
+		return nil
+	}
+	for _, removed := range w.Config.Removed {
+		if removed.From == name.Address() {
+			return Problem(removed.Block.DefRange(), name.String()+" is taken by a removed block", pastNameHelp)
+		}
+	}
+	for _, moved := range w.Config.Moved {
+		if moved.From.Block() == name.Address() && !w.undone[moved] {
+			return Problem(moved.Block.DefRange(), name.String()+" is taken by a moved block", pastNameHelp)
+		}
+	}
+	return nil
+}
+
+const pastNameHelp = "A state may still hold another object under that name. Choose another, or delete the block if every state has applied it."

@@ -1,9 +1,3 @@
-// Package rewrite is the ground that the commands which make a refactor stand
-// on: a module's declarations and references, its callers, and edits to them.
-//
-// References are found by syntax and scope, in the files of both engines and in
-// tests. Only the bytes of an edit change. Nothing here gives a verdict: the
-// prover judges the draft that results, like any other change.
 package rewrite
 
 import (
@@ -13,7 +7,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 )
@@ -43,6 +36,11 @@ func (d Declaration) Range() hcl.Range {
 		return d.Local.SrcRange
 	}
 	return d.Block.Range()
+}
+
+// Has reports whether it is a block that sets an argument.
+func (d Declaration) Has(argument string) bool {
+	return d.Local == nil && d.Block.Body.Attributes[argument] != nil
 }
 
 // NameRange returns the declared name, with any quotes.
@@ -87,14 +85,11 @@ func (m *Module) declare(block *hclsyntax.Block, scoped bool) {
 	}
 }
 
-var (
-	blockKinds = map[string]refs.Kind{"variable": refs.Variable, "output": refs.Output, "module": refs.Call}
-	blockModes = map[string]addr.Mode{"resource": addr.Managed, "data": addr.Data, "ephemeral": addr.Ephemeral}
-)
+var blockKinds = map[string]refs.Kind{"variable": refs.Variable, "output": refs.Output, "module": refs.Call}
 
 func declaredBy(block *hclsyntax.Block) refs.Name {
-	if mode, ok := blockModes[block.Type]; ok && len(block.Labels) == 2 {
-		return refs.Name{Kind: refs.Resource, Resource: addr.Resource{Mode: mode, Type: block.Labels[0], Name: block.Labels[1]}}
+	if resource, ok := config.ResourceAddress(block); ok {
+		return refs.Name{Kind: refs.Resource, Resource: resource}
 	}
 	if kind, ok := blockKinds[block.Type]; ok && len(block.Labels) == 1 {
 		return refs.Name{Kind: kind, Name: block.Labels[0]}

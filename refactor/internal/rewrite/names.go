@@ -1,7 +1,6 @@
 package rewrite
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -46,32 +45,6 @@ func orOutput(name refs.Name) refs.Name {
 	return name
 }
 
-// Label returns the last word of a name.
-func Label(name refs.Name) string { return cmp.Or(name.Name, name.Resource.Name) }
-
-// WithLabel returns a name with another last word.
-func WithLabel(name refs.Name, label string) refs.Name {
-	if name.Kind == refs.Resource {
-		name.Resource.Name = label
-	} else {
-		name.Name = label
-	}
-	return name
-}
-
-// Address returns a resource or a module call as an end of a moved block.
-func Address(name refs.Name) addr.Instance {
-	if name.Kind == refs.Call {
-		return addr.Instance{Module: addr.Root.Child(name.Name, addr.NoKey)}
-	}
-	return addr.Instance{Resource: name.Resource}
-}
-
-// Stateful reports whether a name stands for objects that need a moved block to follow it.
-func Stateful(name refs.Name) bool {
-	return name.Kind == refs.Call || name.Kind == refs.Resource && name.Resource.Mode == addr.Managed
-}
-
 // Sorted returns the names in a map by their spelling.
 func Sorted[V any](byName map[refs.Name]V) []refs.Name {
 	return slices.SortedFunc(maps.Keys(byName), func(a, b refs.Name) int { return strings.Compare(a.String(), b.String()) })
@@ -97,7 +70,7 @@ func (m *Module) closeTo(text string) []string {
 	distances := map[refs.Name]int{}
 	for name := range m.Declarations {
 		distance := levenshtein.Distance(text, name.String(), nil)
-		if text == Label(name) || strings.HasSuffix(text, "."+Label(name)) || strings.HasPrefix(name.String(), text) {
+		if text == name.Label() || strings.HasSuffix(text, "."+name.Label()) || strings.HasPrefix(name.String(), text) {
 			distance = min(distance, tolerance)
 		}
 		if distance <= tolerance {
@@ -111,33 +84,4 @@ func (m *Module) closeTo(text string) []string {
 		matches = append(matches, name.String())
 	}
 	return matches
-}
-
-// Vacant returns an error if a name is taken: by a declaration, or by a moved
-// or removed block that would catch whatever came to bear it.
-func (w *Workspace) Vacant(name refs.Name) error {
-	if others := w.Declarations[name]; others != nil {
-		return Problem(others[0].NameRange(), name.String()+" is taken", "Choose another name.")
-	}
-	if !Stateful(name) {
-		return nil
-	}
-	for _, removed := range w.Config.Removed {
-		if removed.From == Address(name) {
-			return Problem(removed.Block.DefRange(), name.String()+" is taken by a removed block", pastNameHelp)
-		}
-	}
-	for _, moved := range w.Config.Moved {
-		if moved.From.Block() == Address(name) && !w.undone[moved] {
-			return Problem(moved.Block.DefRange(), name.String()+" is taken by a moved block", pastNameHelp)
-		}
-	}
-	return nil
-}
-
-const pastNameHelp = "A state may still hold another object under that name. Choose another, or delete the block if every state has applied it."
-
-// Problem returns an error in what was asked for, at the place in the tree that shows it.
-func Problem(at hcl.Range, summary, detail string) error {
-	return hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: detail, Subject: &at}}
 }

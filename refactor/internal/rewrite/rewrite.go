@@ -1,3 +1,9 @@
+// Package rewrite is the ground that the commands which make a refactor stand
+// on: a module's declarations and references, its callers, and edits to them.
+//
+// References are found by syntax and scope, in the files of both engines and in
+// tests. Only the bytes of an edit change. Nothing here gives a verdict: the
+// prover judges the draft that results, like any other change.
 package rewrite
 
 import (
@@ -61,14 +67,4 @@ func (w *Workspace) AddMoves(r *Rewrite, moves []Move, evidence string) error {
 		r.Blocks = append(r.Blocks, move.In(file, evidence))
 	}
 	return err
-}
-
-// Refusal is the error for a sound request that cannot be carried out safely.
-type Refusal struct{ Finding report.Finding }
-
-func (r *Refusal) Error() string { return r.Finding.Message }
-
-// Refuse returns a [Refusal]. The message and the help are sentences.
-func Refuse(at hcl.Range, message, help string) error {
-	return &Refusal{report.Finding{Rule: report.NotRefactored, Position: report.PositionOf(at), Message: message, Help: help}}
 }

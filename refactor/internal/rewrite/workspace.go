@@ -85,7 +85,8 @@ func (w *Workspace) waysIn(s *scenario.Scenario) iter.Seq2[string, []string] {
 			}
 			var path []string
 			for ; source.Parent != nil; source = source.Parent {
-				if path = append([]string{source.Call.Name}, path...); !yield(source.Parent.Config.Dir, path) {
+				path = append([]string{source.Call.Name}, path...)
+				if !yield(source.Parent.Config.Dir, path) {
 					return
 				}
 			}

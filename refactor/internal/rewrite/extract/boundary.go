@@ -74,8 +74,7 @@ func (b *builder) valueOf(use refs.Use) (v value, spelled hcl.Range, dropped *re
 	if repeat != addr.Single {
 		at = 1
 	}
-	if !isBlock || len(tail) <= at || tail[at].Kind != refs.Attribute ||
-		repeat == addr.ForEach && tail[0].Kind != refs.Index || repeat == addr.Count && tail[0].Kind == refs.Attribute || !b.allows(nicety{name: use.Name}) {
+	if !isBlock || !readsAttribute(tail, repeat) || !b.allows(nicety{name: use.Name}) {
 		return whole, use.Range(), nil
 	}
 	v = value{use.Name, tail[at].Name, repeat}
@@ -83,6 +82,17 @@ func (b *builder) valueOf(use refs.Use) (v value, spelled hcl.Range, dropped *re
 		return v, hcl.RangeBetween(use.Range(), tail[at].Range), nil
 	}
 	return v, use.Range(), &tail[1]
+}
+
+// readsAttribute reports whether steps select one attribute of a block's instance, or of each that count makes.
+func readsAttribute(steps []refs.Step, repeat addr.KeyKind) bool {
+	if repeat != addr.Single {
+		if len(steps) == 0 || steps[0].Kind != refs.Index && (steps[0].Kind != refs.Splat || repeat != addr.Count) {
+			return false
+		}
+		steps = steps[1:]
+	}
+	return len(steps) > 0 && steps[0].Kind == refs.Attribute
 }
 
 // repetition says how a resource or a call is repeated. It reports false for

@@ -57,8 +57,8 @@ func (b *builder) moves(result *rewrite.Rewrite) []rewrite.Move {
 	var moves []rewrite.Move
 	for _, name := range rewrite.Sorted(b.moved) {
 		result.Log(b.Declarations[name][0].NameRange(), "moved %s into %s", name, b.call)
-		if from := rewrite.Address(name); rewrite.Stateful(name) {
-			moves = append(moves, rewrite.Move{From: from, To: from.In(rewrite.Address(b.call).Module)})
+		if from := name.Address(); name.Stateful() {
+			moves = append(moves, rewrite.Move{From: from, To: from.In(b.call.Address().Module)})
 		}
 	}
 	return moves

@@ -12,7 +12,6 @@ import (
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
-	"github.com/tfshift/tfshift/refactor/internal/rewrite"
 )
 
 // value is what a variable or an output carries: all of a name, or one attribute of each of its instances.
@@ -63,7 +62,8 @@ func (p *ports) label(v value) string {
 	}
 	label := short
 	for n := 1; p.taken[label] || config.IsReservedVariable(label); n++ {
-		if label = long; n > 1 {
+		label = long
+		if n > 1 {
 			label += "_" + strconv.Itoa(n)
 		}
 	}
@@ -107,7 +107,7 @@ var (
 
 // noun says what a declaration is, in the words of its name and its type.
 func (v value) noun(implied string) string {
-	label := rewrite.Label(v.name)
+	label := v.name.Label()
 	if v.name.Kind != refs.Resource {
 		return label
 	}

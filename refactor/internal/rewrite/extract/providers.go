@@ -98,14 +98,12 @@ func (b *builder) knownProviders() []string {
 	return names
 }
 
-func spell(ref config.ProviderRef) string { return strings.TrimSuffix(ref.Name+"."+ref.Alias, ".") }
-
 // argument returns the providers argument of the call, or "" if inheriting will do.
 func (p passing) argument() string {
 	var lines []string
 	needed := false
 	for inner, outer := range p {
-		lines, needed = append(lines, spell(inner)+" = "+spell(outer)+"\n"), needed || outer.Alias != ""
+		lines, needed = append(lines, inner.String()+" = "+outer.String()+"\n"), needed || outer.Alias != ""
 	}
 	if !needed {
 		return ""
@@ -123,7 +121,7 @@ func (b *builder) requirements(passed passing) string {
 	for inner := range passed {
 		own := aliases[inner.Name]
 		if inner.Alias != "" {
-			own = append(own, spell(inner))
+			own = append(own, inner.String())
 		}
 		aliases[inner.Name] = own
 	}

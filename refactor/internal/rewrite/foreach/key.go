@@ -42,7 +42,7 @@ func parseKey(text string, l list) (key, error) {
 		return nil, fmt.Errorf("the key is not an expression: %s", diags[0].Summary)
 	}
 	var k key
-	done := 0
+	done := expr.Range().Start.Byte
 	cut := func(at hcl.Range, h hole) {
 		k, done = append(k, piece{text[done:at.Start.Byte], h}), at.End.Byte
 	}
@@ -61,7 +61,7 @@ func parseKey(text string, l list) (key, error) {
 	if len(k) == 0 {
 		return nil, fmt.Errorf("the key %s would be the same for every instance\nUse each.value for an element of the list, or count.index for its position", text)
 	}
-	return append(k, piece{text: text[done:]}), nil
+	return append(k, piece{text: text[done:expr.Range().End.Byte]}), nil
 }
 
 // of returns the key of one element.

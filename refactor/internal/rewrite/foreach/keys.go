@@ -64,7 +64,8 @@ func (c *conversion) evaluateKeys() (keys, *obstacle) {
 			if why != "" && s.Decides() {
 				return found, &obstacle{describe(s), s.Library, why}
 			}
-			if found.in[s.Name][address] = list; len(list) > 0 {
+			found.in[s.Name][address] = list
+			if len(list) > 0 {
 				found.ofStrings = found.ofStrings && holdsStrings(evaluate(module, c.list.text))
 			}
 		}
@@ -87,7 +88,7 @@ func (c *conversion) keysIn(module *graph.Module) ([]addr.Key, reason) {
 		return nil, ""
 	}
 	l := c.loop(nil)
-	l.conversion = &conversion{list: list{text: c.list.text}, key: c.key} // the keys are the same whether or not a condition holds
+	l.over.condition = "" // the keys are the same whether or not it holds
 	values := evaluate(module, "["+l.head(true)+" : "+l.key()+"]")
 	switch {
 	case values.Has(term.Failed):

@@ -128,7 +128,8 @@ func singular(steps []refs.Step) string {
 
 // loop is a for expression over the list.
 type loop struct {
-	*conversion
+	over              list
+	by                key
 	element, position string
 }
 
@@ -154,18 +155,18 @@ func (c *conversion) loop(body hclsyntax.Expression) loop {
 		taken = append(taken, name)
 		return name
 	}
-	return loop{c, free(c.list.noun), free("i")}
+	return loop{c.list, c.key, free(c.list.noun), free("i")}
 }
 
 func (l loop) head(withPosition bool) string {
-	variables, over := l.element, l.list.guarded()
-	if withPosition || l.conversion.key.readsPosition() {
+	variables, over := l.element, l.over.guarded()
+	if withPosition || l.by.readsPosition() {
 		variables = l.position + ", " + l.element
 	}
-	if l.list.condition != "" {
+	if l.over.condition != "" {
 		over = "(" + over + ")"
 	}
 	return "for " + variables + " in " + over
 }
 
-func (l loop) key() string { return l.conversion.key.of(l.element, l.position) }
+func (l loop) key() string { return l.by.of(l.element, l.position) }

@@ -15,7 +15,7 @@ const evidence = "same list element"
 // addMoves writes the blocks into the module if the keys hold for any inputs.
 // Otherwise it leaves each deployment's pairs to be placed.
 func (c *conversion) addMoves(ctx context.Context, result *rewrite.Rewrite) error {
-	if !rewrite.Stateful(c.name) {
+	if !c.name.Stateful() {
 		return nil
 	}
 	generic, err := c.Generic(ctx)
@@ -27,7 +27,7 @@ func (c *conversion) addMoves(ctx context.Context, result *rewrite.Rewrite) erro
 		result.Refine = c.pair
 		return nil
 	}
-	block := rewrite.Address(c.name)
+	block := c.name.Address()
 	moves := make([]rewrite.Move, len(list))
 	for i, key := range list {
 		moves[i] = rewrite.Move{From: block.WithKey(addr.IntKey(i)), To: block.WithKey(key)}
@@ -54,7 +54,7 @@ func (c *conversion) rekeyed(address addr.Instance, keys map[addr.Module][]addr.
 		}
 		return old
 	}
-	block := rewrite.Address(c.name)
+	block := c.name.Address()
 	if !block.IsModule() {
 		if address.Resource == block.Resource {
 			address.Key = newKey(address.Module, address.Key)

@@ -50,11 +50,11 @@ func (r *renamer) leftBehind(old refs.Name, edited *draft.Draft) []string {
 		return nil
 	}
 	names, _ := r.AllFiles() // this only adds to a note
-	declared, _ := r.Tree.Tree.Resolve(r.Declarations[old][0].Range().Filename)
+	declared, _ := r.Tree.Resolve(r.Declarations[old][0].Range().Filename)
 	labels := map[string]string{old.Name: r.names[old].Name}
 	var files []string
 	for _, name := range names {
-		if !config.IsVarFile(name) || r.Tree.Tree.Private(name) {
+		if !config.IsVarFile(name) || r.Tree.Private(name) {
 			continue
 		}
 		if owner := r.moduleAbove(name); owner != "" && owner != r.Dir && owner != path.Dir(declared) {
@@ -71,7 +71,7 @@ func (r *renamer) leftBehind(old refs.Name, edited *draft.Draft) []string {
 // moduleAbove returns the nearest folder above a file that holds configuration, or "".
 func (r *renamer) moduleAbove(name string) string {
 	for dir := path.Dir(name); ; dir = path.Dir(dir) {
-		entries, _ := r.Tree.Tree.ReadDir(dir)
+		entries, _ := r.Tree.ReadDir(dir)
 		for _, entry := range entries {
 			if !entry.IsDir && config.IsConfigFile(entry.Name) {
 				return dir

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/tfshift/tfshift/hclwrite"
@@ -33,6 +34,8 @@ func ToFile(w *rewrite.Workspace, name refs.Name, base string) (*rewrite.Rewrite
 		return nil, fmt.Errorf("%s is in %s already", name, base)
 	case !config.IsConfigFile(destination) || path.Ext(destination) == ".json":
 		return nil, fmt.Errorf("%s is not a file of native syntax that the engine loads", base)
+	case isTofu(destination) && !slices.ContainsFunc(w.Files, func(file *config.File) bool { return isTofu(file.Name) }):
+		return nil, fmt.Errorf("only OpenTofu reads %s, so Terraform would lose %s\nName a .tf file, or create this one first if the module is for OpenTofu alone", base, name)
 	}
 	edits := w.Tree.NewEdits()
 	text := w.Lift(edits, []rewrite.Declaration{declaration}, "")
@@ -41,7 +44,7 @@ func ToFile(w *rewrite.Workspace, name refs.Name, base string) (*rewrite.Rewrite
 		return nil, err
 	}
 	result.Log(declaration.NameRange(), "moved %s to %s", name, path.Base(destination))
-	if _, err := w.Tree.Tree.Resolve(destination); errors.Is(err, fs.ErrNotExist) {
+	if _, err := w.Tree.Resolve(destination); errors.Is(err, fs.ErrNotExist) {
 		result.Draft.Put(destination, hclwrite.NewFile(text, origin.Bytes))
 		return result, nil
 	}
@@ -52,3 +55,5 @@ func ToFile(w *rewrite.Workspace, name refs.Name, base string) (*rewrite.Rewrite
 	result.Draft.Put(destination, hclwrite.Append(file.Bytes, text))
 	return result, rewrite.MayEdit(result.Draft, file)
 }
+
+func isTofu(name string) bool { return path.Ext(strings.TrimSuffix(name, ".json")) == ".tofu" }

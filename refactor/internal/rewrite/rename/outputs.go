@@ -3,6 +3,10 @@ package rename
 import (
 	"slices"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/rewrite"
 )
@@ -16,9 +20,11 @@ func (r *renamer) outputs() error {
 	for _, caller := range r.directCallers() {
 		call := refs.Name{Kind: refs.Call, Name: caller.Path[0]}
 		repeated := slices.ContainsFunc(caller.Declarations[call], func(d rewrite.Declaration) bool {
-			return d.Block.Body.Attributes["count"] != nil || d.Block.Body.Attributes["for_each"] != nil
+			return d.Has("count") || d.Has("for_each")
 		})
-		steps, exported := refs.Selections(r.AllUses(caller.Module), call, repeated)
+		uses := r.AllUses(caller.Module)
+		r.lookups(uses, call, repeated, labels)
+		steps, exported := refs.Selections(uses, call, repeated)
 		r.reshapes = r.reshapes || exported
 		for _, step := range steps {
 			if label := labels[step.Name]; label != "" {
@@ -35,6 +41,20 @@ func (r *renamer) outputs() error {
 		r.runOutputs(suite, labels)
 	}
 	return r.stateReaders(labels)
+}
+
+// lookups renames the key in lookup(module.NAME, "OUTPUT", DEFAULT), which would otherwise take its default without a word.
+func (r *renamer) lookups(uses []refs.Use, call refs.Name, repeated bool, labels map[string]string) {
+	for _, use := range uses {
+		isInstance := !repeated && len(use.Tail) == 0 || repeated && len(use.Tail) == 1 && use.Tail[0].Kind == refs.Index
+		lookup, ok := use.Parents[len(use.Parents)-1].(*hclsyntax.FunctionCallExpr)
+		if use.Name != call || !isInstance || !ok || lookup.Name != "lookup" || len(lookup.Args) < 2 || lookup.Args[0] != use.Expr {
+			continue
+		}
+		if label := labels[rewrite.Literal(lookup.Args[1])]; label != "" {
+			r.edits.Replace(lookup.Args[1].Range(), hclwrite.Literal(cty.StringVal(label)))
+		}
+	}
 }
 
 // runOutputs renames run.NAME.OUTPUT, by which a test reads what an earlier run gave.

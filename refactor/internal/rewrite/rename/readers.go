@@ -45,7 +45,7 @@ func (r *renamer) usesNearOutputs(name string) []refs.Use {
 	if !config.IsConfigFile(name) && path.Ext(name) != ".hcl" {
 		return nil
 	}
-	if text, _ := r.Tree.Tree.ReadFile(name); !bytes.Contains(text, []byte("outputs")) {
+	if text, _ := r.Tree.ReadFile(name); !bytes.Contains(text, []byte("outputs")) {
 		return nil
 	}
 	file, err := r.Tree.Parse(name)

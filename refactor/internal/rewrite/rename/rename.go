@@ -42,7 +42,7 @@ func Matching(module *rewrite.Module, pattern, replacement string) (Names, error
 	}
 	names := Names{}
 	for _, old := range rewrite.Sorted(module.Declarations) {
-		subject := rewrite.Label(old)
+		subject := old.Label()
 		if !expression.MatchString(subject) {
 			subject = old.String()
 		}
@@ -68,7 +68,7 @@ func Matching(module *rewrite.Module, pattern, replacement string) (Names, error
 }
 
 func newName(old refs.Name, text string) (refs.Name, error) {
-	name := rewrite.WithLabel(old, text)
+	name := old.WithLabel(text)
 	if !hclsyntax.ValidIdentifier(text) {
 		if !strings.Contains(text, ".") {
 			return name, fmt.Errorf("%q is not a name\nA name starts with a letter or underscore, and holds only letters, digits, underscores and dashes", text)
@@ -78,8 +78,8 @@ func newName(old refs.Name, text string) (refs.Name, error) {
 			return name, err
 		}
 	}
-	switch label := rewrite.Label(name); {
-	case name != rewrite.WithLabel(old, label):
+	switch label := name.Label(); {
+	case name != old.WithLabel(label):
 		return name, fmt.Errorf("%s cannot become %s\nOnly the name can change, not the kind or the type", old, name)
 	case name.Kind == refs.Variable && config.IsReservedVariable(label):
 		return name, fmt.Errorf("%q has a meaning of its own in module blocks, and cannot name a variable", label)
@@ -127,8 +127,9 @@ func (r *renamer) declarations() ([]rewrite.Move, error) {
 		if other, twice := claimed[name]; twice {
 			return nil, fmt.Errorf("%s and %s would both become %s", other, old, name)
 		}
-		if claimed[name] = old; rewrite.Stateful(old) {
-			move := rewrite.Move{From: rewrite.Address(old), To: rewrite.Address(name)}
+		claimed[name] = old
+		if old.Stateful() {
+			move := rewrite.Move{From: old.Address(), To: name.Address()}
 			if file := r.Undo(r.edits, move); file != "" {
 				r.undone = append(r.undone, move.In(file, "renamed back"))
 			} else {
@@ -139,7 +140,7 @@ func (r *renamer) declarations() ([]rewrite.Move, error) {
 			return nil, err
 		}
 		for _, declaration := range r.Declarations[old] {
-			r.edits.Rename(declaration.NameRange(), rewrite.Label(name))
+			r.edits.Rename(declaration.NameRange(), name.Label())
 		}
 	}
 	return moves, nil
@@ -148,7 +149,7 @@ func (r *renamer) declarations() ([]rewrite.Move, error) {
 func (r *renamer) references() {
 	follow := func(old refs.Name, head []refs.Step) {
 		if name, renamed := r.names[old]; renamed {
-			r.edits.RenameStep(head[len(head)-1], rewrite.Label(name))
+			r.edits.RenameStep(head[len(head)-1], name.Label())
 		}
 	}
 	for _, use := range r.AllUses(r.Module) {

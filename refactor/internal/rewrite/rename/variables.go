@@ -112,7 +112,7 @@ func (r *renamer) varFiles(labels map[string]string) error {
 		}
 	}
 	for _, file := range files {
-		if left := pending(file.Body, labels); len(left) > 0 && r.Tree.Tree.Private(file.Name) {
+		if left := pending(file.Body, labels); len(left) > 0 && r.Tree.Private(file.Name) {
 			return rewrite.Refuse(left[0].NameRange,
 				fmt.Sprintf("var.%s is set in a file that git ignores, whose content a patch must not show.", left[0].Name),
 				fmt.Sprintf("Set %s there too, to the same value, and run this again. Then delete the old line.", labels[left[0].Name]))
