@@ -30,9 +30,9 @@ type builder struct {
 	assuming map[term.Digest]*ops.Rewriter // by guard
 	folding  *ops.Rewriter
 
-	problems map[Problem]bool
-	diags    hcl.Diagnostics
-	at       hcl.Range // what is being evaluated, for a limit that has no position of its own
+	problems, partial map[Problem]bool
+	diags             hcl.Diagnostics
+	at                hcl.Range // what is being evaluated, for a limit that has no position of its own
 }
 
 func newBuilder(env *Environment, root Root) *builder {
@@ -52,6 +52,7 @@ func newBuilder(env *Environment, root Root) *builder {
 		assuming:   map[term.Digest]*ops.Rewriter{},
 		folding:    g.Machine.Folding(),
 		problems:   map[Problem]bool{},
+		partial:    map[Problem]bool{},
 	}
 }
 
@@ -78,6 +79,7 @@ func Build(env *Environment, root Root) (g *Graph, diags hcl.Diagnostics) {
 	}
 	slices.Sort(b.Defaults)
 	b.Problems = slices.SortedFunc(maps.Keys(b.problems), Problem.Compare)
+	b.Partial = slices.SortedFunc(maps.Keys(b.partial), Problem.Compare)
 	return b.Graph, nil
 }
 

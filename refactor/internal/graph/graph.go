@@ -93,6 +93,8 @@ type Graph struct {
 
 	// Problems are the errors that the engine would report while it plans.
 	Problems []Problem
+	// Partial are the locals and outputs that some values of the inputs put in error.
+	Partial []Problem
 	// Failing are the blocks that such an error keeps from being evaluated.
 	Failing []Failing
 	// Missing are the local modules that are not there, and so are opaque.

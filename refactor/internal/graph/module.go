@@ -80,7 +80,7 @@ func (m *Module) remember(name refs.Name, at hcl.Range, compute func() *term.Ter
 func (m *Module) Local(name string) *term.Term {
 	local := m.Source.Config.Locals[name]
 	return m.remember(refs.Name{Kind: refs.Local, Name: name}, local.NameRange, func() *term.Term {
-		return m.evaluate(m.plain(), local.Expr)
+		return m.evaluateNamed(local.Expr)
 	})
 }
 
@@ -89,7 +89,7 @@ func (m *Module) Output(name string) *term.Term {
 	output := m.Source.Config.Outputs[name]
 	at := output.Block.DefRange()
 	return m.remember(refs.Name{Kind: refs.Output, Name: name}, at, func() *term.Term {
-		value := m.evaluate(m.plain(), output.Value)
+		value := m.evaluateNamed(output.Value)
 		convert := func() *term.Term {
 			return m.builder.Machine.Convert(value, term.Constraint{Type: output.Type, Defaults: output.Defaults})
 		}

@@ -83,3 +83,37 @@ func (m *Module) noteFailure(address addr.Instance, block *hclsyntax.Block, unex
 		m.builder.Failing = append(m.builder.Failing, Failing{address, block, m.Source.Config.File(block.Range().Filename), unexpanded})
 	}
 }
+
+// evaluateNamed evaluates a local or an output, and notes if some inputs make it fail.
+// The argument of a resource needs no such note, since there an edit shows as a difference.
+func (m *Module) evaluateNamed(expr hclsyntax.Expression) *term.Term {
+	return m.settle(m.plain(), expr.Range(), func() ops.Outcome {
+		outcome := m.Evaluate(expr)
+		for _, partial := range outcome.Partial {
+			if outcome.Failure == nil && canHold(term.And(m.self.guard, partial.Where)) {
+				m.builder.partial[Problem{Message: partial.Message, Range: expr.Range()}] = true
+				break
+			}
+		}
+		return outcome
+	})
+}
+
+// canHold reports whether a condition is plainly true for some inputs: it is made
+// of tests that read nothing but inputs, and of which no two read the same one.
+func canHold(condition *term.Term) bool {
+	if condition == term.False || condition.Has(term.Refers|term.Reads|term.Failed) || condition.Tangled() {
+		return false
+	}
+	readers := map[string]*term.Term{}
+	return !slices.ContainsFunc(term.Conjuncts(condition), func(test *term.Term) bool {
+		return term.Contains(test, term.Symbolic, func(t *term.Term) bool {
+			if t.Op() != term.OpInput {
+				return t.Op() == term.OpSymbol
+			}
+			variable := VariableOf(t)
+			readers[variable] = cmp.Or(readers[variable], test)
+			return readers[variable] != test
+		})
+	})
+}

@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
@@ -81,4 +83,10 @@ func Assign(machine *ops.Machine, variable *config.Variable, given *term.Term) *
 		return machine.OrDefault(given, term.FromValue(variable.Default), constraintOf(variable))
 	}
 	return machine.Convert(given, constraintOf(variable))
+}
+
+// VariableOf returns the name of the variable that a term.OpInput is, or is an attribute of.
+func VariableOf(input *term.Term) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(input.Text(), "var."), ".")
+	return name
 }

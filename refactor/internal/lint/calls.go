@@ -6,6 +6,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/refs"
 )
 
 // call checks the arguments of the call that leads to a module.
@@ -25,6 +26,19 @@ func (l *linter) call(child *graph.Source) {
 		// OpenTofu takes a version of null for none.
 		if version, diags := call.Version.Value(nil); !diags.HasErrors() && !version.IsNull() {
 			l.reject(call.Version.Range(), "module.%s has a local source, so it cannot have a version", call.Name)
+		}
+	}
+}
+
+// computedSource doubts a source that reads a variable which Terraform does not know at init.
+func (l *linter) computedSource(child *graph.Source) {
+	if l.graph.Root.Target.Kind == engine.OpenTofu {
+		return
+	}
+	for _, traversal := range child.Call.Source.Variables() {
+		r := parse(traversal)
+		if variable := child.Parent.Config.Variables[r.name.Name]; r.name.Kind == refs.Variable && variable != nil && variable.Block.Body.Attributes["const"] == nil {
+			l.doubt(r.at, "Terraform takes %s in a module's source only if it has const = true", r.name)
 		}
 	}
 }

@@ -26,6 +26,7 @@ func Problems(g *graph.Graph) []graph.Problem {
 	for _, source := range g.Sources {
 		if source.Call != nil {
 			l.call(source)
+			l.computedSource(source)
 			l.passedProviders(source)
 			l.repeatedProviders(source)
 		}
@@ -37,7 +38,7 @@ func Problems(g *graph.Graph) []graph.Problem {
 		if !source.Remote {
 			l.metaArguments(source.Config)
 			l.declarations(source.Config)
-			l.functions(source.Config)
+			l.expressions(source.Config)
 		}
 	}
 	l.requiredVersions()
@@ -58,7 +59,7 @@ func (l *linter) reject(at hcl.Range, format string, args ...any) {
 	l.problems[graph.Problem{Message: fmt.Sprintf(format, args...), Range: at, Certain: true}] = true
 }
 
-// doubt records an error unless the engine is newer than tfshift.
+// doubt records an error that some engines or some inputs may be spared.
 func (l *linter) doubt(at hcl.Range, format string, args ...any) {
 	l.problems[graph.Problem{Message: fmt.Sprintf(format, args...), Range: at}] = true
 }
@@ -71,7 +72,9 @@ func (l *linter) addEvaluated() {
 	}
 	explained := map[place]bool{}
 	for problem := range l.problems {
-		explained[place{problem.Range.Filename, problem.Range.Start.Byte}] = true
+		if problem.Certain {
+			explained[place{problem.Range.Filename, problem.Range.Start.Byte}] = true
+		}
 	}
 	for _, problem := range l.graph.Problems {
 		if explained[place{problem.Range.Filename, problem.Range.Start.Byte}] {

@@ -17,6 +17,7 @@ func (l *linter) metaArguments(module *config.Module) {
 		l.dependsOn(resource.DependsOn)
 		l.triggers(resource.ReplaceTriggeredBy)
 		l.destroyProvisioners(resource.Block)
+		l.lifecycle(resource)
 	}
 	for _, call := range module.Calls {
 		l.dependsOn(call.DependsOn)
@@ -73,4 +74,23 @@ func (l *linter) destroyProvisioners(resource *hclsyntax.Block) {
 			l.reject(r.at, "a destroy-time provisioner may read only self, count.index and each.key, and not %s", r.name)
 		}
 	})
+}
+
+// lifecycle rejects the attempts to compute a lifecycle block, which the engine reads before it evaluates anything.
+func (l *linter) lifecycle(resource *config.Resource) {
+	for _, block := range resource.Block.Body.Blocks {
+		if config.EffectiveType(block) != "lifecycle" {
+			continue
+		}
+		if block.Type == "dynamic" {
+			l.reject(block.DefRange(), "a lifecycle block cannot be dynamic")
+		} else if setting := block.Body.Attributes["create_before_destroy"]; setting != nil && len(setting.Expr.Variables()) > 0 {
+			l.reject(setting.Expr.Range(), "create_before_destroy takes only true or false")
+		}
+	}
+	for _, path := range resource.IgnoreChanges {
+		if root := refs.StepName(path, 0); len(path) > 1 && (root == "var" || root == "local" || root == "each") {
+			l.doubt(path.SourceRange(), "ignore_changes takes the names of arguments, and no value of %s", root)
+		}
+	}
 }

@@ -86,20 +86,27 @@ func (l *linter) reference(source *graph.Source, r reference) {
 
 // instanceName checks count and each, which try does not excuse.
 func (l *linter) instanceName(module *config.Module, r reference) {
-	var repetition config.Repetition
-	if resource, ok := config.ResourceAddress(r.block); ok {
-		repetition = module.Resources[resource].Repetition
-	} else if r.block.Type == "module" {
-		repetition = module.Calls[r.block.Labels[0]].Repetition
-	} else {
+	block, ok := holder(r.block, r.argument)
+	if !ok || block.name.Kind != refs.Resource && block.name.Kind != refs.Call {
 		return
 	}
-	switch name := r.name.Name; {
+	switch name, repetition := r.name.Name, repetitionOf(module, block.name); {
 	case name == "count.index" && repetition.Count == nil:
 		l.reject(r.at, "%s needs a block with count", name)
 	case (name == "each.key" || name == "each.value") && repetition.ForEach == nil:
 		l.reject(r.at, "%s needs a block with for_each", name)
 	}
+}
+
+// repetitionOf returns the count and for_each of a resource or call. Any other name has none.
+func repetitionOf(module *config.Module, name refs.Name) config.Repetition {
+	if resource := module.Resources[name.Resource]; resource != nil {
+		return resource.Repetition
+	}
+	if call := module.Calls[name.Name]; call != nil && name.Kind == refs.Call {
+		return call.Repetition
+	}
+	return config.Repetition{}
 }
 
 // resourceKey checks that a reference has a key where the resource has keys.

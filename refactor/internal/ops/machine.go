@@ -29,6 +29,7 @@ type Machine struct {
 	providers *provider.Table
 	needs     []*term.Term
 	failure   *Failure
+	partial   []Partial
 	steps     int
 	constants map[*cty.Value]*term.Term
 	calls     map[term.Digest]*term.Term          // results on large constants

@@ -15,7 +15,17 @@ type Outcome struct {
 	// Needs are the conditions under which the evaluation succeeds.
 	Needs   []*term.Term
 	Failure *Failure
+	// Partial holds the first few of the errors that are certain for some inputs. Needs rule them out too.
+	Partial []Partial
 }
+
+// Partial is an error that the engine would certainly report where a condition holds.
+type Partial struct {
+	Where   *term.Term
+	Message string
+}
+
+const maxPartial = 4
 
 // Failure is an error that the engine would certainly report.
 type Failure struct {
@@ -41,11 +51,11 @@ func (o Outcome) Condensed() Outcome {
 
 // Attempt runs evaluate and returns its effects instead of recording them.
 func (m *Machine) Attempt(evaluate func() *term.Term) Outcome {
-	needs, failure := m.needs, m.failure
-	m.needs, m.failure = nil, nil
+	needs, failure, partial := m.needs, m.failure, m.partial
+	m.needs, m.failure, m.partial = nil, nil, nil
 	value := evaluate()
-	outcome := Outcome{value, m.needs, m.failure}
-	m.needs, m.failure = needs, failure
+	outcome := Outcome{value, m.needs, m.failure, m.partial}
+	m.needs, m.failure, m.partial = needs, failure, partial
 	return outcome
 }
 
@@ -59,8 +69,20 @@ func (m *Machine) Commit(guard *term.Term, outcome Outcome) *term.Term {
 		}
 	case guard != term.False && (outcome.Failure != nil || len(outcome.Needs) > 0):
 		m.Need(term.Or(term.Not(guard), outcome.Success()))
+		if outcome.Failure != nil {
+			m.failWhere(guard, outcome.Failure.Message)
+		}
+	}
+	for _, partial := range outcome.Partial {
+		m.failWhere(term.And(guard, partial.Where), partial.Message)
 	}
 	return outcome.Value
+}
+
+func (m *Machine) failWhere(condition *term.Term, message string) {
+	if condition != term.False && len(m.partial) < maxPartial {
+		m.partial = append(m.partial, Partial{condition, message})
+	}
 }
 
 // Where runs an evaluation that happens only where guard holds.

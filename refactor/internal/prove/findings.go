@@ -150,8 +150,8 @@ func settleHelp(unknowns ...*term.Term) string {
 			continue
 		}
 		term.Walk(unknown, term.Symbolic, func(t *term.Term) bool {
-			if name := strings.SplitN(t.Text(), ".", 3); t.Op() == term.OpInput && len(name) > 1 {
-				variables = append(variables, name[1])
+			if t.Op() == term.OpInput {
+				variables = append(variables, graph.VariableOf(t))
 			}
 			return t.Op() != term.OpData
 		})

@@ -16,9 +16,6 @@ func (o *Outcome) lint() {
 	if len(problems) == 0 {
 		return
 	}
-	identity := func(g *graph.Graph, problem graph.Problem) string {
-		return fmt.Sprint(problem.Message, problem.Certain, spelling(g.File(problem.Range.Filename), problem.Range))
-	}
 	// surplus counts the certain errors of each wording that the change adds, since
 	// a rename respells an expression that failed before and fails still.
 	before, surplus := map[string]bool{}, map[string]int{}
@@ -67,4 +64,27 @@ func (o *Outcome) addUnlessOld(findings, before []report.Finding) {
 		return problem.Rule == report.InvalidConfiguration && lines[lineOf(problem)]
 	})
 	o.Problems = append(o.Problems, findings...)
+}
+
+// comparePartial doubts the locals and outputs that come to fail for some inputs, as
+// one does that keeps an index after its resource has lost count. Many modules have
+// such values on purpose, and a rename respells them, so only a greater number counts.
+func (o *Outcome) comparePartial() {
+	if len(o.Old.Sources) == 0 || len(o.New.Partial) <= len(o.Old.Partial) {
+		return
+	}
+	before := map[string]bool{}
+	for _, problem := range o.Old.Partial {
+		before[identity(o.Old, problem)] = true
+	}
+	for _, problem := range o.New.Partial {
+		if !before[identity(o.New, problem)] {
+			o.add(report.Finding{Rule: report.MayBeInvalid, Message: "For some inputs, " + problem.Message + ".", Position: report.PositionOf(problem.Range)})
+		}
+	}
+}
+
+// identity is the same for a problem that both sides have in the same words.
+func identity(g *graph.Graph, problem graph.Problem) string {
+	return fmt.Sprint(problem.Message, problem.Certain, spelling(g.File(problem.Range.Filename), problem.Range))
 }

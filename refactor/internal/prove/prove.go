@@ -63,6 +63,7 @@ func Compare(env *graph.Environment, before, after *graph.Graph) *Outcome {
 	}
 	o := &Outcome{Old: before, New: after, env: env, assumed: map[string]bool{}}
 	o.lint()
+	o.comparePartial()
 	landings := o.applyMoves()
 	o.comparer = differ.Comparer{Old: term.NewHasher(o.label).Digest, New: (*term.Term).Digest}
 
