@@ -241,8 +241,3 @@ func (s *Set) Editable() map[string]bool {
 	}
 	return folders
 }
-
-// Each is [parallel.Each].
-func Each[T any](ctx context.Context, items []T, visit func(i int, item T) error) error {
-	return parallel.Each(ctx, items, visit)
-}
