@@ -24,6 +24,8 @@ type call struct {
 	files, oldFiles []*config.File
 	// shownAs gives the real name of a file in the block's ranges.
 	shownAs func(name string) string
+	// tested is a scenario whose top module holds it, so that its tests may read it; or nil.
+	tested *scenario.Scenario
 }
 
 // calls gathers the calls of all scenarios, each once.
@@ -56,6 +58,9 @@ func (cs *calls) add(s *scenario.Scenario) {
 		}
 		c := cs.find(s, old, was, current)
 		c.scopes, c.private = append(c.scopes, scopesOf(instances[current.Path])...), c.private || s.After.Private
+		if current.Parent.Call == nil && s.New.Home == s.New.Module {
+			c.tested = s
+		}
 		if s.Decides() {
 			c.keepsObjects = append(c.keepsObjects, func() bool {
 				return len(s.After.Instances) > 0 && !census().current[current.Path] && (was == nil || !census().old[was.Path])

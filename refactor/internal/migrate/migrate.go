@@ -17,6 +17,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/memo"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/declare"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
@@ -33,6 +34,8 @@ type Upgrader struct {
 	migrations map[string]*infer.Migration
 	// tooLarge holds the new modules for which inference was given up.
 	tooLarge map[*config.Module]bool
+	// reversals holds the way back for a migration, or nil.
+	reversals memo.Map[*infer.Migration, *infer.Migration]
 }
 
 // New returns an upgrader. Its error is about the migration blocks of the settings.

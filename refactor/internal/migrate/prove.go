@@ -26,7 +26,7 @@ func (u *upgrade) prove(a attempt) *infer.Loss {
 		if len(a[i].Changes) == 0 && i < len(u.layers)-1 {
 			continue
 		}
-		groups := slices.DeleteFunc(slices.Clone(u.groups), func(group *infer.Group) bool { return !u.isComplete(group, i) })
+		groups := slices.DeleteFunc(slices.Clone(u.groups), func(group *infer.Group) bool { return !u.isComplete(group, i) || slices.Contains(u.renamed, group) })
 		for _, evaluate := range u.scopes {
 			if loss := u.migration.Keeps(groups, u.valuesFor(groups, evaluate, i, set)); loss != nil {
 				return loss
@@ -39,7 +39,7 @@ func (u *upgrade) prove(a attempt) *infer.Loss {
 // proveMovable returns a loss if the instances that the edits give other keys cannot be followed by moved blocks.
 func (u *upgrade) proveMovable() *infer.Loss {
 	for _, old := range u.deployed {
-		if loss := u.migration.KeysAreKnown(u.groups, old.Variable); loss != nil {
+		if loss := u.migration.KeysAreKnown(u.edited(), old.Variable); loss != nil {
 			return loss
 		}
 	}

@@ -9,15 +9,25 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/readers"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/restate"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 )
 
+// testFile is a test file in the new tree, and what it was, or nil.
+type testFile struct{ file, was *config.File }
+
+func (t testFile) index() *readers.Index {
+	if t.was == nil {
+		return readers.NewIndex([]*config.File{t.file}, nil)
+	}
+	return readers.NewIndex([]*config.File{t.file}, []*config.File{t.was})
+}
+
 // suite is a test file of a module that has changed.
 type suite struct {
 	modules
-	// file and old are the file in the new and the old tree; old may be nil.
-	file, old *config.File
+	testFile
 	// dir is the folder in which its tests are run.
 	dir string
 	// load returns the new module in a folder, or nil.
@@ -43,16 +53,11 @@ func (u *Upgrader) suites() []*suite {
 			module, _ := u.set.Env.Loader.Load(u.set.New, dir, s.After.Root.Target.Kind)
 			return module
 		}
-		for _, name := range u.testFiles(s.New.Home) {
-			file, diags := u.set.Env.Loader.Parse(u.set.New, path.Join(s.New.Home, name))
-			if diags.HasErrors() {
-				continue // a plan does not read it
-			}
-			old, _ := u.set.Env.Loader.Parse(u.set.Old, path.Join(s.Old.Home, name))
+		for _, test := range u.testFiles(s) {
 			var dirs []string
-			for _, run := range config.BlocksOf(file.Body, "run") {
+			for _, run := range config.BlocksOf(test.file.Body, "run") {
 				if dir := moduleOf(run, s.New.Home); changed[dir].below != nil && !slices.Contains(dirs, dir) {
-					dirs, suites = append(dirs, dir), append(suites, &suite{changed[dir], file, old, s.New.Home, load})
+					dirs, suites = append(dirs, dir), append(suites, &suite{changed[dir], test, s.New.Home, load})
 				}
 			}
 		}
@@ -60,17 +65,22 @@ func (u *Upgrader) suites() []*suite {
 	return suites
 }
 
-func (u *Upgrader) testFiles(dir string) []string {
-	var names []string
+// testFiles returns those of a top module. One that is broken is left out, since no plan reads it.
+func (u *Upgrader) testFiles(s *scenario.Scenario) []testFile {
+	var tests []testFile
 	for _, folder := range []string{".", "tests"} {
-		entries, _ := u.set.New.ReadDir(path.Join(dir, folder)) // most modules have no such folder
+		entries, _ := u.set.New.ReadDir(path.Join(s.New.Home, folder)) // most modules have no such folder
 		for _, entry := range entries {
-			if config.IsTestFile(entry.Name) {
-				names = append(names, path.Join(folder, entry.Name))
+			if !config.IsTestFile(entry.Name) {
+				continue
+			}
+			if file, diags := u.set.Env.Loader.Parse(u.set.New, path.Join(s.New.Home, folder, entry.Name)); !diags.HasErrors() {
+				old, _ := u.set.Env.Loader.Parse(u.set.Old, path.Join(s.Old.Home, folder, entry.Name))
+				tests = append(tests, testFile{file, old})
 			}
 		}
 	}
-	return names
+	return tests
 }
 
 // moduleOf returns the folder of the module that a run block tests, or "" if that is not in the tree.
@@ -95,8 +105,8 @@ func (s *suite) runs(block *hclsyntax.Block) bool {
 // callers returns one for each run of the module.
 func (s *suite) callers(evaluate scope) []*caller {
 	var oldBody *hclsyntax.Body
-	if s.old != nil {
-		oldBody = s.old.Body
+	if s.was != nil {
+		oldBody = s.was.Body
 	}
 	common := s.layers(s.file.Body, oldBody)
 	runs := config.BlocksOf(s.file.Body, "run")
@@ -136,7 +146,7 @@ func (s *suite) layers(body, old *hclsyntax.Body) []*layer {
 	for _, block := range config.BlocksOf(body, "variables") {
 		l := &layer{now: restate.InBlock(s.file, block)}
 		if old != nil && len(config.BlocksOf(old, "variables")) > 0 {
-			l.was = restate.InBlock(s.old, config.BlocksOf(old, "variables")[0])
+			l.was = restate.InBlock(s.was, config.BlocksOf(old, "variables")[0])
 		}
 		layers = append(layers, l)
 	}

@@ -1,11 +1,8 @@
 package migrate
 
 import (
-	"errors"
-	"fmt"
-	"path"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -19,7 +16,12 @@ import (
 type upgrade struct {
 	*caller
 	migration *infer.Migration
-	tree      source.Tree
+	// formulas are the migration's, except for the groups that are only renamed.
+	formulas map[string]*infer.Formula
+	// renamed holds the groups whose value the author has converted behind its old name,
+	// and spared those whose values do as they stand.
+	renamed, spared []*infer.Group
+	tree            source.Tree
 	// groups are those for which the caller still has its old values, and standings says where it has them.
 	groups    []*infer.Group
 	standings map[*infer.Group][]standing
@@ -33,7 +35,7 @@ type upgrade struct {
 type attempt []*restate.Result
 
 func newUpgrade(c *caller, migration *infer.Migration, tree source.Tree, loose scope) *upgrade {
-	u := &upgrade{caller: c, migration: migration, tree: tree, standings: map[*infer.Group][]standing{}, loose: loose}
+	u := &upgrade{caller: c, migration: migration, formulas: migration.Formulas, tree: tree, standings: map[*infer.Group][]standing{}, loose: loose}
 	if len(c.scopes) == 0 {
 		c.scopes = []scope{loose}
 	}
@@ -61,9 +63,25 @@ func (u *upgrade) hides(group *infer.Group) bool {
 // If the caller takes the new defaults, it proves the edits with pins and then leaves them out.
 func (u *upgrade) solve() (attempt, *infer.Loss) {
 	u.dropFailingScopes()
-	u.groups = slices.DeleteFunc(u.groups, func(group *infer.Group) bool {
-		return u.isValid(group) && (u.isRightAsItStands() || u.needsNoEdit(group))
-	})
+	u.findConverted()
+	u.groups = slices.DeleteFunc(u.groups, func(group *infer.Group) bool { return u.isValid(group) && u.isRightAsItStands() })
+	u.spared = slices.DeleteFunc(slices.Clone(u.groups), func(group *infer.Group) bool { return !u.isValid(group) || !u.needsNoEdit(group) })
+	a, loss := u.withFewestPins()
+	if loss != nil && len(u.spared) > 0 { // a value may count only together with another
+		u.spared = nil
+		if all, remaining := u.withFewestPins(); remaining == nil {
+			return all, nil
+		}
+	}
+	return a, loss
+}
+
+// edited returns the groups that are not spared.
+func (u *upgrade) edited() []*infer.Group {
+	return slices.DeleteFunc(slices.Clone(u.groups), func(group *infer.Group) bool { return slices.Contains(u.spared, group) })
+}
+
+func (u *upgrade) withFewestPins() (attempt, *infer.Loss) {
 	var pins []string
 	write := func() (attempt, *infer.Loss) {
 		return u.write(func(name string) bool { return slices.Contains(pins, name) })
@@ -75,7 +93,7 @@ func (u *upgrade) solve() (attempt, *infer.Loss) {
 	for _, result := range plain {
 		pins = append(pins, result.Pinnable...)
 	}
-	if (len(pins) == 0 || !u.takesPins()) && !plain.changes() && !slices.ContainsFunc(u.groups, u.mustAnswer) {
+	if (len(pins) == 0 || !u.takesPins()) && !plain.changes() && !slices.ContainsFunc(u.edited(), u.mustAnswer) {
 		return nil, nil
 	}
 	if loss = u.prove(plain); loss == nil || len(pins) == 0 {
@@ -100,6 +118,25 @@ func (u *upgrade) solve() (attempt, *infer.Loss) {
 		}
 	}
 	return best, nil
+}
+
+// findConverted finds the renamed variables whose value now is what the formula makes of the old
+// one, as where the author has rescaled a local. To convert it again would be wrong.
+func (u *upgrade) findConverted() {
+	for _, group := range u.groups {
+		if len(u.layers) != 1 || len(group.Retired) != 1 || len(group.Old)+len(group.New) != 2 {
+			continue
+		}
+		old, heir := group.Old[0], group.New[0]
+		now, was := u.layers[0].now.Entry(old), u.layers[0].was.Entry(old)
+		if now == nil || was == nil || !u.hasMoved(was, values(u.scopes, now.Expr)) {
+			continue
+		}
+		if u.migration.IsConverted(group, values(u.oldScopes, was.Expr), values(u.scopes, now.Expr)) {
+			u.formulas = maps.Clone(u.formulas)
+			u.formulas[heir], u.renamed = infer.ParseFormula("var."+old), append(u.renamed, group)
+		}
+	}
 }
 
 // diagnosed returns a loss with its cause, if taking the new defaults would do away with it.
@@ -179,141 +216,4 @@ func (u *upgrade) dropFailingScopes() {
 	if len(u.scopes) < count {
 		u.scopes = append(u.scopes, u.loose)
 	}
-}
-
-// oldEntry returns what sets an old variable in the layers up to top, or nil.
-func (u *upgrade) oldEntry(group *infer.Group, name string, top int) *restate.Entry {
-	for i, l := range slices.Backward(u.layers[:top+1]) {
-		site := l.now
-		if u.standings[group][i] == theirs {
-			site = l.was
-		}
-		if entry := site.Entry(name); entry != nil {
-			return entry
-		}
-	}
-	return nil
-}
-
-func (u *upgrade) oldValues(evaluate scope, top int) map[string]*term.Term {
-	given := map[string]*term.Term{}
-	for _, group := range u.groups {
-		for _, name := range group.Old {
-			if entry := u.oldEntry(group, name, top); entry != nil {
-				given[name] = evaluate(entry.Expr)
-			}
-		}
-	}
-	return given
-}
-
-// home returns the layer that takes what none of them sets.
-func (u *upgrade) home() int {
-	if u.kind == moduleCall || u.kind == testRun {
-		return 0
-	}
-	top := len(u.layers) - 1
-	for u.kind == unit && top > 0 && !strings.HasSuffix(u.layers[top].now.File.Name, ".hcl") {
-		top-- // a unit's pins belong in its inputs, not in its var files
-	}
-	return top
-}
-
-// writes reports whether a layer is where a new variable belongs.
-func (u *upgrade) writes(group *infer.Group, name string, i int) bool {
-	formula := u.migration.Formulas[name]
-	if formula == nil {
-		return false
-	}
-	if slices.ContainsFunc(formula.Reads, func(source string) bool { return u.oldEntry(group, source, len(u.layers)-1) != nil }) {
-		return u.standings[group][i] == stale && slices.ContainsFunc(formula.Reads, func(source string) bool { return u.layers[i].now.Entry(source) != nil })
-	}
-	fromOutside := u.kind != moduleCall && slices.ContainsFunc(formula.Reads, func(source string) bool { return u.migration.Old.Variables[source].Required })
-	return i == u.home() && !fromOutside && !u.layers[i].shared && (u.takesPins() || u.migration.New.Variables[name].Required)
-}
-
-func (u *upgrade) write(pin func(string) bool) (attempt, *infer.Loss) {
-	results := make(attempt, len(u.layers))
-	for i, l := range u.layers {
-		request, loss := u.request(i)
-		if loss != nil {
-			return nil, loss
-		}
-		request.Pin = pin
-		for results[i] == nil {
-			var refusal *restate.Refusal
-			result, err := l.now.Restate(request)
-			if results[i] = result; !errors.As(err, &refusal) {
-				break
-			}
-			if !refusal.Missing || !u.isWrittenAbove(refusal.Variable, i) {
-				return nil, &infer.Loss{Variables: u.migration.Formulas[refusal.Variable].Reads, Reason: refusal.Reason}
-			}
-			request.Write = slices.DeleteFunc(request.Write, func(name string) bool { return name == refusal.Variable })
-		}
-		for _, change := range results[i].Changes {
-			if l.shared && l.now.Entry(change.To) != nil {
-				return nil, &infer.Loss{Variables: change.From, Reason: path.Base(l.now.File.Name) + " may give it to other modules too"}
-			}
-		}
-	}
-	return results, nil
-}
-
-func (u *upgrade) isWrittenAbove(name string, i int) bool {
-	for _, group := range u.groups {
-		for above := i + 1; above < len(u.layers) && slices.Contains(group.New, name); above++ {
-			if u.writes(group, name, above) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (u *upgrade) request(i int) (restate.Request, *infer.Loss) {
-	l := u.layers[i]
-	request := restate.Request{Migration: u.migration, Given: map[string]restate.Given{}}
-	for _, group := range u.groups {
-		if u.standings[group][i] == stale {
-			if u.hides(group) {
-				return request, &infer.Loss{Variables: group.Old, Reason: "one of the values is set where it cannot be edited"}
-			}
-			for _, name := range group.Old {
-				if !l.shared || u.migration.Formulas[name] != nil {
-					request.Remove = append(request.Remove, name)
-				}
-			}
-		}
-		for _, name := range group.New {
-			if !u.writes(group, name, i) {
-				continue
-			}
-			request.Write = append(request.Write, name)
-			for _, source := range u.migration.Formulas[name].Reads {
-				entry := u.oldEntry(group, source, i)
-				if entry == nil {
-					continue
-				}
-				if reason := u.copyRefusal(entry, l); reason != "" {
-					return request, &infer.Loss{Variables: []string{source}, Reason: reason}
-				}
-				request.Given[source] = restate.Given{Entry: entry, Values: values(u.scopes, entry.Expr)}
-			}
-		}
-	}
-	return request, nil
-}
-
-// copyRefusal says why an entry's text must not be written in a layer, or is "".
-func (u *upgrade) copyRefusal(entry *restate.Entry, to *layer) string {
-	from := entry.Site.File.Name
-	switch refers := len(entry.Expr.Variables()) > 0; {
-	case from == to.now.File.Name:
-	case u.tree.Private(from), u.migration.Old.Variables[entry.Name].Sensitive:
-		return fmt.Sprintf("its value is private, and would have to be copied from %s", path.Base(from))
-	case refers && u.kind != moduleCall:
-		return fmt.Sprintf("its value would have to be copied from %s, whose references mean something else here", path.Base(from))
-	}
-	return ""
 }

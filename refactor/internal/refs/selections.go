@@ -11,17 +11,33 @@ import (
 // follows the instances through locals, for_each, loops, splats and the functions
 // that only regroup them. It misses what takes any other way. exported says that
 // an output holds whole instances.
-func Selections(uses []Use, block Name, repeated bool) (steps []Step, exported bool) {
+//
+// Given a path, it follows that into the instances in the same way, and returns
+// the steps that select an attribute of what the path leads to.
+func Selections(uses []Use, block Name, repeated bool, path ...string) (steps []Step, exported bool) {
 	f := &flow{uses: uses, followed: map[Name]bool{}}
-	depth := 0
+	ahead := route(path)
 	if repeated {
-		depth = 1
+		ahead = ahead.within(1)
 	}
-	f.name(block, depth)
+	f.name(block, ahead)
 	return f.found, f.exported
 }
 
-// flow follows values. A depth counts the collections around the instances in one.
+// AnyMember is the step of a path to each member of a collection.
+const AnyMember = "*"
+
+// route holds the steps from a value to the objects whose attributes are sought.
+type route []string
+
+// within returns the route from a value that holds this one in so many collections.
+func (r route) within(collections int) route {
+	return append(slices.Repeat(route{AnyMember}, collections), r...)
+}
+
+func (r route) isCollection() bool { return len(r) > 0 && r[0] == AnyMember }
+
+// flow follows values.
 type flow struct {
 	uses     []Use
 	followed map[Name]bool
@@ -29,77 +45,86 @@ type flow struct {
 	exported bool
 }
 
-func (f *flow) name(name Name, depth int) {
+func (f *flow) name(name Name, ahead route) {
 	if f.followed[name] {
 		return
 	}
 	f.followed[name] = true
 	for _, use := range f.uses {
 		if use.Name == name {
-			f.chain(use.Expr, use.Tail, use.Parents, depth)
+			f.chain(use.Expr, use.Tail, use.Parents, ahead)
 		}
 	}
 }
 
 // chain follows a value through the steps that end an expression.
-func (f *flow) chain(expr hclsyntax.Expression, steps []Step, parents []hclsyntax.Node, depth int) {
+func (f *flow) chain(expr hclsyntax.Expression, steps []Step, parents []hclsyntax.Node, ahead route) {
 	var splats []*hclsyntax.SplatExpr
 	for _, step := range steps {
 		for len(splats) > 0 && splats[len(splats)-1].SrcRange.End.Byte <= step.Range.Start.Byte {
-			splats, depth = splats[:len(splats)-1], depth+1
+			splats, ahead = splats[:len(splats)-1], ahead.within(1)
 		}
 		switch {
 		case step.Kind == Splat:
-			splats, depth = append(splats, step.Splat), max(depth-1, 0)
-		case depth > 0:
-			depth--
-		default:
+			splats = append(splats, step.Splat)
+			if ahead.isCollection() {
+				ahead = ahead[1:]
+			}
+		case len(ahead) == 0:
 			f.found = append(f.found, step)
+			return
+		case ahead.isCollection(), ahead[0] == step.Name:
+			ahead = ahead[1:]
+		default:
 			return
 		}
 	}
-	f.outward(expr, parents, depth+len(splats))
+	f.outward(expr, parents, ahead.within(len(splats)))
 }
 
-// regrouping holds the functions that pass instances on, and the depth that each takes away.
-var regrouping = map[string]int{
-	"values": 0, "try": 0, "coalesce": 0, "concat": 0, "merge": 0, "tolist": 0, "tomap": 0, "one": 1, "element": 1, "lookup": 1,
-}
+// The functions that pass on the members of their arguments, and those that pick one.
+var (
+	regrouping = []string{"values", "try", "coalesce", "concat", "merge", "tolist", "tomap"}
+	picking    = []string{"one", "element", "lookup"}
+)
 
 // outward follows a value into the expression or argument around it.
-func (f *flow) outward(expr hclsyntax.Expression, parents []hclsyntax.Node, depth int) {
+func (f *flow) outward(expr hclsyntax.Expression, parents []hclsyntax.Node, ahead route) {
 	if len(parents) == 0 {
 		return
 	}
 	around := parents[:len(parents)-1]
-	onward := func(operand hclsyntax.Expression, depth int) {
+	onward := func(operand hclsyntax.Expression, ahead route) {
 		whole, outer := Complete(operand, around)
-		f.chain(whole, Chain(whole), outer, depth)
+		f.chain(whole, Chain(whole), outer, ahead)
 	}
 	switch parent := parents[len(parents)-1].(type) {
 	case *hclsyntax.ParenthesesExpr, *hclsyntax.TemplateWrapExpr, *hclsyntax.ConditionalExpr:
-		onward(parent.(hclsyntax.Expression), depth)
+		onward(parent.(hclsyntax.Expression), ahead)
 	case *hclsyntax.TupleConsExpr:
-		onward(parent, depth+1)
+		onward(parent, ahead.within(1))
 	case *hclsyntax.FunctionCallExpr:
-		if less, passes := regrouping[parent.Name]; passes && less <= depth {
-			onward(parent, depth-less)
+		switch {
+		case slices.Contains(regrouping, parent.Name):
+			onward(parent, ahead)
+		case slices.Contains(picking, parent.Name) && ahead.isCollection():
+			onward(parent, ahead[1:])
 		}
 	case *hclsyntax.ForExpr:
-		if parent.CollExpr == expr && depth > 0 {
-			f.loop(parent, parents, depth)
+		if parent.CollExpr == expr && ahead.isCollection() {
+			f.loop(parent, parents, ahead)
 		}
 	case hclsyntax.ChildScope:
 		if loop := around[len(around)-1].(*hclsyntax.ForExpr); loop.ValExpr == expr {
 			around = around[:len(around)-1]
-			onward(loop, depth+1)
+			onward(loop, ahead.within(1))
 		}
 	case *hclsyntax.Attribute:
-		f.argument(Use{Parents: parents}, depth)
+		f.argument(Use{Parents: parents}, ahead)
 	}
 }
 
-func (f *flow) loop(loop *hclsyntax.ForExpr, parents []hclsyntax.Node, depth int) {
+func (f *flow) loop(loop *hclsyntax.ForExpr, parents []hclsyntax.Node, ahead route) {
 	for _, part := range []hclsyntax.Expression{loop.KeyExpr, loop.ValExpr, loop.CondExpr} {
 		if part == nil {
 			continue
@@ -107,13 +132,13 @@ func (f *flow) loop(loop *hclsyntax.ForExpr, parents []hclsyntax.Node, depth int
 		for _, use := range Uses(part) {
 			if use.Head[0].Name == loop.ValVar {
 				around := slices.Concat(parents, []hclsyntax.Node{hclsyntax.ChildScope{Expr: part}}, use.Parents)
-				f.chain(use.Expr, Chain(use.Expr)[1:], around, depth-1)
+				f.chain(use.Expr, Chain(use.Expr)[1:], around, ahead[1:])
 			}
 		}
 	}
 }
 
-func (f *flow) argument(in Use, depth int) {
+func (f *flow) argument(in Use, ahead route) {
 	argument, blocks := in.Argument()
 	if len(blocks) == 0 {
 		return
@@ -121,10 +146,10 @@ func (f *flow) argument(in Use, depth int) {
 	block := blocks[len(blocks)-1]
 	f.exported = f.exported || block.Type == "output" && argument.Name == "value"
 	if block.Type == "locals" {
-		f.name(Name{Kind: Local, Name: argument.Name}, depth)
+		f.name(Name{Kind: Local, Name: argument.Name}, ahead)
 		return
 	}
-	if argument.Name != "for_each" || depth == 0 {
+	if argument.Name != "for_each" || !ahead.isCollection() {
 		return
 	}
 	iterator := "each"
@@ -134,7 +159,7 @@ func (f *flow) argument(in Use, depth int) {
 	for _, use := range Uses(block.Body) {
 		steps := Chain(use.Expr)
 		if inner, _ := use.Argument(); inner != argument && len(steps) > 1 && steps[0].Name == iterator && steps[1].Name == "value" {
-			f.chain(use.Expr, steps[2:], use.Parents, depth-1)
+			f.chain(use.Expr, steps[2:], use.Parents, ahead[1:])
 		}
 	}
 }

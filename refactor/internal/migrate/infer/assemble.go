@@ -17,6 +17,8 @@ type scope struct {
 	names map[*part]string
 	// present holds the old parts that are known not to be null.
 	present []*part
+	// keepsAbsence says that null will be left out, so that nothing need stand in for an absent attribute.
+	keepsAbsence bool
 }
 
 // reference spells an old part. Outside a loop, a list stands for its only element.
@@ -29,7 +31,9 @@ func (sc scope) reference(p *part) (text string, mayFail bool) {
 	}
 	outer, mayFail := sc.reference(p.parent)
 	mayFail = mayFail || p.parent.mayBeNull() && !slices.Contains(sc.present, p.parent)
-	switch {
+	switch beside := p.parent.beside; {
+	case beside != nil && p.name == "" && !p.isKey() && !sc.isOutside(beside.leader):
+		return sc.member(p.parent, outer), mayFail
 	case p.isKey():
 		return "one(keys(" + outer + "))", mayFail
 	case p.name == "" && p.parent.key != nil:
@@ -46,7 +50,12 @@ func (sc scope) spell(g *guess) string {
 	text := g.text
 	for _, read := range g.reads {
 		reference, mayFail := sc.reference(read)
-		if mayFail {
+		switch {
+		case read.mayBeAbsent() && !sc.keepsAbsence && read.usage.otherwise != "":
+			reference = "try(" + reference + ", " + read.usage.otherwise + ")"
+		case read.shaped && read.optional:
+			reference = "try(" + reference + ", " + constant(read.fallback).text + ")"
+		case mayFail:
 			reference = "try(" + reference + ", null)"
 		}
 		text = strings.ReplaceAll(text, copyOf(read).text, reference)
@@ -57,6 +66,7 @@ func (sc scope) spell(g *guess) string {
 // assemble returns the expression for a new part, or "" to leave it out.
 func (s *search) assemble(p *part, sc scope) string {
 	if g := s.values[p].guess; g != nil {
+		sc.keepsAbsence = p.mayBeAbsent()
 		return sc.spell(g)
 	}
 	if p.isLeaf() {
@@ -131,7 +141,7 @@ func (s *search) guardOf(p, over *part, sc scope) *part {
 	return guard
 }
 
-func (sc scope) isOutside(collection *part) bool { return sc.names[collection.element] == "" }
+func (sc scope) isOutside(collection *part) bool { return sc.names[collection.leading().element] == "" }
 
 func (s *search) object(p *part, sc scope, needed bool) string {
 	var fields []string
@@ -178,7 +188,7 @@ func (s *search) loopOver(p *part, sc scope) *part {
 		depth := len(inner.collections()) - len(p.collections())
 		for _, read := range sl.guess.reads {
 			if outside := slices.DeleteFunc(read.collections(), func(c *part) bool { return !sc.isOutside(c) }); len(outside) >= depth {
-				return outside[0]
+				return outside[0].leading()
 			}
 		}
 	}
@@ -188,14 +198,14 @@ func (s *search) loopOver(p *part, sc scope) *part {
 func (s *search) collection(p, over *part, sc scope) string {
 	header, inside := "", sc
 	if over != nil {
-		suffix := ""
-		if depth := len(p.collections()); depth > 0 {
-			suffix = strconv.Itoa(depth + 1)
-		}
-		inside.names = map[*part]string{over.element: elementName(over) + suffix}
-		if header = inside.names[over.element]; over.key != nil {
-			inside.names[over.key] = "key" + suffix
-			header = "key" + suffix + ", " + header
+		inside.names = map[*part]string{over.element: sc.unused(ElementName(over.name))}
+		header = inside.names[over.element]
+		switch {
+		case over.key != nil:
+			inside.names[over.key] = sc.unused("key")
+			header = inside.names[over.key] + ", " + header
+		case slices.ContainsFunc(s.readsWithin(p), over.leadsByIndex):
+			header = indexName + ", " + header
 		}
 		maps.Copy(inside.names, sc.names)
 		header = fmt.Sprintf("for %s in %s : ", header, sc.spell(copyOf(over)))
@@ -223,6 +233,16 @@ func (s *search) collection(p, over *part, sc scope) string {
 	return "{ " + header + key + " => " + element + " }"
 }
 
+// unused returns a name for a loop variable that hides no other.
+func (sc scope) unused(name string) string {
+	taken := slices.Collect(maps.Values(sc.names))
+	candidate := name
+	for n := 2; slices.Contains(taken, candidate); n++ {
+		candidate = name + strconv.Itoa(n)
+	}
+	return candidate
+}
+
 // naturalKey returns what keys the elements of an old collection where the module does not show it, or "".
 func naturalKey(over *part, sc scope) string {
 	if over.key != nil {
@@ -231,9 +251,9 @@ func naturalKey(over *part, sc scope) string {
 	return ""
 }
 
-// elementName returns a loop variable for a collection: its name's last word, in the singular.
-func elementName(collection *part) string {
-	word := collection.name[strings.LastIndexAny(collection.name, "_-")+1:]
+// ElementName returns a loop variable for a collection: its name's last word, in the singular.
+func ElementName(collection string) string {
+	word := lastWord(collection)
 	singular, plural := strings.CutSuffix(word, "s")
 	if stem, ok := strings.CutSuffix(word, "ies"); ok {
 		singular = stem + "y"
@@ -276,10 +296,5 @@ func (s *search) copies(p, old *part) bool {
 	case p.element != nil:
 		return s.copies(p.element, old.element) && (p.key == nil || s.copies(p.key, old.key))
 	}
-	for i, attribute := range p.attributes {
-		if !s.copies(attribute, old.attributes[i]) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(p.attributes, func(attribute *part) bool { return !s.copies(attribute, old.attribute(attribute.name)) })
 }

@@ -105,8 +105,13 @@ func (s *search) newGroup(names []string, formulas map[string]*Formula) *Group {
 	}
 	g.sinks = slices.DeleteFunc(distinct(g.sinks), s.isUnrelated)
 	g.hazards = s.hazardsOf(g)
-	g.Exact = !slices.ContainsFunc(g.sinks, func(at *sink) bool { return s.differsAt(s.evaluate(), at) || s.differsForUnknowns(at) })
+	g.Exact = !slices.ContainsFunc(g.New, s.undoesPartially) && !slices.ContainsFunc(g.New, s.tellsAbsence) && !slices.ContainsFunc(g.sinks, func(at *sink) bool { return s.differsAt(s.evaluate(), at) || s.differsForUnknowns(at) })
 	return g
+}
+
+// tellsAbsence reports whether the new module tells an absent attribute of a variable from a null, which no formula does.
+func (s *search) tellsAbsence(variable string) bool {
+	return slices.ContainsFunc(slices.Collect(s.sides[after].variables[variable].all()), (*part).mayBeAbsent)
 }
 
 // differsForUnknowns reports whether the modules compute something else at a sink from

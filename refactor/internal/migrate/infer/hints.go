@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"cmp"
 	"math/big"
 	"regexp"
 	"slices"
@@ -19,15 +18,7 @@ func (p *pair) gatherHints(graphs [2]*graph.Graph) {
 	var blocks [2]map[string]*term.Term
 	for _, v := range versions {
 		g, s := graphs[v], p.sides[v]
-		blocks[v] = map[string]*term.Term{}
-		for _, instance := range g.Instances {
-			if name := p.nameIn(v, blockOf(instance.Addr)); blocks[v][name] == nil {
-				blocks[v][name] = term.Tuple(instance.Args, instance.Exists, instance.Families, instance.Provider.Settings)
-			}
-		}
-		for name, value := range g.Outputs {
-			blocks[v][p.nameIn(v, outputPrefix+name)] = value
-		}
+		blocks[v] = p.computedIn(v, g)
 		for _, name := range sortedKeys(s.variables) {
 			for _, condition := range s.Config.Variables[name].Validations {
 				if p.open[name] {
@@ -43,6 +34,58 @@ func (p *pair) gatherHints(graphs [2]*graph.Graph) {
 	}
 }
 
+// computedIn returns, by its new name, what the first instance of each block and each output computes.
+func (p *pair) computedIn(v version, g *graph.Graph) map[string]*term.Term {
+	blocks := map[string]*term.Term{}
+	for _, instance := range g.Instances {
+		if name := p.nameIn(v, blockOf(instance.Addr)); blocks[name] == nil {
+			blocks[name] = term.Tuple(instance.Args, instance.Exists, instance.Families, instance.Provider.Settings, keyOf(instance))
+		}
+	}
+	for name, value := range g.Outputs {
+		blocks[p.nameIn(v, outputPrefix+name)] = value
+	}
+	return blocks
+}
+
+// hintRepetitions offers a new part that decides a block's instances the constants that did so in the old module.
+func (p *pair) hintRepetitions(old *graph.Graph) {
+	fixed := map[*sink][]*graph.Instance{}
+	for _, instance := range old.Instances {
+		if exists := p.blocks[p.nameIn(before, blockOf(instance.Addr))].child(existence); instance.Addr.Known() {
+			fixed[exists] = append(fixed[exists], instance)
+		}
+	}
+	for id, decider := range p.sides[after].byID {
+		for _, at := range decider.sinks {
+			if hint := repetitionFor(decider, fixed[at]); hint != nil && p.sides[before].byID[id] == nil {
+				p.hints[id] = append(p.hints[id], hint)
+			}
+		}
+	}
+}
+
+// repetitionFor returns the value of a part that would give a block some instances, or nil.
+func repetitionFor(decider *part, instances []*graph.Instance) *term.Term {
+	elements, members := []*term.Term{}, map[string]*term.Term{}
+	for _, instance := range instances {
+		if instance.Element != nil && instance.Element.Known() {
+			elements, members[keyOf(instance).Text()] = append(elements, instance.Element), instance.Element
+		}
+	}
+	switch {
+	case instances == nil:
+		return nil
+	case decider.Type == cty.Number:
+		return term.Int(len(instances))
+	case decider.element == nil, len(elements) < len(instances):
+		return nil
+	case decider.key != nil:
+		return term.Object(members)
+	}
+	return term.Tuple(elements...)
+}
+
 // partOf returns the part that a term stands for, be it in another case, or nil.
 func (s *side) partOf(t *term.Term) *part {
 	if t = t.Bare(); t.IsCall("lower") || t.IsCall("upper") {
@@ -53,25 +96,14 @@ func (s *side) partOf(t *term.Term) *part {
 
 // noteUses records what the parts within a term are compared with and multiplied by.
 func (s *side) noteUses(whole *term.Term, validates bool) {
-	defaults := map[*term.Term]*term.Term{} // what stands in for a member that is absent
 	term.Walk(whole, term.Symbolic, func(t *term.Term) bool {
 		args := t.Args()
-		if t.Op() == term.OpIf {
-			defaults[args[1].Bare()] = args[2]
-		}
 		for i, arg := range args {
 			p := s.partOf(arg)
 			switch {
 			case p == nil:
 			case term.Same(t, ops.IsNull(arg)):
 				p.testedNull = p.testedNull || !validates
-			case i == 0 && (t.Op() == term.OpIndex || t.IsCall("lookup")) && args[1].Op() == term.OpString && (p.key != nil || p.Type == cty.DynamicPseudoType):
-				if p.lookups == nil {
-					p.lookups = map[string]*term.Term{}
-				}
-				if key := args[1].Text(); p.lookups[key] == nil {
-					p.lookups[key] = cmp.Or(defaults[t], append(slices.Clip(args), term.Null)[2]).Bare()
-				}
 			case t.Op() == term.OpEqual, t.IsCall("<") && args[1-i].Text() == "0":
 				p.choose(validates, args[1-i])
 			case i == 0 && t.IsCall("contains") && args[1].Op() == term.OpString && !slices.Contains(p.sought, args[1].Text()):
@@ -124,107 +156,4 @@ func (p *part) choose(validates bool, constants ...*term.Term) {
 		}
 		p.closed = p.closed || validates && len(p.choices) > 1
 	}
-}
-
-// unifier lines up an old and a new term.
-type unifier struct {
-	*pair
-	done map[[2]*term.Term]bool
-}
-
-func (u *unifier) unify(old, current *term.Term) {
-	if old == nil || u.done[[2]*term.Term{old, current}] || u.tracer.ids(current) == nil {
-		return
-	}
-	u.done[[2]*term.Term{old, current}] = true
-	old, current = old.Bare(), current.Bare()
-	args := current.Args()
-	if collection := u.collectionOf(current); collection != nil && old.Known() && old.Members() != nil {
-		u.hints[collection.id] = append(u.hints[collection.id], old)
-	}
-	switch id := idOf(current); {
-	case id != 0:
-		u.hints[id] = append(u.hints[id], old)
-	case current.Op() == term.OpAnd: // its operands are in no order
-	case current.Op() == term.OpNot && old.Type() == cty.Bool:
-		u.unify(term.Not(old), args[0])
-	case current.IsCall("upper") && old.Op() == term.OpString && wordsIn(old.Text()) == nil:
-		u.unify(term.String(strings.ToLower(old.Text())), args[0])
-	case current.IsCall("lower") && old.Op() == term.OpString:
-		u.unify(old, args[0])
-	case current.IsMapping() && old.IsMapping():
-		for i, key := range current.Keys() {
-			u.unify(old.Get(key), args[i])
-		}
-	case current.Op() == term.OpIf:
-		u.choice(old, args[0], args[1], args[2])
-	case current.Op() == term.OpTemplate && old.Op() == term.OpString:
-		u.pieces([]*term.Term{old}, args)
-	case current.Op() == term.OpTemplate && old.Op() == term.OpTemplate && len(old.Args()) != len(args):
-		u.pieces(old.Args(), args)
-	case current.IsSequence() && old.IsSequence(), current.Op() == old.Op() && current.Text() == old.Text() && len(args) == len(old.Args()):
-		for i, arg := range old.Args()[:min(len(args), len(old.Args()))] {
-			u.unify(arg, args[i])
-		}
-	case old.Op() == term.OpIf:
-		u.unify(old.Args()[1], current)
-		u.unify(old.Args()[2], current)
-	}
-}
-
-// collectionOf returns the new collection that a term has just the traced element of, or nil.
-func (u *unifier) collectionOf(t *term.Term) *part {
-	if t.Members() == nil || len(t.Args()) != 1 {
-		return nil
-	}
-	if element := u.sides[after].partOf(t.Args()[0]); element != nil && element.parent != nil && element.parent.element == element {
-		return element.parent
-	}
-	return nil
-}
-
-func (u *unifier) choice(old, condition, then, otherwise *term.Term) {
-	if old.Op() != term.OpIf {
-		u.unify(old, then)
-		u.unify(old, otherwise)
-		return
-	}
-	test, a, b := old.Args()[0], old.Args()[1], old.Args()[2]
-	if term.Same(a, otherwise) || term.Same(b, then) {
-		test, a, b = term.Not(test), b, a
-	}
-	u.unify(test, condition)
-	u.unify(a, then)
-	u.unify(b, otherwise)
-}
-
-// pieces lines up two templates from the left, where an unknown in the new one may stand for some of the old one's text.
-func (u *unifier) pieces(old, current []*term.Term) {
-	if len(old) == 0 || len(current) == 0 {
-		return
-	}
-	text, piece := old[0].Text(), current[0]
-	end := len(text)
-	switch {
-	case old[0].Op() != term.OpString:
-		u.unify(old[0], piece)
-		u.pieces(old[1:], current[1:])
-		return
-	case piece.Known():
-		if end = len(piece.Text()); !strings.HasPrefix(text, piece.Text()) {
-			return
-		}
-	case len(current) == 2 && current[1].Known():
-		end = strings.LastIndex(text, current[1].Text())
-	case len(current) > 2 && current[1].Known():
-		end = strings.Index(text, current[1].Text())
-	}
-	if end < 0 {
-		return
-	}
-	u.unify(term.String(text[:end]), piece)
-	if old = old[1:]; end < len(text) {
-		old = append([]*term.Term{term.String(text[end:])}, old...)
-	}
-	u.pieces(old, current[1:])
 }

@@ -94,7 +94,7 @@ func TestFormulasFollowFromUse(t *testing.T) {
 		},
 		"flag to count": {
 			module("count = var.create ? 1 : 0", "create bool"), module("count = var.n", "n number"),
-			want{"n": "var.create ? (1) : 0"},
+			want{"n": "var.create ? 1 : 0"},
 		},
 		"count to flag": {
 			module("count = var.n", "n number"), module("count = var.create ? 1 : 0", "create bool := true"),
@@ -108,7 +108,7 @@ func TestFormulasFollowFromUse(t *testing.T) {
 		"flag to a word that the module capitalises": {
 			module(`input = "pool-${var.spot ? "SPOT" : "FIXED"}"`, "spot bool"),
 			module(`input = "pool-${upper(var.capacity)}"`, "capacity string"),
-			want{"capacity": `var.spot ? ("spot") : "fixed"`},
+			want{"capacity": `var.spot ? "spot" : "fixed"`},
 		},
 		"prefix": {
 			module(`input = "projects/${var.id}"`, "id string"),

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
@@ -31,6 +33,8 @@ type Loss struct {
 	// Reason is a clause.
 	Reason string
 	Cause  Cause
+	// certain says that it is about constants, so that no formula can vouch for the edit.
+	certain bool
 }
 
 // Cause marks the losses that a person can overcome without choosing values.
@@ -60,11 +64,23 @@ func (m *Migration) Keeps(groups []*Group, given Values) *Loss {
 	}
 	if m.compare(groups, assignment{old: given.Old, current: given.New}) != nil { // or they agree whatever the other variables are
 		values := assignment{given.Old, given.New, m.withDefaults(given.Others())}
-		if loss := m.compare(groups, values); loss != nil && !m.follows(groups, values) {
+		if loss := m.compare(groups, values); loss != nil && (loss.certain || !m.follows(groups, values)) {
 			return loss
 		}
 	}
 	return m.lostInConversion(groups, given)
+}
+
+// IsConverted reports whether a caller's values for a group of one old and one new variable now keep
+// what its old values gave, instance by instance. A flag that is inverted too may just as well have been switched.
+func (m *Migration) IsConverted(group *Group, old, current []*term.Term) bool {
+	from, to := group.Old[0], group.New[0]
+	if m.Old.Variables[from].Type == cty.Bool && m.New.Variables[to].Type == cty.Bool {
+		return false
+	}
+	return slices.EqualFunc(old, current, func(was, is *term.Term) bool {
+		return m.compare([]*Group{group}, assignment{old: map[string]*term.Term{from: was}, current: map[string]*term.Term{to: is}}) == nil
+	})
 }
 
 // withDefaults completes the values of the variables that are in no group.
@@ -144,11 +160,24 @@ func (m *Migration) firstLoss(groups []*Group, values assignment) *Loss {
 		if loss := m.rejection(group, run.graphs[after]); loss != nil {
 			return loss
 		}
-		if i := slices.IndexFunc(group.sinks, func(at *sink) bool { return differing[at] > 0 }); i >= 0 {
-			return &Loss{Variables: m.reaching(group, group.sinks[i]), Reason: group.sinks[i].String() + " would change"}
+		if changed := slices.DeleteFunc(slices.Clone(group.sinks), func(at *sink) bool { return differing[at] == 0 }); len(changed) > 0 {
+			at := changed[max(0, slices.IndexFunc(changed, run.isSettled))]
+			return &Loss{Variables: m.reaching(group, at), Reason: at.String() + " would change", certain: run.isSettled(at)}
 		}
 	}
 	return nil
+}
+
+// isSettled reports whether both modules have only constants at a sink, around it, and for its block's instances.
+func (r trialRun) isSettled(at *sink) bool {
+	for _, each := range r.readings {
+		for up := at; up != nil; up = up.parent {
+			if each.unknown[up] || each.unknown[up.children[anyMember]] || each.unknown[up.children[repetition]] {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // background returns values for the variables that are not in question: typical
@@ -216,13 +245,11 @@ func (m *Migration) follows(groups []*Group, values assignment) bool {
 	old := m.asSeen(machine, values.old)
 	for _, group := range groups {
 		own := assignment{only(values.old, group.Old), only(values.current, group.New), values.others}
-		if m.compare([]*Group{group}, own) == nil {
+		loss := m.compare([]*Group{group}, own)
+		if loss == nil || group.Exact && m.compare([]*Group{group}, withKnownKeys(machine, own)) == nil {
 			continue
 		}
-		if group.Exact && m.compare([]*Group{group}, withKnownKeys(machine, own)) == nil {
-			continue
-		}
-		if !group.Exact || term.Object(own.old).Known() && term.Object(values.others).Known() {
+		if loss.certain || !group.Exact || term.Object(own.old).Known() && term.Object(values.others).Known() {
 			return false
 		}
 		for _, name := range group.New {

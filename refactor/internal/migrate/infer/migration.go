@@ -58,9 +58,6 @@ type Group struct {
 	unseen []string
 }
 
-// Output says where the value of an old output, or of an attribute of one, now is.
-type Output struct{ Old, New Path }
-
 // Migration leads from one version of a module's interface to another.
 type Migration struct {
 	Old, New *config.Module
@@ -69,6 +66,8 @@ type Migration struct {
 	Groups   []*Group
 	Formulas map[string]*Formula
 	Outputs  []Output
+	// Shapes holds the types that the new module takes variables as, where its use of them says more than their declarations.
+	Shapes map[string]term.Constraint
 
 	pair *pair
 	// typical holds a value for each old variable that was taken apart.
@@ -88,13 +87,44 @@ var ErrTooLarge = errors.New("the module is too large, or has changed too much, 
 
 // Infer returns the migration between two versions of a module, or nil if a
 // caller has nothing to change or either cannot be evaluated.
-func Infer(ctx context.Context, env *graph.Environment, before, after Module, declared Declared) (migration *Migration, err error) {
+func Infer(ctx context.Context, env *graph.Environment, old, current Module, declared Declared) (migration *Migration, err error) {
 	defer ops.CatchLimit(func(*ops.LimitError) { migration, err = nil, ErrTooLarge })
-	p := newPair(env, before, after)
+	modules := [2]Module{old, current}
+	s, err := searched(ctx, newPair(env, modules, [2]shapes{}), declared)
+	if s == nil {
+		return nil, err
+	}
+	// Declared types come first, since a shape leaves out whatever the module only passes on.
+	if len(s.shapes[before])+len(s.shapes[after]) > 0 && s.unexplained() > 0 {
+		if shaped, _ := searched(ctx, newPair(env, modules, s.shapes), declared); shaped != nil && shaped.unexplained() < s.unexplained() {
+			s = shaped
+		}
+	}
+	m := &Migration{Old: old.Config, New: current.Config, Formulas: s.formulas(), pair: s.pair, typical: s.samples[0].inputs}
+	m.Groups, m.defaults = s.groups(m.Formulas), s.newDefaults()
+	for _, group := range m.Groups {
+		group.rekeyed = sync.OnceValue(func() map[string]*sink { return m.rekeyedBy(group) })
+	}
+	m.Outputs, m.Shapes = s.outputs(declared.Outputs), map[string]term.Constraint{}
+	for name, variable := range s.sides[after].variables {
+		if s.sides[after].shapes.has(name) {
+			m.Shapes[name] = variable.Constraint
+		}
+	}
+	if len(m.Groups)+len(m.Outputs) == 0 {
+		return nil, nil
+	}
+	return m, nil
+}
+
+// searched returns the best guesses for a pair, or nil if a module cannot be evaluated.
+func searched(ctx context.Context, p *pair, declared Declared) (s *search, err error) {
+	defer ops.CatchLimit(func(*ops.LimitError) { s, err = nil, ErrTooLarge })
 	if !p.survey(declared) {
 		return nil, nil
 	}
-	s := newSearch(p, declared)
+	s = newSearch(p, declared)
+	s.shapes, s.contested = [2]shapes{p.shapesOf(before), p.shapesOf(after)}, p.contested()
 	count := knownSamples + unknownSamples
 	if !s.hasChoices() {
 		count, s.slots = 1, nil // only the outputs are in question
@@ -107,19 +137,11 @@ func Infer(ctx context.Context, env *graph.Environment, before, after Module, de
 		return nil, ErrTooLarge
 	}
 	s.samples = p.sample(count)
-	if s.run(ctx); !p.canAfford(1) && len(declared.Formulas) == 0 {
+	s.run(ctx)
+	if !p.canAfford(1) && len(declared.Formulas) == 0 {
 		return nil, ErrTooLarge
 	}
-	m := &Migration{Old: before.Config, New: after.Config, Formulas: s.formulas(), pair: p, typical: s.samples[0].inputs}
-	m.Groups, m.defaults = s.groups(m.Formulas), s.newDefaults()
-	for _, group := range m.Groups {
-		group.rekeyed = sync.OnceValue(func() map[string]*sink { return m.rekeyedBy(group) })
-	}
-	m.Outputs = s.outputs(declared.Outputs)
-	if len(m.Groups)+len(m.Outputs) == 0 {
-		return nil, nil
-	}
-	return m, nil
+	return s, nil
 }
 
 // ParseFormula reads a formula, or returns nil if the text is not an expression.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/parallel"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -37,6 +38,9 @@ func (s *search) evaluate() *outcome {
 				sample.applied[formula] = s.apply(formula, sample.old)
 			}
 			translated[name] = sample.applied[formula]
+			if current := s.sides[after]; current.shapes.has(name) {
+				translated[name] = current.variables[name].asWritten(translated[name])
+			}
 		}
 		r := s.respond(sample, translated)
 		o.outputs[sample.index], o.differences[sample.index] = r.outputs, r.differences
@@ -66,11 +70,25 @@ func (s *search) respond(sample *sample, translated map[string]*term.Term) *resp
 		g := s.build(after, inputs)
 		r := &response{differences: differences(sample.reading, s.aligned.read(after, g))}
 		maps.DeleteFunc(r.differences, func(at *sink, _ int) bool { return sample.reading.failed[at] })
-		if sample.responses[key] = r; g != nil {
+		sample.responses[key] = r
+		if g != nil {
 			r.outputs = g.Outputs
+			s.countFailures(g, sample.graph, r.differences)
 		}
 	}
 	return sample.responses[key]
+}
+
+// countFailures counts a count or for_each that only the new module fails on as a difference, even where the old had no instances.
+func (s *search) countFailures(current, old *graph.Graph, differences map[*sink]int) {
+	if old == nil || slices.ContainsFunc(old.Failing, func(f graph.Failing) bool { return f.Unexpanded }) {
+		return
+	}
+	for _, failing := range current.Failing {
+		if block := s.blocks[blockOf(failing.Addr)]; failing.Unexpanded && block != nil && block.children[existence] != nil {
+			differences[block.children[existence]]++
+		}
+	}
 }
 
 // costs holds, for each sample, how far the modules are apart at a slot's sinks.

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/eval"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
@@ -44,6 +45,8 @@ type pair struct {
 	// hints holds, by the id of a new part, the old terms that stand where it does.
 	hints  map[int][]*term.Term
 	tracer tracer
+	// inverses holds, by new part, how to undo what the new module now does for its callers.
+	inverses map[*part]*inverse
 	// scales says that a module multiplies an open variable by a constant.
 	scales bool
 	// private says that the old module reads a file whose content must not be copied.
@@ -52,14 +55,15 @@ type pair struct {
 	work atomic.Int64
 }
 
-func newPair(env *graph.Environment, old, current Module) *pair {
+func newPair(env *graph.Environment, modules [2]Module, known [2]shapes) *pair {
 	p := &pair{
-		env: env, sides: [2]*side{{Module: old}, {Module: current}}, open: map[string]bool{},
-		blocks: map[string]*sink{}, hints: map[int][]*term.Term{}, tracer: tracer{},
+		env: env, open: map[string]bool{}, blocks: map[string]*sink{},
+		hints: map[int][]*term.Term{}, tracer: tracer{}, inverses: map[*part]*inverse{},
 	}
 	ids := map[string]int{}
-	for _, s := range p.sides {
-		s.takeApart(ids)
+	for _, v := range versions {
+		p.sides[v] = &side{Module: modules[v], version: v, shapes: known[v]}
+		p.sides[v].takeApart(ids)
 	}
 	return p
 }
@@ -109,8 +113,10 @@ func (p *pair) survey(declared Declared) bool {
 			p.private = graphs[before].Private
 		}
 		p.trace(graphs)
-		if views = append(views, graphs); of == opaque {
+		views = append(views, graphs)
+		if of == opaque {
 			p.findOpen(graphs, declared)
+			p.noteOpaque(graphs)
 		}
 		if !p.anyOpenCollection() || !p.canAfford(3) {
 			break
@@ -119,12 +125,27 @@ func (p *pair) survey(declared Declared) bool {
 	for _, graphs := range views {
 		p.gatherHints(graphs)
 	}
+	p.hintRepetitions(views[0][before])
+	p.formSamples()
 	for _, s := range p.sides {
 		for _, part := range s.byID {
 			p.scales = p.scales || p.open[part.variable.Name] && slices.ContainsFunc(part.factors, func(f *big.Rat) bool { return f.RatString() != "1" })
 		}
 	}
 	return true
+}
+
+// noteOpaque keeps what each module does with its collections while it cannot see into them.
+func (p *pair) noteOpaque(graphs [2]*graph.Graph) {
+	for _, s := range p.sides {
+		s.computed = term.Object(p.computedIn(s.version, graphs[s.version]))
+		for _, instance := range graphs[s.version].Instances {
+			if families := instance.Families.Args(); instance.Resource != nil && instance.Resource.ForEach != nil && instance.Addr.Key == addr.AnyKey {
+				s.iterated = append(s.iterated, families[len(families)-1])
+			}
+		}
+		p.findCompanions(s)
+	}
 }
 
 func (p *pair) anyOpenCollection() bool {
@@ -145,7 +166,7 @@ const fewParts = 6
 func (p *pair) findOpen(graphs [2]*graph.Graph, declared Declared) {
 	for _, s := range p.sides {
 		for name := range s.variables {
-			p.open[name] = p.redeclared(name)
+			p.open[name] = p.redeclared(name) || s.shapes.has(name) || p.open[name]
 		}
 	}
 	for name, formula := range declared.Formulas {
@@ -176,10 +197,10 @@ func (p *pair) settle() {
 	}
 }
 
-// redeclared reports whether a variable is in one module only, or is declared with other words.
+// redeclared reports whether a variable is in one module only, is declared with other words, or has another shape.
 func (p *pair) redeclared(name string) bool {
-	old, current := p.sides[before].Config, p.sides[after].Config
-	return Redeclared(old, current, name)
+	old, current := p.sides[before], p.sides[after]
+	return Redeclared(old.Config, current.Config, name) || !sameConstraint(old.variables[name].Constraint, current.variables[name].Constraint)
 }
 
 // Redeclared reports whether only one of two modules has a variable, or they
@@ -189,7 +210,7 @@ func Redeclared(old, current *config.Module, name string) bool {
 	if a == nil || b == nil {
 		return true
 	}
-	return !sameMeaning(a, b) || declaration(old, a) != declaration(current, b)
+	return !sameMeaning(a, b) || Wording(old, a.Block) != Wording(current, b.Block)
 }
 
 // sameMeaning reports whether two variables make one value of whatever they are given.
@@ -197,8 +218,9 @@ func sameMeaning(a, b *config.Variable) bool {
 	return term.Same(graph.Unset(a), graph.Unset(b))
 }
 
-func declaration(module *config.Module, variable *config.Variable) string {
-	at := variable.Block.Range()
+// Wording returns the text of one of a module's blocks, without white space.
+func Wording(module *config.Module, block *hclsyntax.Block) string {
+	at := block.Range()
 	return strings.Join(strings.Fields(string(at.SliceBytes(module.File(at.Filename).Bytes))), "")
 }
 

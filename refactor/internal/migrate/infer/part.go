@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"math/big"
@@ -31,6 +32,9 @@ type part struct {
 	optional bool
 	fallback cty.Value
 	nonNull  bool
+	// shaped says that it is an attribute by the module's use and not by a type, so nothing fills it in where it is absent.
+	shaped bool
+	usage  *usage
 
 	// What the module does with it:
 	sinks []*sink
@@ -40,8 +44,12 @@ type part struct {
 	testedNull bool
 	// sought are the words that a list or set is tested for.
 	sought []string
-	// lookups holds the constant keys by which a map is read, each with the default that is given, or null.
-	lookups map[string]*term.Term
+	// readKeys are the constants by which a map is read.
+	readKeys []string
+	// beside is set for a collection that runs beside another.
+	beside *companion
+	// formed, unless nil, makes a sample of the form that the new module now builds itself.
+	formed func(n int) *term.Term
 	// factors are what it is multiplied by, and unit is what its samples are a multiple of.
 	factors []*big.Rat
 	unit    int64
@@ -50,8 +58,13 @@ type part struct {
 // side is one version of the module with its variables taken apart.
 type side struct {
 	Module
+	version   version
+	shapes    shapes
 	variables map[string]*part
 	byID      map[int]*part
+	// computed is all that the module computes in the opaque view, and iterated what it gives to for_each.
+	computed *term.Term
+	iterated []*term.Term
 }
 
 func (s *side) takeApart(ids map[string]int) {
@@ -64,6 +77,9 @@ func (s *side) takeApart(ids map[string]int) {
 		}
 		if v.Type == cty.DynamicPseudoType && !v.Required && !v.Default.IsNull() {
 			p.Type = typeLike(v.Default.Type())
+		}
+		if s.shapes.has(name) {
+			p.Constraint = s.shapes.refine(name, p.Constraint, v.Default)
 		}
 		s.variables[name] = s.add(p, ids)
 	}
@@ -88,6 +104,8 @@ func (s *side) add(p *part, ids map[string]int) *part {
 	s.byID[p.id] = p
 	child := func(step, key string, ty cty.Type) *part {
 		c := &part{path: p.path + step, name: key, variable: p.variable, parent: p, Constraint: term.Constraint{Type: ty}}
+		c.usage = cmp.Or(s.shapes[p.path], p.usage).within(key)
+		c.shaped = c.usage != nil
 		if p.Defaults != nil {
 			c.Defaults = p.Defaults.Children[key]
 		}
@@ -118,6 +136,8 @@ func (s *side) add(p *part, ids map[string]int) *part {
 
 func (p *part) isLeaf() bool { return p.element == nil && !p.Type.IsObjectType() }
 func (p *part) isKey() bool  { return p.parent != nil && p.parent.key == p }
+
+func (p *part) isSensitive() bool { return p.variable.Sensitive }
 
 // nullDefault reports whether it is null where it is left out.
 func (p *part) nullDefault() bool { return p.optional && p.fallback.IsNull() }
@@ -152,12 +172,18 @@ func (p *part) holds(other *part) bool {
 	return false
 }
 
+// attribute returns the attribute with a name, or nil.
+func (p *part) attribute(name string) *part {
+	if i := slices.IndexFunc(p.attributes, func(each *part) bool { return each.name == name }); i >= 0 {
+		return p.attributes[i]
+	}
+	return nil
+}
+
 // memberAt returns the part that a member of p's value belongs to, or nil.
 func (p *part) memberAt(value *term.Term, i int) *part {
-	for _, attribute := range p.attributes {
-		if value.IsMapping() && attribute.name == value.Keys()[i] {
-			return attribute
-		}
+	if p.element == nil && value.IsMapping() {
+		return p.attribute(value.Keys()[i])
 	}
 	return p.element
 }
@@ -219,7 +245,7 @@ func (p *part) traced(v view) *term.Term {
 	case p.element == nil, v == opaque:
 		return p.symbol(0)
 	case p.key != nil:
-		return term.Object(map[string]*term.Term{p.key.word(0).Text(): p.element.traced(v)})
+		return term.Object(map[string]*term.Term{p.keyWord(0): p.element.traced(v)})
 	}
 	return term.Tuple(p.element.traced(v))
 }
@@ -233,7 +259,7 @@ func (p *part) symbol(n int) *term.Term {
 // word returns a string that stands for p. It has both cases, so that upper and lower show.
 func (p *part) word(n int) *term.Term { return term.String(fmt.Sprintf("Zq%dq%d", p.id, n)) }
 
-var wordPattern = regexp.MustCompile(`(?i)zq(\d+)q\d`)
+var wordPattern = regexp.MustCompile(`(?i)zq(\d+)q\d+`)
 
 // idOf returns the id of the part that a term stands for, or 0.
 func idOf(t *term.Term) int {

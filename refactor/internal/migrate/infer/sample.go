@@ -115,8 +115,8 @@ func (s *sample) value(p *part, cases map[*part][]*situation, n int) *term.Term 
 			fields[attribute.name] = s.value(attribute, cases, n)
 		}
 		return term.Object(fields)
-	case p.lookups != nil && !in.empty && (p.element == nil || p.element.isLeaf()):
-		return s.record(p)
+	case p.formed != nil:
+		return p.formed(n)
 	case p.element != nil:
 		return s.collection(p, cases, n)
 	case !s.known():
@@ -124,26 +124,14 @@ func (s *sample) value(p *part, cases map[*part][]*situation, n int) *term.Term 
 	case p.Type == cty.Number:
 		const spread = 13 // small, since a number may be a count
 		return term.Int(int(p.unit) * (2 + (p.id*(1+s.index%(spread-1))+n)%spread))
-	case p.Type == cty.String, p.Type == cty.DynamicPseudoType && s.index%2 == 1:
+	case p.Type == cty.String, p.Type == cty.DynamicPseudoType && (p.shaped && p.isKeying() || !p.shaped && s.index%2 == 1):
 		return p.word(n)
 	}
 	return term.Symbol(p.symbol(n).Text(), term.Result{Type: p.Type.WithoutOptionalAttributesDeep(), NonNull: true})
 }
 
-// record returns a value for a map that is read by constant keys: one that differs from each key's default.
-func (s *sample) record(p *part) *term.Term {
-	fields := map[string]*term.Term{}
-	for i, key := range sortedKeys(p.lookups) {
-		switch fallback := p.lookups[key]; {
-		case fallback.Text() == "true", fallback.Text() == "false":
-			fields[key] = term.Bool((s.index>>(i%3))%2 == 0)
-		case fallback.Op() == term.OpString:
-			fields[key] = term.String(p.word(0).Text() + key)
-		default: // digits serve as a number and as a string
-			fields[key] = term.Int(2 + i)
-		}
-	}
-	return term.Object(fields)
+func (p *part) isKeying() bool {
+	return slices.ContainsFunc(p.sinks, func(at *sink) bool { return at.name == instanceKey })
 }
 
 func (s *sample) collection(p *part, cases map[*part][]*situation, n int) *term.Term {
@@ -158,7 +146,12 @@ func (s *sample) collection(p *part, cases map[*part][]*situation, n int) *term.
 	for i := range size {
 		elements[i] = s.value(p.element, cases, n+i)
 		if p.key != nil {
-			fields[p.key.word(n+i).Text()] = elements[i]
+			fields[p.keyWord(n+i)] = elements[i]
+		}
+	}
+	for i, key := range p.readKeys {
+		if size > 0 {
+			fields[key] = s.value(p.element, cases, n+size+i)
 		}
 	}
 	if p.key != nil {
@@ -180,6 +173,9 @@ func (p *pair) sample(count int) []*sample {
 		for name, variable := range p.sides[before].variables {
 			if p.open[name] {
 				s.inputs[name] = s.value(variable, cases, 0)
+			}
+			if p.sides[before].shapes.has(name) {
+				s.inputs[name] = variable.asWritten(s.inputs[name])
 			}
 		}
 		samples = append(samples, s)

@@ -15,6 +15,9 @@ type search struct {
 	declared map[string]*Formula
 	samples  []*sample
 	slots    []*slot
+	// shapes are those of the open variables, and contested the arguments that those reach.
+	shapes    [2]shapes
+	contested []*sink
 	// values and presences hold the slots by their parts.
 	values, presences map[*part]*slot
 	// retired holds the variables that the new module declares only so that old callers still load.
@@ -70,52 +73,6 @@ func (s *search) hasChoices() bool {
 	})
 }
 
-// firstGuesses starts each slot from the same old part, or else from its likeliest candidate.
-func (s *search) firstGuesses() {
-	taken := map[*part]bool{}
-	for _, sl := range s.slots {
-		if same := sl.sameAs; same != nil && !sl.presence && sl.part.isLeaf() && fits(same, sl.part) {
-			sl.guess, taken[same] = copyOf(same), len(sl.sinks) > 0
-		}
-	}
-	for _, sl := range s.slots {
-		if sl.presence || sl.guess != nil || len(sl.candidates) == 0 {
-			continue
-		}
-		i := slices.IndexFunc(sl.candidates, func(g *guess) bool { return g.copied() != nil && !taken[g.copied()] })
-		switch {
-		case !sl.part.isLeaf() && (i < 0 || sl.sameAs != nil):
-		case sl.hinted != nil && sl.part.isLeaf() && sl.sharesSink(): // no one guess can be seen to be right while another is wrong
-			sl.guess = sl.hinted
-		case i >= 0:
-			sl.guess, taken[sl.candidates[i].copied()] = sl.candidates[i], true
-		case !sl.part.optional || sl.candidates[0].reads != nil:
-			sl.guess = sl.candidates[0]
-		}
-	}
-}
-
-// guessUnobserved pairs the variables that no plan shows, by the arguments that name them.
-func (s *search) guessUnobserved(old, current map[string]string) {
-	for name, variable := range s.sides[after].variables {
-		sl := s.values[variable]
-		if sl == nil || sl.sameAs != nil || len(variable.reach()) > 0 || current[name] == "" {
-			continue
-		}
-		alike := func(mentions map[string]string, own, other *side) (found []*part) {
-			for candidate, p := range own.variables {
-				if mentions[candidate] == current[name] && other.variables[candidate] == nil && sameConstraint(p.Constraint, variable.Constraint) {
-					found = append(found, p)
-				}
-			}
-			return found
-		}
-		if sources := alike(old, s.sides[before], s.sides[after]); len(sources) == 1 && len(alike(current, s.sides[after], s.sides[before])) == 1 {
-			sl.guess = copyOf(sources[0])
-		}
-	}
-}
-
 func (s *search) set(sl *slot, g *guess) {
 	if sl.guess != g {
 		sl.guess, s.last = g, nil
@@ -142,7 +99,7 @@ func (s *search) run(ctx context.Context) {
 }
 
 func (sl *slot) gates() bool {
-	return slices.ContainsFunc(sl.sinks, func(at *sink) bool { return at.name == existence })
+	return slices.ContainsFunc(sl.sinks, isExistence)
 }
 
 func (sl *slot) sharesSink() bool {
@@ -293,6 +250,8 @@ func (s *search) improve(batch []*slot) (improved bool) {
 // out wins a tie, and a constant cannot stand for what an old variable decided.
 func (s *search) isBetter(sl *slot, t, best trial) bool {
 	switch cost := t.costs.total(); {
+	case t.guess == nil && cost > 0 && sl.part.name == "": // without its element, nothing else of a collection can be found
+		return false
 	case t.guess == nil && cost > 0 && s.cautious && cost == best.costs.total():
 		sl.heldBack = true
 		return false
@@ -326,6 +285,25 @@ func (s *search) dropWrongConstants() {
 // differsAt reports whether the modules differ at a sink for any inputs that are known.
 func (s *search) differsAt(o *outcome, at *sink) bool {
 	return slices.ContainsFunc(s.samples, func(sample *sample) bool { return sample.known() && o.differences[sample.index][at] > 0 })
+}
+
+// contested returns the arguments of both modules that open variables reach.
+func (p *pair) contested() []*sink {
+	var sinks []*sink
+	for _, s := range p.sides {
+		for name, variable := range s.variables {
+			if p.open[name] {
+				sinks = append(sinks, variable.reach()...)
+			}
+		}
+	}
+	return slices.DeleteFunc(distinct(sinks), func(at *sink) bool { return at.soft() || !at.shared() || at.name == repetition })
+}
+
+// unexplained counts the contested arguments at which the modules differ, or are never seen to agree.
+func (s *search) unexplained() int {
+	o := s.evaluate()
+	return len(slices.DeleteFunc(slices.Clone(s.contested), func(at *sink) bool { return at.agreed && !s.differsAt(o, at) }))
 }
 
 // formulas assembles the guesses into a formula for each open variable that has one.

@@ -56,7 +56,7 @@ func (s *search) newSlot(p *part, presence bool) *slot {
 		}
 	default: // a variable that is declared as it was can only have traded places
 		for _, source := range sl.sources {
-			if sameConstraint(source.Constraint, p.Constraint) && !reachAlike(source, sl.sameAs) && !slices.ContainsFunc(sl.sinks, func(at *sink) bool { return s.edited[at.block().name] }) {
+			if sameConstraint(source.Constraint, p.Constraint) && !s.mayBeReordered(source, sl.sameAs) && !slices.ContainsFunc(sl.sinks, func(at *sink) bool { return s.edited[at.block().name] }) {
 				sl.candidates = append(sl.candidates, copyOf(source))
 			}
 		}
@@ -64,11 +64,16 @@ func (s *search) newSlot(p *part, presence bool) *slot {
 	return sl
 }
 
-// reachAlike reports whether two parts reach the same sinks. Where such trade
-// places, as in coalesce(a, b), the author has more likely changed which one wins.
+// mayBeReordered reports whether two old parts reach the same sinks in both modules. Where
+// such trade places, as in coalesce(a, b), the author has more likely changed which one wins.
+func (s *search) mayBeReordered(a, b *part) bool {
+	now := s.sides[after].byID[a.id]
+	return a != b && reachAlike(a, b) && (now == nil || reachAlike(a, now))
+}
+
 func reachAlike(a, b *part) bool {
 	first, second := a.reach(), b.reach()
-	return a != b && len(first) == len(second) && !slices.ContainsFunc(first, func(at *sink) bool { return !slices.Contains(second, at) })
+	return len(first) == len(second) && !slices.ContainsFunc(first, func(at *sink) bool { return !slices.Contains(second, at) })
 }
 
 // sourcesOf ranks the open old parts by the sinks that they share with a slot.
@@ -121,8 +126,8 @@ func sharedWords(a, b string) float64 {
 // fits reports whether an old part can be copied to a new one without losing anything.
 func fits(from, to *part) bool {
 	switch {
-	case from.Type == cty.DynamicPseudoType:
-		return true
+	case from.Type == cty.DynamicPseudoType: // a shape would have shown any attributes
+		return !from.shaped || !slices.ContainsFunc(slices.Collect(to.all()), func(inner *part) bool { return inner.Type.IsObjectType() })
 	case to.Type == cty.DynamicPseudoType:
 		return !from.Type.IsObjectType() || len(from.sinks) > 0
 	case from.element != nil && to.element != nil:
@@ -138,7 +143,7 @@ func (s *search) candidatesFor(sl *slot) []*guess {
 	p := sl.part
 	var copies, changed, constants []*guess
 	for _, source := range sl.sources {
-		if fits(source, p) && len(copies) < maxSources && (source.parent == nil || source.parent.lookups == nil) {
+		if fits(source, p) && len(copies) < maxSources {
 			copies = append(copies, copyOf(source))
 			changed = append(changed, transforms(source, p)...)
 		}
@@ -152,21 +157,17 @@ func (s *search) candidatesFor(sl *slot) []*guess {
 	for _, hint := range s.hints[p.id] {
 		switch g := s.sides[before].spell(hint); {
 		case g == nil, ParseFormula(strings.ReplaceAll(g.text, "\x00", " ")) == nil, g.copied() != nil, p.Type.IsObjectType() && g.reads != nil:
-		case slices.ContainsFunc(g.reads, func(read *part) bool { return read.variable.Sensitive && !p.variable.Sensitive }):
+		case !p.isSensitive() && slices.ContainsFunc(g.reads, (*part).isSensitive):
 		case g.reads == nil:
 			constants = append(constants, g)
 		default:
 			changed, sl.hinted = append(changed, g, g.orNull()), cmp.Or(sl.hinted, g)
 		}
 	}
-	for _, source := range sl.sources {
-		for _, key := range sortedKeys(source.lookups) {
-			if fallback := s.sides[before].spell(source.lookups[key]); fallback != nil && p.isLeaf() && (key == p.name || source.lookups[p.name] == nil) {
-				changed = append(changed, compose("lookup(%s, %s, %s)", copyOf(source), constant(cty.StringVal(key)), fallback))
-			}
-		}
+	if undone := s.inverses[p]; undone != nil {
+		changed = append(changed, undone.guess)
 	}
-	changed = slices.Concat(changed, s.wordsForFlags(sl), s.zippedLists(sl))
+	changed = append(changed, s.wordsForFlags(sl)...)
 	all := slices.Concat(copies, changed, constants, s.constantsFor(sl))
 	if p.isKey() && len(s.knownKeys(p.parent)) > 0 && !slices.ContainsFunc(copies, s.readsElement) {
 		all = s.constantsFor(sl) // one entry, under a key that the module knows

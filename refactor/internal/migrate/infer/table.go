@@ -2,6 +2,7 @@ package infer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -34,8 +35,9 @@ func (s *search) tables(sl *slot, trials []trial) []*guess {
 
 // row is the samples in which the deciders are in the same cases.
 type row struct {
-	test  *guess
-	costs []int // of each trial
+	// test holds for the row, and first for all those in the same case of the first decider.
+	test, first *guess
+	costs       []int // of each trial
 }
 
 func (s *search) rows(trials []trial, deciders []*part) []*row {
@@ -53,7 +55,7 @@ func (s *search) rows(trials []trial, deciders []*part) []*row {
 		test := join(" && ", tests)
 		i := slices.IndexFunc(rows, func(r *row) bool { return r.test.text == test.text })
 		if i < 0 {
-			i, rows = len(rows), append(rows, &row{test, make([]int, len(trials))})
+			i, rows = len(rows), append(rows, &row{test, tests[0], make([]int, len(trials))})
 		}
 		for j, t := range trials {
 			rows[i].costs[j] += t.costs[sample.index]
@@ -71,7 +73,7 @@ func (s *search) table(sl *slot, trials []trial, deciders ...*part) *guess {
 		return nil
 	}
 	var winners []int
-	tests := map[int][]*guess{}
+	won := map[int][]*row{}
 	for _, r := range s.rows(trials, deciders) {
 		lowest := slices.Min(r.costs)
 		if lowest == slices.Max(r.costs) {
@@ -83,18 +85,39 @@ func (s *search) table(sl *slot, trials []trial, deciders ...*part) *guess {
 		} else {
 			winners = append(winners, winner)
 		}
-		tests[winner] = append(tests[winner], r.test)
+		won[winner] = append(won[winner], r)
 	}
 	if len(winners) < 2 {
 		return nil
 	}
 	if yes := slices.IndexFunc(winners, func(w int) bool { return trials[w].guess.text == "true" }); len(winners) == 2 && yes >= 0 &&
 		trials[winners[1-yes]].guess.text == "false" && (sl.presence || sl.part.Type == cty.Bool) {
-		return join(" || ", tests[winners[yes]])
+		return conditionOf(winners[yes], won)
 	}
 	result := trials[winners[len(winners)-1]].guess
 	for _, winner := range slices.Backward(winners[:len(winners)-1]) {
-		result = compose("%s ? (%s) : %s", join(" || ", tests[winner]), trials[winner].guess, result)
+		then := trials[winner].guess
+		if strings.Contains(then.text, " ? ") {
+			then = compose("(%s)", then)
+		}
+		result = compose("%s ? %s : %s", conditionOf(winner, won), then, result)
 	}
 	return result
+}
+
+// conditionOf returns the test for a winner's rows. It leaves the second decider out where that makes no difference.
+func conditionOf(winner int, won map[int][]*row) *guess {
+	var tests []*guess
+	for _, own := range won[winner] {
+		test := own.first
+		for other, rows := range won {
+			if other != winner && slices.ContainsFunc(rows, func(r *row) bool { return r.first.text == own.first.text }) {
+				test = own.test
+			}
+		}
+		if !slices.ContainsFunc(tests, func(g *guess) bool { return g.text == test.text }) {
+			tests = append(tests, test)
+		}
+	}
+	return join(" || ", tests)
 }

@@ -7,12 +7,9 @@
 package readers
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
@@ -28,115 +25,23 @@ type Edit struct {
 	Text string
 }
 
-// Index holds the references in some files.
-type Index struct {
-	uses, oldUses []refs.Use
-	// steps holds each step of a chain by where it starts.
-	steps map[place]step
-	// lookups holds the steps that are written as the key of a lookup call.
-	lookups map[place]bool
-}
-
-type place struct {
-	file   string
-	offset int
-}
-
-type step struct {
-	// rest is the step and those that follow it.
-	rest []refs.Step
-	// unchanged says that the old files have an argument with the same text.
-	unchanged bool
-	// legacySplat says that its argument may have a .* splat, after which an index picks an instance.
-	legacySplat bool
-}
-
-// NewIndex indexes files, given what they were in the old tree.
-func NewIndex(files, old []*config.File) *Index {
-	index := &Index{steps: map[place]step{}}
-	files, index.lookups = withLookupsAsSteps(files)
-	old, _ = withLookupsAsSteps(old)
-	isUnchanged := unchangedIn(argumentsOf(old), argumentsOf(files))
-	for _, argument := range argumentsOf(files) {
-		unchanged := isUnchanged(argument)
-		_ = hclsyntax.VisitAll(argument.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
-			if expr, ok := node.(hclsyntax.Expression); ok {
-				chain := refs.Chain(expr)
-				for i, each := range chain {
-					if at := placeOf(each); len(chain[i:]) > len(index.steps[at].rest) {
-						index.steps[at] = step{chain[i:], unchanged, strings.Contains(argument.text, ".*")}
-					}
-				}
-			}
-			return nil
-		})
-	}
-	for _, file := range files {
-		index.uses = append(index.uses, refs.Uses(file.Body)...)
-	}
-	for _, file := range old {
-		index.oldUses = append(index.oldUses, refs.Uses(file.Body)...)
-	}
-	return index
-}
-
-func placeOf(s refs.Step) place { return place{s.Range.Filename, s.Range.Start.Byte} }
-
-// argument is an argument with the top-level block that holds it.
-type argument struct {
-	*hclsyntax.Attribute
-	// kind is the block's type, less its own name, and the argument's name. block is all of the block's header.
-	kind, block string
-	text        string // without white space
-}
-
-func argumentsOf(files []*config.File) []argument {
-	var arguments []argument
-	for _, file := range files {
-		for _, block := range file.Body.Blocks {
-			header := append([]string{block.Type}, block.Labels...)
-			_ = hclsyntax.VisitAll(block, func(node hclsyntax.Node) hcl.Diagnostics {
-				if attribute, ok := node.(*hclsyntax.Attribute); ok {
-					text := strings.Join(strings.Fields(string(attribute.Expr.Range().SliceBytes(file.Bytes))), "")
-					kind := strings.Join(header[:max(1, len(header)-1)], " ") + " " + attribute.Name
-					arguments = append(arguments, argument{attribute, kind, strings.Join(header, " "), text})
-				}
-				return nil
-			})
-		}
-	}
-	return arguments
-}
-
-// unchangedIn returns a test for whether an argument reads as it did: in the
-// same block or, if its own block is new, in the only one of its kind that is gone.
-func unchangedIn(old, current []argument) func(argument) bool {
-	was, oldBlocks, blocks, gone := map[[3]string]bool{}, map[string]bool{}, map[string]bool{}, map[string][]string{}
-	for _, each := range current {
-		blocks[each.block] = true
-	}
-	for _, each := range old {
-		was[[3]string{each.block, each.kind, each.text}], oldBlocks[each.block] = true, true
-		if !blocks[each.block] && strings.Contains(each.text, ".") {
-			gone[each.kind] = append(gone[each.kind], each.text)
-		}
-	}
-	return func(each argument) bool {
-		return was[[3]string{each.block, each.kind, each.text}] || !oldBlocks[each.block] && slices.Equal(gone[each.kind], []string{each.text})
-	}
-}
+// selector returns the steps that select an attribute of what a path into a module's outputs leads to.
+type selector func(path ...string) []refs.Step
 
 // OfCall returns the edits for what reads the outputs of a call: directly, by
 // key, splat or lookup, or through a local, a loop or for_each.
 // was is the call in the old tree, or nil.
 func (x *Index) OfCall(call, was *config.Call, migration *infer.Migration) []Edit {
-	selections := selectionsOf(x.uses, call)
-	return x.edits(selections, was != nil && slices.Equal(namesOf(selections), namesOf(selectionsOf(x.oldUses, was))), migration)
+	selections := selectorOf(x.uses, call)
+	untouched := was != nil && slices.Equal(namesOf(selections()), namesOf(selectorOf(x.oldUses, was)()))
+	return x.edits(selections, untouched, migration)
 }
 
-func selectionsOf(uses []refs.Use, call *config.Call) []refs.Step {
-	selections, _ := refs.Selections(uses, refs.Name{Kind: refs.Call, Name: call.Name}, call.Count != nil || call.ForEach != nil)
-	return selections
+func selectorOf(uses []refs.Use, call *config.Call) selector {
+	return func(path ...string) []refs.Step {
+		selections, _ := refs.Selections(uses, refs.Name{Kind: refs.Call, Name: call.Name}, call.Count != nil || call.ForEach != nil, path...)
+		return selections
+	}
 }
 
 func namesOf(selections []refs.Step) []string {
@@ -148,51 +53,90 @@ func namesOf(selections []refs.Step) []string {
 	return slices.Compact(names)
 }
 
-// OfTests returns the edits for the blocks of a test file that run the module:
-// for their references to its outputs, and to its variables that are only renamed.
-func (x *Index) OfTests(runs func(*hclsyntax.Block) bool, migration *infer.Migration) []Edit {
-	var selections []refs.Step
-	var edits []Edit
-	for _, use := range x.uses {
-		_, blocks := use.Argument()
-		switch {
-		case len(blocks) == 0 || !runs(blocks[0]) || len(use.Head) != 2:
-		case use.Head[0].Name == "output":
-			selections = append(selections, use.Head[1])
-		case use.Name.Kind == refs.Variable && migration.New.Variables[use.Name.Name] == nil && blocks[len(blocks)-1].Type != "variables":
-			for _, name := range slices.Sorted(maps.Keys(migration.Formulas)) {
-				if migration.Formulas[name].Text == use.Name.String() {
-					edits = append(edits, Edit{use.Head[1].Range, infer.Path(use.Name.Name), infer.Path(name), "." + name})
-					break
-				}
-			}
-		}
-	}
-	return append(edits, x.edits(selections, true, migration)...)
-}
-
 // edits takes untouched to say that the same outputs are read as in the old tree.
-func (x *Index) edits(selections []refs.Step, untouched bool, migration *infer.Migration) []Edit {
+func (x *Index) edits(selections selector, untouched bool, migration *infer.Migration) []Edit {
 	var edits []Edit
-	done := map[place]bool{}
-	for _, selection := range selections {
-		found := x.steps[placeOf(selection)]
-		if done[placeOf(selection)] || migration.New.Outputs[selection.Name] != nil && (!untouched || !found.unchanged) {
-			continue
+	done, outermost := map[place]bool{}, selections()
+	for _, output := range migration.Outputs {
+		name, _ := output.Old.Cut()
+		kept, changed := sharedStart(output)
+		candidates := outermost
+		if kept != nil {
+			candidates = selections(kept...)
 		}
-		done[placeOf(selection)] = true
-		path := make([]string, len(found.rest))
-		for i, each := range found.rest {
-			path[i] = each.Name
-		}
-		if i := slices.IndexFunc(migration.Outputs, func(o infer.Output) bool { return o.Old.Leads(path) }); i >= 0 {
-			output := migration.Outputs[i]
-			last := found.rest[len(output.Old.Steps())-1]
-			if output.New.HasIndex() && (found.legacySplat || x.lookups[placeOf(last)]) {
+		for _, selection := range candidates {
+			found := x.steps[placeOf(selection)]
+			if done[placeOf(selection)] || migration.New.Outputs[name] != nil && (!untouched || !found.unchanged) {
 				continue
 			}
-			edits = append(edits, Edit{hcl.RangeBetween(selection.Range, last.Range), output.Old, output.New, x.spell(output.New, last)})
+			for _, edit := range x.redirect(found, changed) {
+				edit.Old, edit.New = output.Old, output.New
+				edits, done[placeOf(selection)] = append(edits, edit), true
+			}
 		}
 	}
 	return edits
+}
+
+// sharedStart splits an output's paths into the steps that both start with, and the rest.
+// A reader may take the former anywhere, as in a local, and only the latter are edited.
+func sharedStart(output infer.Output) (kept []string, rest infer.Output) {
+	old, current := string(output.Old), string(output.New)
+	end := 0
+	for i := 0; i < min(len(old), len(current)) && old[i] == current[i]; i++ {
+		if old[i] == '.' {
+			end = i + 1
+		}
+	}
+	if end == 0 {
+		return nil, output
+	}
+	return output.Old[:end-1].Steps(), infer.Output{Old: output.Old[end:], New: output.New[end:], Keyed: output.Keyed}
+}
+
+// redirect returns the edits that lead a chain from the old path to the new, or nil if it does not take the old one.
+func (x *Index) redirect(found step, output infer.Output) []Edit {
+	oldCollection, oldMember, _ := output.Old.Around()
+	collection, member, loops := output.New.Around()
+	names := oldCollection.Steps()
+	if !startsWith(found.rest, names) {
+		return nil
+	}
+	last, further := found.rest[len(names)-1], found.rest[len(names):]
+	isIndirect := loops || oldMember != "" || output.New.HasIndex()
+	if isIndirect && (found.legacySplat || x.lookups[placeOf(last)]) {
+		return nil
+	}
+	edit := Edit{Range: hcl.RangeBetween(found.rest[0].Range, last.Range), Text: x.spell(collection, last)}
+	switch {
+	case !loops && oldMember == "":
+		return []Edit{edit}
+	case len(further) > 0:
+		return x.redirectMember(edit, further, oldMember, member)
+	case oldMember != "", found.inSplat:
+		return nil
+	case output.Keyed:
+		element := infer.ElementName(collection.Steps()[len(collection.Steps())-1])
+		start := found.whole
+		start.End = start.Start
+		edit.Text += " : key => " + element + string(member) + " }"
+		return []Edit{{Range: start, Text: "{ for key, " + element + " in "}, edit}
+	}
+	edit.Text += infer.EachMember + string(member)
+	return []Edit{edit}
+}
+
+// redirectMember adds to the edit for a collection the one for the steps after its key.
+func (x *Index) redirectMember(collection Edit, further []refs.Step, old, current infer.Path) []Edit {
+	names := old.Steps()[1:]
+	if !startsWith(further[1:], names) || slices.ContainsFunc(further[:len(names)+1], func(s refs.Step) bool { return x.lookups[placeOf(s)] }) {
+		return nil
+	}
+	at := further[len(names)].Range
+	at.Start = further[0].Range.End
+	return []Edit{collection, {Range: at, Text: string(current)}}
+}
+
+func startsWith(steps []refs.Step, names []string) bool {
+	return len(steps) >= len(names) && slices.EqualFunc(steps[:len(names)], names, func(s refs.Step, name string) bool { return s.Name == name })
 }

@@ -45,9 +45,12 @@ func (r reducer) loop(loop *hclsyntax.ForExpr, over *node, to term.Constraint) *
 		if joins && !expr.ExpandFinal && slices.ContainsFunc(expr.Args, isWrittenOut) {
 			return over.replacing(expr.Args, inner)
 		}
+		if over.isCall("flatten", 1) && loop.KeyExpr == nil && !usesKey && endsInObjects(expr.Args[0]) {
+			return r.withinLists(loop, over, over, expr.Args, to)
+		}
 	case *hclsyntax.ConditionalExpr:
-		if branches := []hclsyntax.Expression{expr.TrueResult, expr.FalseResult}; isWrittenOut(branches[0]) && isWrittenOut(branches[1]) {
-			return over.replacing(branches, inner)
+		if isWrittenOut(expr) {
+			return over.replacing([]hclsyntax.Expression{expr.TrueResult, expr.FalseResult}, inner)
 		}
 	}
 	return r.around(loop, over, to)
@@ -58,11 +61,43 @@ func isWord(expr hclsyntax.Expression, word string) bool {
 }
 
 func isWrittenOut(expr hclsyntax.Expression) bool {
-	switch expr.(type) {
+	switch expr := expr.(type) {
 	case *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr, *hclsyntax.ForExpr:
 		return true
+	case *hclsyntax.ConditionalExpr:
+		return isWrittenOut(expr.TrueResult) && isWrittenOut(expr.FalseResult)
 	}
 	return false
+}
+
+// listed returns the expressions for the elements of a list that is written out.
+func listed(expr hclsyntax.Expression) (elements []hclsyntax.Expression, ok bool) {
+	switch expr := expr.(type) {
+	case *hclsyntax.TupleConsExpr:
+		return expr.Exprs, true
+	case *hclsyntax.ForExpr:
+		return []hclsyntax.Expression{expr.ValExpr}, expr.KeyExpr == nil
+	}
+	return nil, false
+}
+
+// endsInObjects reports whether nested lists are written out down to objects that are, too.
+func endsInObjects(expr hclsyntax.Expression) bool {
+	if elements, ok := listed(expr); ok {
+		return !slices.ContainsFunc(elements, func(element hclsyntax.Expression) bool { return !endsInObjects(element) })
+	}
+	_, isObject := expr.(*hclsyntax.ObjectConsExpr)
+	return isObject
+}
+
+// withinLists rewrites the objects at the end of nested lists, which are some operands of a part of the caller's collection.
+func (r reducer) withinLists(loop *hclsyntax.ForExpr, over, part *node, operands []hclsyntax.Expression, to term.Constraint) *node {
+	return part.replacing(operands, func(operand hclsyntax.Expression) *node {
+		if elements, ok := listed(operand); ok {
+			return r.withinLists(loop, over, over.part(operand), elements, to)
+		}
+		return r.body(loop, over, constantNode(null), over.part(operand).under(&origin{entry: over.from.entry}), to).value
+	})
 }
 
 // replacing returns the caller's expression with some of its operands, in order, rewritten.

@@ -127,6 +127,9 @@ func (r reducer) attribute(n *node, name string) *node {
 		member.values, _ = attributesOf(n.values, name)
 		return member
 	}
+	if operand := r.mergedFrom(n, name); operand != nil {
+		return r.attribute(operand, name)
+	}
 	if n.isLiteral() {
 		value := n.converted()
 		switch {
@@ -144,10 +147,11 @@ func (r reducer) attribute(n *node, name string) *node {
 	if !hclsyntax.ValidIdentifier(name) {
 		text = n.within(primary) + "[" + spell(cty.StringVal(name)) + "]"
 	}
-	if s.absent != cty.NilVal && (values == nil || lacking > 0) {
-		if lacking > 0 && lacking == len(values) {
-			return s.omitted()
-		}
+	if lacking > 0 && lacking == len(values) {
+		return s.omitted()
+	}
+	mayLack := values == nil || lacking > 0
+	if s.absent != cty.NilVal && mayLack {
 		if nulls := slices.DeleteFunc(slices.Clone(values), (*term.Term).NonNull); values != nil && len(nulls) == lacking {
 			attempt = text
 		}
@@ -155,7 +159,27 @@ func (r reducer) attribute(n *node, name string) *node {
 	}
 	member := s.holding(derived(text, primary, n))
 	member.values, member.attempt = values, attempt
+	member.mayFail = member.mayFail || mayLack && !n.declared.Type.IsObjectType()
 	return member
+}
+
+// mergedFrom returns the operand of the caller's merge that an attribute comes from, if the text shows that; or nil.
+func (r reducer) mergedFrom(n *node, name string) *node {
+	call, ok := n.bare().(*hclsyntax.FunctionCallExpr)
+	if !ok || call.Name != "merge" || call.ExpandFinal {
+		return nil
+	}
+	for i, arg := range slices.Backward(call.Args) {
+		operand := n.part(arg)
+		operand.declared, operand.values = n.declared, n.values
+		switch c := r.containerOf(operand); {
+		case i == 0, c != nil && slices.Contains(c.keys(), name):
+			return operand
+		case c == nil || c.keys() == nil:
+			return nil
+		}
+	}
+	return nil
 }
 
 func (r reducer) index(n *node, key cty.Value) *node {
@@ -176,6 +200,7 @@ func (r reducer) index(n *node, key cty.Value) *node {
 		return failure(n)
 	default:
 		member = derived(n.within(primary)+"["+spell(key)+"]", primary, n)
+		member.mayFail = true
 	}
 	member.values = elementsOf(n.values)
 	return element.holding(member)

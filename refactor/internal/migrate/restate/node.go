@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfshift/tfshift/hclwrite"
+	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -60,8 +61,8 @@ type node struct {
 	from    *origin
 	// attempt is the text of an attribute that may be absent but is never null, or "".
 	attempt string
-	// failed says that evaluating it would fail.
-	failed bool
+	// failed says that evaluating it would fail, and mayFail that it reads a member which may be absent.
+	failed, mayFail bool
 }
 
 // origin is an item of a collection or site, with its comments.
@@ -110,6 +111,19 @@ func sourceNode(src []byte, expr hclsyntax.Expression, from *origin) *node {
 
 // part returns an expression within the caller's own.
 func (n *node) part(expr hclsyntax.Expression) *node { return sourceNode(n.src, expr, n.from) }
+
+// reparsed returns the node for a text that is made from another, with a lone interpolation unwrapped; or nil if it is no expression.
+func reparsed(text string, from *node) *node {
+	src := []byte(text)
+	expr, diags := config.ParseExpression(src, "")
+	if diags.HasErrors() {
+		return nil
+	}
+	if wrap, ok := expr.(*hclsyntax.TemplateWrapExpr); ok {
+		expr = wrap.Wrapped
+	}
+	return sourceNode(src, expr, from.from)
+}
 
 // literalValue returns the value of an expression that holds nothing but literals.
 func literalValue(expr hclsyntax.Expression) (cty.Value, bool) {
@@ -165,6 +179,7 @@ func (n *node) madeOf(operands ...*node) *node {
 	made := *n
 	for _, operand := range operands {
 		made.written, made.failed = made.written || operand.written, made.failed || operand.failed
+		made.mayFail = made.mayFail || operand.mayFail
 		if made.from == nil {
 			made.from = operand.from
 		}

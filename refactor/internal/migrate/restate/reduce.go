@@ -11,7 +11,6 @@ import (
 
 	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/internal/eval"
-	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/provider"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
@@ -23,6 +22,8 @@ type reducer struct {
 	formula  []byte
 	variable func(name string) *node
 	bound    map[string]*node // loop variables
+	// taken holds the branch that is being reduced, by the caller's conditional.
+	taken map[hclsyntax.Expression]hclsyntax.Expression
 	*effects
 }
 
@@ -51,6 +52,9 @@ func (r reducer) reduce(expr hclsyntax.Expression, to term.Constraint) *node {
 	if value, ok := literalValue(expr); ok && value.Type().IsPrimitiveType() || ok && value.IsNull() {
 		return constantNode(value)
 	}
+	if chosen := r.byBranch(expr, to); chosen != nil {
+		return chosen
+	}
 	switch expr := expr.(type) {
 	case *hclsyntax.ParenthesesExpr:
 		return r.reduce(expr.Expression, to)
@@ -59,7 +63,7 @@ func (r reducer) reduce(expr hclsyntax.Expression, to term.Constraint) *node {
 	case *hclsyntax.RelativeTraversalExpr:
 		return r.traverse(r.operand(expr.Source), expr.Traversal)
 	case *hclsyntax.IndexExpr:
-		if key := r.operand(expr.Key); key.isLiteral() && !key.written && isPosition(key.value) {
+		if key := r.operand(expr.Key); key.isLiteral() && !key.isNull() && (key.value.Type() == cty.String || !key.written && isPosition(key.value)) {
 			return r.index(r.operand(expr.Collection), key.value)
 		}
 	case *hclsyntax.ObjectConsExpr:
@@ -94,51 +98,24 @@ func isPosition(key cty.Value) bool {
 	return key.Type() == cty.Number && isWhole && i >= 0
 }
 
-// byBranch reduces a formula. Where its one variable is a choice between objects
-// that the caller wrote out, it converts each where it stands.
-func (r reducer) byBranch(formula *infer.Formula, to term.Constraint) *node {
-	if len(formula.Reads) != 1 || formula.Text == "var."+formula.Reads[0] {
-		return r.reduce(formula.Expr, to)
-	}
-	given := r.variable(formula.Reads[0])
-	choice, ok := given.bare().(*hclsyntax.ConditionalExpr)
-	if !ok || !isObjectOrNull(choice.TrueResult) || !isObjectOrNull(choice.FalseResult) {
-		return r.reduce(formula.Expr, to)
-	}
-	var results []*node
-	whole := given.replacing([]hclsyntax.Expression{choice.TrueResult, choice.FalseResult}, func(expr hclsyntax.Expression) *node {
-		branch, inside := given.part(expr), r
-		branch.declared, branch.fallback = given.declared, given.fallback
-		inside.variable = func(string) *node { return branch }
-		results = append(results, inside.reduce(formula.Expr, to).settled())
-		return results[len(results)-1]
-	})
-	if results[0].isNull() && results[1].isNull() && !whole.failed {
-		return constantNode(null)
-	}
-	return whole
-}
+func (r reducer) reference(traversal hcl.Traversal) *node { return r.traverse(r.start(traversal)) }
 
-func isObjectOrNull(expr hclsyntax.Expression) bool {
-	_, isObject := expr.(*hclsyntax.ObjectConsExpr)
-	return isObject || hcl.ExprAsKeyword(expr) == "null"
-}
-
-func (r reducer) reference(traversal hcl.Traversal) *node {
-	if value := r.bound[traversal.RootName()]; value != nil {
-		return r.traverse(value, traversal[1:])
+// start returns the variable that a reference starts with, and the steps after it.
+func (r reducer) start(reference hcl.Traversal) (*node, hcl.Traversal) {
+	if value := r.bound[reference.RootName()]; value != nil {
+		return r.decided(value), reference[1:]
 	}
-	name, steps := refs.Parse(traversal)
-	return r.traverse(r.variable(name.Name), traversal[steps:])
+	name, steps := refs.Parse(reference)
+	return r.decided(r.variable(name.Name)), reference[steps:]
 }
 
 func (r reducer) traverse(n *node, steps hcl.Traversal) *node {
 	for _, step := range steps {
 		switch step := step.(type) {
 		case hcl.TraverseAttr:
-			n = r.attribute(n.settled(), step.Name)
+			n = r.decided(r.attribute(n.settled(), step.Name))
 		case hcl.TraverseIndex:
-			n = r.index(n.settled(), step.Key)
+			n = r.decided(r.index(n.settled(), step.Key))
 		}
 	}
 	return n
@@ -208,6 +185,10 @@ func (r reducer) binary(expr *hclsyntax.BinaryOpExpr) *node {
 		if right.isNull() && left.neverNull() {
 			return constantNode(cty.BoolVal(expr.Op == hclsyntax.OpNotEqual)).madeOf(left)
 		}
+	case hclsyntax.OpDivide:
+		if product, ok := left.bare().(*hclsyntax.BinaryOpExpr); ok && product.Op == hclsyntax.OpMultiply && left.part(product.RHS).text == right.text {
+			return left.part(product.LHS)
+		}
 	case hclsyntax.OpLogicalAnd, hclsyntax.OpLogicalOr:
 		for _, sides := range [][2]*node{{left, right}, {right, left}} {
 			switch truth, known := truthOf(sides[0]); {
@@ -219,44 +200,6 @@ func (r reducer) binary(expr *hclsyntax.BinaryOpExpr) *node {
 		}
 	}
 	return infix(left, expr.Op, right)
-}
-
-func (r reducer) call(expr *hclsyntax.FunctionCallExpr, to term.Constraint) *node {
-	switch {
-	case expr.Name == "try" && len(expr.Args) == 2 && !expr.ExpandFinal:
-		return r.try(expr.Args[0], expr.Args[1], to)
-	case expr.Name == "lookup" && len(expr.Args) == 3 && !expr.ExpandFinal:
-		return r.lookup(expr, to)
-	case expr.Name == "compact" && len(expr.Args) == 1 && !expr.ExpandFinal && !r.substitute(expr).isLiteral():
-		list := r.operand(expr.Args[0])
-		return derived("compact("+list.text+")", primary, list)
-	case expr.Name != "one" && expr.Name != "length" || len(expr.Args) != 1 || expr.ExpandFinal:
-		return r.substitute(expr)
-	}
-	list := r.operand(expr.Args[0])
-	switch tuple, ok := list.bare().(*hclsyntax.TupleConsExpr); {
-	case ok && expr.Name == "length" && !list.declared.Type.IsSetType():
-		return constantNode(cty.NumberIntVal(int64(len(tuple.Exprs)))).madeOf(list)
-	case ok && len(tuple.Exprs) == 1:
-		return r.index(list, cty.Zero)
-	}
-	result := r.substitute(expr)
-	if expr.Name == "one" {
-		result.declared, result.values = elementOf(list.declared), elementsOf(list.values)
-	}
-	return result
-}
-
-// lookup takes a member from where the caller wrote it out.
-func (r reducer) lookup(expr *hclsyntax.FunctionCallExpr, to term.Constraint) *node {
-	from, key := r.operand(expr.Args[0]), r.operand(expr.Args[1])
-	if c := r.containerOf(from); key.isLiteral() && (c != nil && c.keys() != nil || from.isLiteral() && !from.isNull()) {
-		if member := r.attribute(from, asText(key.value)); !member.failed {
-			return member
-		}
-		return r.reduce(expr.Args[2], to)
-	}
-	return r.substitute(expr)
 }
 
 // template joins the caller's strings into the formula's, so that no quotes nest.
@@ -275,27 +218,6 @@ func (r reducer) template(expr *hclsyntax.TemplateExpr) *node {
 		}
 	}
 	return derived(`"`+text.String()+`"`, primary, parts...)
-}
-
-// try leaves the call out where the caller's text shows whether its first argument fails.
-func (r reducer) try(attempt, fallback hclsyntax.Expression, to term.Constraint) *node {
-	first := r.reduce(attempt, to)
-	if first.failed {
-		return r.reduce(fallback, to)
-	}
-	sound := true
-	for _, reference := range attempt.Variables() {
-		for n := 1; n <= len(reference); n++ {
-			isStep := n > 1 || r.bound[reference.RootName()] != nil
-			isOperand := n < len(reference) || reference.SourceRange() != attempt.Range()
-			sound = sound && (!isStep || !isOperand || r.reference(reference[:n]).settled().neverNull())
-		}
-	}
-	if sound || first.isLiteral() || strings.HasPrefix(first.text, "try(") {
-		return first
-	}
-	first = first.settled()
-	return derived("try("+first.text+", "+r.operand(fallback).text+")", primary, first)
 }
 
 // substitute puts the caller's text in place of each reference, or gives the value if all are literals.

@@ -25,6 +25,8 @@ type Given struct {
 // Request says what to write at a site.
 type Request struct {
 	Migration *infer.Migration
+	// Formulas are the migration's, or others that suit this caller.
+	Formulas map[string]*infer.Formula
 	// Write names the new variables to set, and Remove the entries that they replace.
 	Write, Remove []string
 	// Given holds the old variables that are set, here or in a site that this one overrides.
@@ -107,7 +109,7 @@ func slotOf(variable *config.Variable) slot {
 }
 
 func (w *writer) argument(name string) (result argument, pinnable bool, err error) {
-	formula, variable := w.Migration.Formulas[name], w.Migration.New.Variables[name]
+	formula, variable := w.Formulas[name], w.Migration.New.Variables[name]
 	if formula == nil {
 		return argument{}, false, nil
 	}
@@ -122,7 +124,10 @@ func (w *writer) argument(name string) (result argument, pinnable bool, err erro
 		effects: &effects{containers: w.containers, pin: w.Pin(name)},
 	}
 	to := slotOf(variable)
-	value := r.place(r.byBranch(formula, to.Constraint), to)
+	if shape, ok := w.Migration.Shapes[name]; ok {
+		to.Constraint = shape
+	}
+	value := r.place(r.reduce(formula.Expr, to.Constraint), to)
 	isOwn := w.Given[name].Entry != nil && slices.Equal(formula.Reads, []string{name})
 	asksForDefault := isOwn && old[name].isNull() && old[name].fallback != cty.NilVal && to.replacesNull
 	r.pinned = r.pinned || asksForDefault
@@ -223,7 +228,7 @@ func (w *writer) changes(arguments []argument) []Change {
 	used := map[string]bool{}
 	for _, each := range arguments {
 		change := Change{To: each.name, Pin: !each.value.written || each.pinned}
-		for _, name := range w.Migration.Formulas[each.name].Reads {
+		for _, name := range w.Formulas[each.name].Reads {
 			if w.Entry(name) != nil {
 				change.From, used[name] = append(change.From, name), true
 			}

@@ -29,11 +29,11 @@ func rewrite(t *testing.T, name, text, oldType, formula string) string {
 	site := restate.InBlock(caller.Files[0], caller.Calls["m"].Block)
 	result, err := site.Restate(restate.Request{
 		Migration: &infer.Migration{
-			Old:      load(t, "main.tf", fmt.Sprintf("variable \"a\" { type = %s }\nvariable \"b\" { default = null }\n", oldType)),
-			New:      load(t, "main.tf", `variable "n" {}`),
-			Formulas: map[string]*infer.Formula{"n": infer.ParseFormula(formula)},
+			Old: load(t, "main.tf", fmt.Sprintf("variable \"a\" { type = %s }\nvariable \"b\" { default = null }\n", oldType)),
+			New: load(t, "main.tf", `variable "n" {}`),
 		},
-		Write: []string{"n"}, Remove: []string{"a", "b"}, Pin: func(string) bool { return true },
+		Formulas: map[string]*infer.Formula{"n": infer.ParseFormula(formula)},
+		Write:    []string{"n"}, Remove: []string{"a", "b"}, Pin: func(string) bool { return true },
 		Given: map[string]restate.Given{"a": {Entry: site.Entry("a")}, "b": {Entry: site.Entry("b")}},
 	})
 	if err != nil {

@@ -1,0 +1,165 @@
+package infer
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// exposed holds what a reader can get from a module's outputs: the value at each path, in each sample.
+// It is nil in a sample that has none.
+type exposed map[Path][]*term.Term
+
+func (e exposed) paths() []Path { return slices.Sorted(maps.Keys(e)) }
+
+func (e exposed) digests(hasher *term.Hasher) map[Path][]term.Digest {
+	digests := make(map[Path][]term.Digest, len(e))
+	for path, values := range e {
+		digests[path] = make([]term.Digest, len(values))
+		for i, value := range values {
+			if value != nil && !value.Has(term.Failed) {
+				digests[path][i] = hasher.Digest(value)
+			}
+		}
+	}
+	return digests
+}
+
+// maxElements bounds the lists in which an old output is looked for.
+const maxElements = 8
+
+// explorer lists the paths into one module's outputs.
+type explorer struct {
+	machine *ops.Machine
+	hasher  *term.Hasher
+	// selected holds the keys that the other module's outputs take from each unknown
+	// object, such as a resource. They are the only ones of its members to look at.
+	selected map[term.Digest][]*term.Term
+	found    exposed
+}
+
+// expose takes the outputs of both modules, by sample, and returns what one of them exposes.
+func (p *pair) expose(v version, outputs [2][]map[string]*term.Term) exposed {
+	x := explorer{ops.NewMachine(p.env.Providers), p.aligned.hasher(v), map[term.Digest][]*term.Term{}, exposed{}}
+	other := p.aligned.hasher(1 - v)
+	for _, byName := range outputs[1-v] {
+		term.Walk(term.Object(byName), term.Refers|term.Reads, func(t *term.Term) bool {
+			if args := t.Args(); t.Op() == term.OpIndex && args[1].IsPrimitive() {
+				x.selected[other.Digest(args[0])] = append(x.selected[other.Digest(args[0])], args[1])
+			}
+			return true
+		})
+	}
+	for name := range p.sides[v].Config.Outputs {
+		x.add(Path(name), mapTerms(outputs[v], func(byName map[string]*term.Term) *term.Term { return byName[name] }))
+	}
+	return x.found
+}
+
+func mapTerms[T any](items []T, f func(T) *term.Term) []*term.Term {
+	terms := make([]*term.Term, len(items))
+	for i, item := range items {
+		terms[i] = f(item)
+	}
+	return terms
+}
+
+func (x explorer) add(path Path, values []*term.Term) {
+	x.found[path] = values
+	for step, key := range x.keysOf(values, !path.HasIndex()) {
+		x.add(path+step, mapTerms(values, func(value *term.Term) *term.Term { return x.member(value, key) }))
+	}
+	if !path.HasIndex() && !slices.ContainsFunc(values, hasOwnKeys) {
+		x.addEach(path+EachMember, values)
+	}
+}
+
+// hasOwnKeys reports whether a value is an object whose keys no caller decides.
+func hasOwnKeys(t *term.Term) bool {
+	return t != nil && slices.ContainsFunc(t.Bare().Keys(), func(key string) bool { return wordsIn(key) == nil })
+}
+
+// addEach adds the paths into all members of collections at once.
+func (x explorer) addEach(path Path, collections []*term.Term) {
+	var members []*term.Term
+	for _, collection := range collections {
+		members = append(members, membersOf(collection)...)
+	}
+	for step, key := range x.keysOf(members, false) {
+		projected := mapTerms(collections, func(collection *term.Term) *term.Term { return x.project(collection, key) })
+		x.found[path+step] = projected
+		x.addEach(path+step, projected)
+	}
+}
+
+// loopValue is the operand of a waiting loop that gives each member.
+const loopValue = 4
+
+// membersOf returns those of a list or map, or the one that stands for all of a waiting loop's. collection may be nil.
+func membersOf(collection *term.Term) []*term.Term {
+	switch {
+	case collection == nil, collection.Type().IsSetType():
+	case collection.Bare().Members() != nil:
+		return collection.Bare().Args()
+	case collection.Bare().Op() == term.OpFor && ops.Form(collection.Bare().Text()) != ops.Grouped:
+		return collection.Bare().Args()[loopValue:]
+	}
+	return nil
+}
+
+func isKeyed(collection *term.Term) bool {
+	return collection != nil && (collection.IsMapping() || ops.Form(collection.Text()) == ops.Keyed)
+}
+
+// keysOf returns the constant keys of some values by their steps, with or without positions.
+func (x explorer) keysOf(values []*term.Term, positions bool) map[Path]*term.Term {
+	var keys []*term.Term
+	for _, value := range values {
+		switch {
+		case value == nil:
+		case value.Bare().IsMapping():
+			keys = append(keys, stringTerms(value.Bare().Keys())...)
+		case value.Bare().IsSequence() && !value.Type().IsSetType() && len(value.Bare().Args()) <= maxElements:
+			for i := range value.Bare().Args() {
+				keys = append(keys, term.Int(i))
+			}
+		case value.Has(term.Refers | term.Reads):
+			keys = append(keys, x.selected[x.hasher.Digest(value)]...)
+		}
+	}
+	steps := map[Path]*term.Term{}
+	for _, key := range keys {
+		if key.Op() == term.OpString && wordsIn(key.Text()) == nil || key.Op() == term.OpNumber && positions {
+			steps[Path("").Step(key.Value())] = key
+		}
+	}
+	return steps
+}
+
+// member returns nil where a value has no such member.
+func (x explorer) member(value, key *term.Term) *term.Term {
+	if value == nil || value.Bare().IsMapping() != (key.Type() == cty.String) && value.Bare().Members() != nil {
+		return nil
+	}
+	if outcome := x.machine.Attempt(func() *term.Term { return x.machine.Index(value.Bare(), key) }); outcome.Failure == nil {
+		return outcome.Value
+	}
+	return nil
+}
+
+// project returns a collection with one member of each of its own in their place, or nil.
+func (x explorer) project(collection, key *term.Term) *term.Term {
+	members := mapTerms(membersOf(collection), func(each *term.Term) *term.Term { return x.member(each, key) })
+	switch {
+	case collection == nil, slices.Contains(members, nil):
+	case collection.Bare().Members() != nil:
+		return collection.Bare().Plain(members)
+	case len(members) > 0:
+		return collection.Bare().WithArgs(slices.Concat(collection.Bare().Args()[:loopValue], members))
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/tfshift/tfshift/refactor/internal/term"
+)
+
+// firstGuesses starts each slot from the same old part, or else from its likeliest candidate.
+func (s *search) firstGuesses() {
+	taken := map[*part]bool{}
+	for _, sl := range s.slots {
+		switch same, indicated := sl.sameAs, s.indicated(sl); {
+		case sl.presence:
+		case s.inverses[sl.part] != nil && slices.Contains(sl.candidates, s.inverses[sl.part].guess):
+			sl.guess = s.inverses[sl.part].guess
+		case indicated != nil:
+			sl.guess, taken[indicated.copied()] = indicated, true
+		case same != nil && sl.part.isLeaf() && fits(same, sl.part):
+			sl.guess, taken[same] = copyOf(same), len(sl.sinks) > 0
+		}
+	}
+	for _, sl := range s.slots {
+		if sl.presence || sl.guess != nil || len(sl.candidates) == 0 {
+			continue
+		}
+		i := slices.IndexFunc(sl.candidates, func(g *guess) bool { return g.copied() != nil && !taken[g.copied()] })
+		switch {
+		case !sl.part.isLeaf() && (i < 0 || sl.sameAs != nil):
+		case sl.hinted != nil && sl.part.isLeaf() && sl.sharesSink():
+			sl.guess = sl.hinted
+		case i >= 0:
+			sl.guess, taken[sl.candidates[i].copied()] = sl.candidates[i], true
+		case !sl.part.optional || sl.candidates[0].reads != nil:
+			sl.guess = sl.candidates[0]
+		}
+	}
+}
+
+// indicated returns the candidate that copies the old part which stands wherever the slot's does, if that is
+// another and they share a sink with more. There, no one guess can be seen to be right while another is wrong.
+func (s *search) indicated(sl *slot) *guess {
+	hints := s.hints[sl.part.id]
+	if len(hints) == 0 || !sl.sharesSink() || slices.ContainsFunc(hints, func(t *term.Term) bool { return idOf(t) != idOf(hints[0]) }) {
+		return nil
+	}
+	for _, g := range sl.candidates {
+		if source := g.copied(); source != nil && source != sl.sameAs && source.id == idOf(hints[0]) {
+			return g
+		}
+	}
+	return nil
+}
+
+// guessUnobserved pairs the variables that no plan shows, by the arguments that name them.
+func (s *search) guessUnobserved(old, current map[string]string) {
+	for name, variable := range s.sides[after].variables {
+		sl := s.values[variable]
+		if sl == nil || sl.sameAs != nil || len(variable.reach()) > 0 || current[name] == "" {
+			continue
+		}
+		alike := func(mentions map[string]string, own, other *side) (found []*part) {
+			for candidate, p := range own.variables {
+				if mentions[candidate] == current[name] && other.variables[candidate] == nil && sameConstraint(p.Constraint, variable.Constraint) {
+					found = append(found, p)
+				}
+			}
+			return found
+		}
+		if sources := alike(old, s.sides[before], s.sides[after]); len(sources) == 1 && len(alike(current, s.sides[after], s.sides[before])) == 1 {
+			sl.guess = copyOf(sources[0])
+		}
+	}
+}

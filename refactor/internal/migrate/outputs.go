@@ -1,0 +1,126 @@
+package migrate
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfshift/tfshift/hclwrite"
+	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/readers"
+	"github.com/tfshift/tfshift/refactor/report"
+)
+
+// editReaders edits what reads the outputs of changed modules, in modules and in tests.
+func (r *round) editReaders(ctx context.Context, found []*call, suites []*suite) error {
+	indexes := map[*config.File]*readers.Index{}
+	for _, c := range found {
+		migration, err := r.readyMigration(ctx, c.modules)
+		if err != nil {
+			return err
+		}
+		if migration == nil || len(migration.Outputs) == 0 {
+			continue
+		}
+		if indexes[c.files[0]] == nil {
+			indexes[c.files[0]] = readers.NewIndex(c.files, c.oldFiles)
+		}
+		r.editReadersOfCall(c, indexes[c.files[0]], migration)
+	}
+	for _, s := range suites {
+		migration, err := r.readyMigration(ctx, s.modules)
+		if err != nil {
+			return err
+		}
+		if migration != nil {
+			r.editAssertions(ctx, s, migration)
+		}
+	}
+	return nil
+}
+
+func (r *round) editReadersOfCall(c *call, index *readers.Index, migration *infer.Migration) {
+	for _, edit := range index.OfCall(c.block, c.oldBlock, migration) {
+		file := renamed(c.files[slices.IndexFunc(c.files, func(f *config.File) bool { return f.Name == edit.Range.Filename })], c.shownAs)
+		if r.editReader(file, c.address, edit) {
+			r.touched[path.Dir(file.Name)] = true
+		}
+	}
+	if c.tested == nil {
+		return
+	}
+	home := c.tested.New.Home
+	runs := func(block *hclsyntax.Block) bool { return block.Type == "run" && moduleOf(block, home) == home }
+	for _, test := range r.testFiles(c.tested) {
+		for _, edit := range test.index().OfCallInRuns(test.file, runs, c.block, migration) {
+			r.editReader(test.file, c.address, edit)
+		}
+	}
+}
+
+// editAssertions edits what a test reads of its module: outputs, and variables that are gone.
+func (r *round) editAssertions(ctx context.Context, s *suite, migration *infer.Migration) {
+	index := s.index()
+	for _, edit := range index.OfRuns(s.file, s.runs, migration) {
+		r.editReader(s.file, "", edit)
+	}
+	for _, use := range index.GoneVariables(s.runs, migration) {
+		if formula := r.formulaBack(ctx, s.modules, migration, use.Name.Name); formula != nil {
+			r.editReader(s.file, "", readers.Restored(use, formula))
+			continue
+		}
+		r.Findings = append(r.Findings, report.Finding{
+			Rule: report.NotEdited, Address: use.Name.String(), Position: report.PositionOf(use.Range()),
+			Message: "is gone, and this test reads it", Help: "Rewrite the assertion by hand.",
+		})
+	}
+}
+
+// formulaBack returns an old variable's value in terms of the new ones, or nil.
+func (r *round) formulaBack(ctx context.Context, m modules, forward *infer.Migration, name string) *infer.Formula {
+	for _, heir := range slices.Sorted(maps.Keys(forward.Formulas)) {
+		if forward.Formulas[heir].Text == "var."+name {
+			return infer.ParseFormula("var." + heir)
+		}
+	}
+	back := r.reversals.Get(forward, func() *infer.Migration {
+		migration, _ := infer.Infer(ctx, r.set.Env, m.current, m.old, infer.Declared{}) // without it, the caller gives a finding
+		return migration
+	})
+	if back == nil || !slices.ContainsFunc(back.Groups, func(g *infer.Group) bool { return g.Exact && slices.Contains(g.New, name) }) {
+		return nil
+	}
+	if formula := back.Formulas[name]; formula != nil && formula.Reads != nil {
+		return formula
+	}
+	return nil
+}
+
+// editReader reports whether the edit is made, be it for another call that shares the file.
+func (r *round) editReader(file *config.File, address string, edit readers.Edit) bool {
+	if finding := r.refusal(file, address, edit.Range); finding != nil {
+		r.Findings = append(r.Findings, *finding)
+		return false
+	}
+	at := sitePlace{r.realName(file), edit.Range.Start.Byte}
+	if r.read[at] {
+		return true
+	}
+	r.read[at] = true
+	if file.JSON { // the reference stands within a string
+		quoted := config.QuoteJSON(edit.Text)
+		edit.Text = quoted[1 : len(quoted)-1]
+	}
+	r.edit(file, hclwrite.Edit{Start: edit.Range.Start.Byte, End: edit.Range.End.Byte, Text: edit.Text})
+	edit.Range.Filename = file.Name
+	summary := report.Edit{Position: report.PositionOf(edit.Range), Summary: strings.TrimPrefix(address+"."+string(edit.Old), ".") + " is now " + string(edit.New)}
+	if n := len(r.Edits); n == 0 || r.Edits[n-1].Summary != summary.Summary || r.Edits[n-1].Position.Line != summary.Position.Line {
+		r.Edits = append(r.Edits, summary)
+	}
+	return true
+}
