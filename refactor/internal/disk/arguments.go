@@ -28,9 +28,11 @@ func (v *View) NamedIn(args *term.Term) *term.Term {
 		}
 		isPath := strings.Contains(argument, "dir") || strings.Contains(argument, "file") || argument == "chart"
 		name, whole := eval.TreeName(v.dir, value)
+		// A path may as well lead into a vault or an API, so it counts only if it is known and not empty.
+		mayBePath := name != v.dir && pathArgument.MatchString(argument)
 		switch {
 		case strings.HasPrefix(argument, "output"):
-		case whole && (isPath || v.isChanged(name)) && (name != v.dir || argument != "working_dir"):
+		case whole && (isPath || mayBePath || v.isChanged(name)) && (name != v.dir || argument != "working_dir"):
 			found = append(found, v.digestChanged(strings.TrimPrefix(name+"/", "./"), func(string) bool { return true }),
 				v.digestChanged(name, func(changed string) bool { return changed == name }))
 		case isPath && value.Op() == term.OpTemplate:

@@ -24,7 +24,7 @@ func (m *Module) provider(use config.ProviderUse, in member) Provider {
 	case block != nil:
 		provider.Settings = m.settings(block)
 	case use.Alias != "":
-		provider.Settings = term.Symbol(use.ProviderRef.String(), term.Result{})
+		provider.Settings = term.Symbol(use.String(), term.Result{})
 	}
 	return provider
 }
