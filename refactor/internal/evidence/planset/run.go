@@ -11,11 +11,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/planjson"
-	"github.com/tfshift/tfshift/refactor/internal/deploy/varfile"
 	"github.com/tfshift/tfshift/refactor/internal/draft"
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/evidence"
-	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -95,7 +93,9 @@ func (ps *Set) runPlan(ctx context.Context, patch *draft.Draft, s *scenario.Scen
 	for _, change := range changes {
 		run.Files[inCopy(change.Name)] = change.After
 	}
-	run.Dir, run.Values = inCopy(s.New.Home), ps.explicitInputs(s.After)
+	run.Dir = inCopy(s.New.Home)
+	// Automatic var files are left to the engine, or else they would win over a -var in TF_CLI_ARGS.
+	run.Values = inputValues(s.New.Explicit(patch.Tree()))
 	text, err := program.Plan(ctx, run)
 	if err != nil {
 		return nil, err
@@ -103,16 +103,10 @@ func (ps *Set) runPlan(ctx context.Context, patch *draft.Draft, s *scenario.Scen
 	return evidence.ReadPlan(text, ps.depth())
 }
 
-// explicitInputs returns the values that named var files, flags and settings give
-// to a root. Those of automatic files are left to the engine, or else they would
-// win over a -var or -var-file in TF_CLI_ARGS.
-func (ps *Set) explicitInputs(g *graph.Graph) map[string]cty.Value {
-	root, automatic := g.Root, map[string]*term.Term{}
-	reader := &varfile.Reader{Loader: ps.scenarios.Env.Loader}
-	_, _ = reader.Assign(automatic, root.Tree, g.Top.Source.Config, varfile.FileLayers(varfile.Automatic(root.Tree, root.Dir))) // they were read for the graph
+func inputValues(inputs map[string]*term.Term) map[string]cty.Value {
 	values := map[string]cty.Value{}
-	for name, input := range root.Inputs {
-		if input.Known() && (automatic[name] == nil || !term.Same(automatic[name], input)) {
+	for name, input := range inputs {
+		if input.Known() {
 			values[name], _ = input.Value().UnmarkDeep()
 		}
 	}
