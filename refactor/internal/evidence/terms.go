@@ -40,15 +40,24 @@ func marked(value, mask any) *term.Term {
 	return term.Mark(result, mask == true && value != nil)
 }
 
-// Evaluate builds a graph again with the variables of the plan and, if that was
-// read for [Matching], with the values that it knows. It returns nil if tree is
-// nil or that fails. The terms of the result must not be printed.
+// Evaluate builds a graph again with the variables of the plan. It returns nil
+// if tree is nil or that fails. The terms of the result must not be printed.
 func (p *Plan) Evaluate(env *graph.Environment, tree *graph.Graph) *graph.Graph {
+	return p.build(env, tree, nil)
+}
+
+// Observe is [Plan.Evaluate] for the new tree, with the attributes that a plan read
+// for [Matching] knows too. It takes a set for a list, which can give wrong keys.
+func (p *Plan) Observe(env *graph.Environment, tree *graph.Graph) *graph.Graph {
+	return p.build(env, tree, p.observed)
+}
+
+func (p *Plan) build(env *graph.Environment, tree *graph.Graph, observed func(addr.Instance, string) *term.Term) *graph.Graph {
 	if tree == nil {
 		return nil
 	}
 	root := tree.Root
-	root.Private = true
+	root.Private, root.Observed = true, observed
 	root.Open = func(string) bool { return true }
 	if root.Workspace == "default" {
 		root.Workspace = "" // that is only assumed, and a plan does not name its workspace
@@ -56,9 +65,6 @@ func (p *Plan) Evaluate(env *graph.Environment, tree *graph.Graph) *graph.Graph 
 	root.Inputs = make(map[string]*term.Term, len(p.Variables))
 	for name, value := range p.Variables {
 		root.Inputs[name] = Term(value)
-	}
-	if p.depth == Matching {
-		root.Observed = p.observed
 	}
 	g, _ := graph.Build(env, root)
 	return g

@@ -27,7 +27,7 @@ type Input struct {
 	Env *graph.Environment
 	// Plan must have been read for evidence.Matching.
 	Plan *evidence.Plan
-	// Before and After are the two trees, and Tree is the result of Plan.Evaluate. Each may be nil.
+	// Before and After are the two trees, and Tree is the result of Plan.Observe or Plan.Evaluate. Each may be nil.
 	Before, After, Tree *graph.Graph
 	// Ignore reports whether an argument is left out of matching. It may be nil.
 	Ignore func(resourceType, argument string) bool

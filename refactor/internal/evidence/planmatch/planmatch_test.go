@@ -144,7 +144,7 @@ func moves(t *testing.T, tree string, changes []string) []string {
 		t.Fatal(diags)
 	}
 	found := []string{}
-	for _, pair := range planmatch.Refine(planmatch.Input{Env: env, Plan: plan, After: after, Tree: plan.Evaluate(env, after)}, &relocate.Pairing{}).Pairs {
+	for _, pair := range planmatch.Refine(planmatch.Input{Env: env, Plan: plan, After: after, Tree: plan.Observe(env, after)}, &relocate.Pairing{}).Pairs {
 		if pair.From != pair.To {
 			found = append(found, pair.From.String()+">"+pair.To.String())
 		}

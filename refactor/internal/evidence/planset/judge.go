@@ -37,7 +37,7 @@ func (ps *Set) Judge(s *scenario.Scenario, static *prove.Outcome) *Judgement {
 		return nil
 	}
 	j := &Judgement{}
-	if !p.vet(ps.scenarios.Env, s) {
+	if !ps.vet(s) {
 		j.Findings = append(j.Findings, p.flaws...)
 		if ps.command == report.Patch && !ps.StandsAlone() {
 			return j // the patch owes nothing to the plan

@@ -21,7 +21,7 @@ func (ps *Set) Match(ctx context.Context, patch *draft.Draft, options *relocate.
 	env, ignore := ps.scenarios.Env, options.Ignore
 	options.Refine = func(s *scenario.Scenario, static *relocate.Pairing) (*relocate.Pairing, error) {
 		input := planmatch.Input{Env: env, Before: s.Before, After: s.After, Ignore: ignore}
-		if p := ps.planned[s]; p != nil && p.vet(env, s) {
+		if p := ps.planned[s]; ps.vet(s) {
 			input.Plan, input.Tree = p.plan, p.tree
 			p.pairing = planmatch.Refine(input, static)
 			return p.pairing, nil
@@ -33,7 +33,7 @@ func (ps *Set) Match(ctx context.Context, patch *draft.Draft, options *relocate.
 	}
 	proposal := &relocate.Proposal{}
 	for _, s := range ps.bare {
-		if p := ps.planned[s]; p.vet(env, s) {
+		if p := ps.planned[s]; ps.vet(s) {
 			p.pairing = planmatch.Refine(planmatch.Input{Env: env, Plan: p.plan, Ignore: ignore}, nil)
 			if err := p.moveBare(s, patch, proposal); err != nil {
 				return nil, err

@@ -10,7 +10,6 @@ import (
 	"io"
 
 	"github.com/tfshift/tfshift/refactor/internal/evidence"
-	"github.com/tfshift/tfshift/refactor/internal/evidence/fit"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/moves"
 	"github.com/tfshift/tfshift/refactor/internal/relocate"
@@ -93,31 +92,4 @@ func (ps *Set) of(s *scenario.Scenario) (*evidence.Plan, evidence.State) {
 		state = p.plan.State()
 	}
 	return p.plan, state
-}
-
-// vet holds a plan against the tree, once, and reports whether it can be trusted.
-func (p *planned) vet(env *graph.Environment, s *scenario.Scenario) bool {
-	if p.plan != nil && !p.vetted {
-		p.tree = p.plan.Evaluate(env, s.After)
-		p.flaws, p.vetted = p.findFlaws(env, s), true
-	}
-	return p.plan != nil && len(p.flaws) == 0
-}
-
-func (p *planned) findFlaws(env *graph.Environment, s *scenario.Scenario) []report.Finding {
-	gap := p.plan.Gap()
-	if gap == nil && p.tree == nil {
-		gap = p.plan.UnplannedBlock()
-	}
-	switch {
-	case gap != nil:
-		return []report.Finding{*gap}
-	case p.tree == nil:
-		return nil
-	}
-	check := fit.Check{Env: env, Plan: p.plan, Before: s.Before, After: s.After, Tree: p.tree, Origin: s.New.Origin}
-	if p.run != nil {
-		return check.Omissions() // it is of this tree, but TF_CLI_ARGS may hold a -target
-	}
-	return check.Findings()
 }
