@@ -184,6 +184,14 @@ func (u *Upgrader) Translate(ctx context.Context, library *scenario.Scenario) ma
 	return migration.Translate(library.Before.Top.Variable)
 }
 
+// realName returns a file's name behind any symlinks, since folders may share a file that way.
+func (u *Upgrader) realName(name string) string {
+	if resolved, err := u.set.New.Resolve(name); err == nil {
+		return resolved
+	}
+	return name
+}
+
 func (u *Upgrader) eachJudged(ctx context.Context, visit func(*scenario.Scenario) error) error {
 	for _, s := range u.set.Scenarios {
 		if err := ctx.Err(); err != nil {

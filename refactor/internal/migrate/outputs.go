@@ -107,7 +107,7 @@ func (r *round) editReader(file *config.File, address string, edit readers.Edit)
 		r.Findings = append(r.Findings, *finding)
 		return false
 	}
-	at := sitePlace{r.realName(file), edit.Range.Start.Byte}
+	at := sitePlace{r.realName(file.Name), edit.Range.Start.Byte}
 	if r.read[at] {
 		return true
 	}

@@ -134,16 +134,8 @@ func (r *round) refusal(file *config.File, address string, at hcl.Range) *report
 }
 
 func (r *round) edit(file *config.File, edits ...hclwrite.Edit) {
-	name := r.realName(file)
+	name := r.realName(file.Name)
 	r.files[name], r.edits[name] = file, append(r.edits[name], edits...)
-}
-
-// realName returns the name behind any symlinks, since folders may share a file that way.
-func (r *round) realName(file *config.File) string {
-	if name, err := r.set.New.Resolve(file.Name); err == nil {
-		return name
-	}
-	return file.Name
 }
 
 // sitePlace identifies a site, which several callers may share.
@@ -153,5 +145,5 @@ type sitePlace struct {
 }
 
 func (r *round) placeOf(site *restate.Site) sitePlace {
-	return sitePlace{r.realName(site.File), site.Range.Start.Byte}
+	return sitePlace{r.realName(site.File.Name), site.Range.Start.Byte}
 }

@@ -32,6 +32,7 @@ func newRoots(u *Upgrader) *roots {
 			continue
 		}
 		for _, name := range slices.Concat(s.New.VarFiles, s.New.UnitFiles) {
+			name = u.realName(name)
 			if r.users[name] == nil {
 				r.users[name] = map[string]bool{}
 			}
@@ -119,7 +120,7 @@ func isRedeclared(m modules) bool {
 // deployment's folder may do so for a deployment that the change does not reach.
 func (r *roots) isShared(s *scenario.Scenario, name string) bool {
 	isOwn := s.New.Home == "." && !strings.HasPrefix(name, "../") || strings.HasPrefix(name, s.New.Home+"/")
-	return len(r.users[name]) > 1 || !isOwn && s.New.UnitFiles != nil
+	return len(r.users[r.realName(name)]) > 1 || !isOwn && s.New.UnitFiles != nil
 }
 
 // formerName returns the name that one of a deployment's files had.

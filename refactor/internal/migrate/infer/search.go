@@ -96,6 +96,7 @@ func (s *search) run(ctx context.Context) {
 		}
 	}
 	s.dropWrongConstants()
+	s.dropOneSidedTrades()
 }
 
 func (sl *slot) gates() bool {
@@ -278,6 +279,21 @@ func (s *search) dropWrongConstants() {
 		if sl.guess != nil && sl.guess.reads == nil && !sl.presence && !sl.part.isKey() && len(sl.sinks) > 0 &&
 			!slices.ContainsFunc(sl.sinks, func(at *sink) bool { return at.agreed }) && s.differsSomewhere(o, sl) {
 			s.set(sl, nil)
+		}
+	}
+}
+
+// dropOneSidedTrades takes back each guess by which one variable would overwrite another, though both
+// are declared as they were. The module then reads another variable on purpose.
+func (s *search) dropOneSidedTrades() {
+	for _, sl := range s.slots {
+		source := sl.guess.copied()
+		if source == nil || sl.sameAs == nil || s.redeclared(sl.part.variable.Name) || s.redeclared(source.variable.Name) {
+			continue
+		}
+		isPassedOn := slices.ContainsFunc(s.slots, func(other *slot) bool { return other.guess != nil && slices.Contains(other.guess.reads, sl.sameAs) })
+		if !isPassedOn {
+			s.set(sl, copyOf(sl.sameAs))
 		}
 	}
 }
