@@ -11,6 +11,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/restate"
+	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -50,7 +51,7 @@ func (cs *calls) add(s *scenario.Scenario) {
 			continue
 		}
 		was := past.calls[current.Path]
-		if old.Config == current.Config || current.Parent.Remote || s.New.Module == "" {
+		if current.Parent.Remote || s.New.Module == "" || !hasChanged(s, old, current) {
 			continue
 		}
 		if instances == nil {
@@ -73,6 +74,29 @@ func (cs *calls) add(s *scenario.Scenario) {
 			c.deployed = append(c.deployed, oldInstances[was.Path]...)
 		}
 	}
+}
+
+// hasChanged reports whether a module's interface may have: by its own files, or by a call that it gives out whole.
+func hasChanged(s *scenario.Scenario, old, current *graph.Source) bool {
+	if old.Config != current.Config {
+		return true
+	}
+	if len(current.Config.Calls) == 0 {
+		return false
+	}
+	for _, output := range current.Config.Outputs {
+		for _, reference := range output.Value.Variables() {
+			name, steps := refs.Parse(reference)
+			if name.Kind != refs.Call || steps < len(reference) {
+				continue
+			}
+			was, is := s.Before.Source(old.Path.Child(name.Name, addr.NoKey)), s.After.Source(current.Path.Child(name.Name, addr.NoKey))
+			if was != nil && is != nil && hasChanged(s, was, is) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func modulesByPath(g *graph.Graph) map[addr.Module][]*graph.Module {

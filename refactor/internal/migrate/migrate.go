@@ -114,7 +114,7 @@ func (m modules) key() string {
 // migration returns how a module has changed, or nil. It is inferred once for each pair of versions.
 func (u *Upgrader) migration(ctx context.Context, m modules) (*infer.Migration, error) {
 	old, current := m.old.Config, m.current.Config
-	if old == current || len(old.Variables)+len(current.Variables)+len(old.Outputs) == 0 {
+	if len(old.Variables)+len(current.Variables)+len(old.Outputs) == 0 {
 		return nil, nil
 	}
 	key := m.key()
