@@ -24,13 +24,22 @@ func (r *round) editReaders(ctx context.Context, found []*call, suites []*suite)
 		if err != nil {
 			return err
 		}
-		if migration == nil || len(migration.Outputs) == 0 {
+		if migration == nil {
+			continue
+		}
+		relisted := c.relisted(migration)
+		if len(migration.Outputs)+len(relisted) == 0 {
 			continue
 		}
 		if indexes[c.files[0]] == nil {
 			indexes[c.files[0]] = readers.NewIndex(c.files, c.oldFiles)
 		}
-		r.editReadersOfCall(c, indexes[c.files[0]], migration)
+		edits := indexes[c.files[0]].OfCall(c.block, c.oldBlock, migration)
+		for _, output := range relisted {
+			edits = append(edits, indexes[c.files[0]].OfRelisted(c.block, output)...)
+		}
+		r.editInModule(c, edits)
+		r.editInTests(c, migration)
 	}
 	for _, s := range suites {
 		migration, err := r.readyMigration(ctx, s.modules)
@@ -44,13 +53,26 @@ func (r *round) editReaders(ctx context.Context, found []*call, suites []*suite)
 	return nil
 }
 
-func (r *round) editReadersOfCall(c *call, index *readers.Index, migration *infer.Migration) {
-	for _, edit := range index.OfCall(c.block, c.oldBlock, migration) {
+// relisted returns the lists among a call's outputs that have become maps. Their keys are known only while its arguments are as they were.
+func (c *call) relisted(migration *infer.Migration) []infer.Relisted {
+	if slices.ContainsFunc(c.layers, (*layer).isEdited) {
+		return nil
+	}
+	return slices.DeleteFunc(migration.RelistedFor(c.deployed), func(relisted infer.Relisted) bool {
+		return slices.ContainsFunc(migration.Outputs, func(o infer.Output) bool { return string(o.Old) == relisted.Old })
+	})
+}
+
+func (r *round) editInModule(c *call, edits []readers.Edit) {
+	for _, edit := range edits {
 		file := renamed(c.files[slices.IndexFunc(c.files, func(f *config.File) bool { return f.Name == edit.Range.Filename })], c.shownAs)
 		if r.editReader(file, c.address, edit) {
 			r.touched[path.Dir(file.Name)] = true
 		}
 	}
+}
+
+func (r *round) editInTests(c *call, migration *infer.Migration) {
 	if c.tested == nil {
 		return
 	}

@@ -56,6 +56,14 @@ func (c *caller) standing(m *infer.Migration, group *infer.Group, l *layer) stan
 	return result
 }
 
+// isEdited reports whether a layer sets anything that it did not, or with other words.
+func (l *layer) isEdited() bool {
+	return slices.ContainsFunc(l.now.Entries(), func(now *restate.Entry) bool {
+		was := l.was.Entry(now.Name)
+		return now.Name != "source" && now.Name != "version" && (was == nil || !sameText(now, was))
+	})
+}
+
 func sameText(a, b *restate.Entry) bool {
 	words := func(e *restate.Entry) string {
 		tokens, _ := hclsyntax.LexExpression([]byte(e.Text()+"\n"), "", hcl.InitialPos) // it has been parsed already

@@ -96,9 +96,6 @@ func (x explorer) addEach(path Path, collections []*term.Term) {
 	}
 }
 
-// loopValue is the operand of a waiting loop that gives each member.
-const loopValue = 4
-
 // membersOf returns those of a list or map, or the one that stands for all of a waiting loop's. collection may be nil.
 func membersOf(collection *term.Term) []*term.Term {
 	switch {
@@ -106,7 +103,7 @@ func membersOf(collection *term.Term) []*term.Term {
 	case collection.Bare().Members() != nil:
 		return collection.Bare().Args()
 	case collection.Bare().Op() == term.OpFor && ops.Form(collection.Bare().Text()) != ops.Grouped:
-		return collection.Bare().Args()[loopValue:]
+		return []*term.Term{collection.Bare().Loop().Value}
 	}
 	return nil
 }
@@ -159,7 +156,9 @@ func (x explorer) project(collection, key *term.Term) *term.Term {
 	case collection.Bare().Members() != nil:
 		return collection.Bare().Plain(members)
 	case len(members) > 0:
-		return collection.Bare().WithArgs(slices.Concat(collection.Bare().Args()[:loopValue], members))
+		loop := collection.Bare().Loop()
+		loop.Value = members[0]
+		return loop.Term(collection.Bare().Text())
 	}
 	return nil
 }

@@ -16,16 +16,25 @@ func (m *Migration) KeysAreKnown(groups []*Group, seen func(name string) *term.T
 		if !slices.ContainsFunc(group.Old, func(name string) bool { return !seen(name).Known() }) || len(group.rekeyed()) == 0 {
 			continue
 		}
-		all := map[string]*term.Term{}
-		for name := range m.Old.Variables {
-			all[name] = seen(name)
-		}
-		values := assignment{only(all, group.Old), only(m.Translate(seen), group.New), m.withDefaults(all)}
+		values := m.translated([]*Group{group}, seen)
 		if loss := m.once("keys", values, func() *Loss { return m.unknownKeys(group, values) }); loss != nil {
 			return loss
 		}
 	}
 	return nil
+}
+
+// translated returns the values that the old module saw, and what the formulas of some groups make of them.
+func (m *Migration) translated(groups []*Group, seen func(name string) *term.Term) assignment {
+	all := map[string]*term.Term{}
+	for name := range m.Old.Variables {
+		all[name] = seen(name)
+	}
+	var old, current []string
+	for _, group := range groups {
+		old, current = append(old, group.Old...), append(current, group.New...)
+	}
+	return assignment{only(all, old), only(m.Translate(seen), current), m.withDefaults(all)}
 }
 
 func (m *Migration) unknownKeys(group *Group, values assignment) *Loss {

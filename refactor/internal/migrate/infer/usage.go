@@ -73,7 +73,7 @@ func (r shapeReader) at(t *term.Term) *usage {
 		return r.found[p.path]
 	}
 	if t.Op() == term.OpFor { // a filter passes the elements on
-		return &usage{element: r.at(t.Args()[loopValue])}
+		return &usage{element: r.at(t.Loop().Value)}
 	}
 	from, key := selectionOf(t)
 	if from == nil {

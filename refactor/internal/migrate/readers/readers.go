@@ -117,13 +117,18 @@ func (x *Index) redirect(found step, output infer.Output) []Edit {
 		return nil
 	case output.Keyed:
 		element := infer.ElementName(collection.Steps()[len(collection.Steps())-1])
-		start := found.whole
-		start.End = start.Start
-		edit.Text += " : key => " + element + string(member) + " }"
-		return []Edit{{Range: start, Text: "{ for key, " + element + " in "}, edit}
+		return found.wrapped("{ for key, "+element+" in ", edit, " : key => "+element+string(member)+" }")
 	}
 	edit.Text += infer.EachMember + string(member)
 	return []Edit{edit}
+}
+
+// wrapped adds to an edit of a step what goes around the chain up to there.
+func (s step) wrapped(before string, edit Edit, after string) []Edit {
+	opening := edit
+	opening.Range, opening.Text = hcl.Range{Filename: s.whole.Filename, Start: s.whole.Start, End: s.whole.Start}, before
+	edit.Text += after
+	return []Edit{opening, edit}
 }
 
 // redirectMember adds to the edit for a collection the one for the steps after its key.
