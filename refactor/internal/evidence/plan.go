@@ -62,8 +62,8 @@ type Change struct {
 	// Values may be nil, unless the plan was read for [Matching] or the object is forgotten or imported.
 	*Values
 
-	// rawAfter stands in for Values in a plan that was read for a [Verdict].
-	rawAfter json.RawMessage
+	// after is the JSON of the new attributes, where a plan that was read for a [Verdict] has no Values.
+	after *shelved
 }
 
 // Values is an object before and after a change.
@@ -96,7 +96,10 @@ func (c *Change) Planned() map[string]any {
 		attributes, _ := c.After.(map[string]any)
 		return attributes
 	}
-	attributes, _ := Decode(c.rawAfter).(map[string]any)
+	if c.after == nil {
+		return nil
+	}
+	attributes, _ := Decode(c.after.text()).(map[string]any)
 	return attributes
 }
 
@@ -122,6 +125,7 @@ type Plan struct {
 	Data State
 
 	depth     Depth
+	shelf     *shelf
 	byAddress map[addr.Instance]*Change
 	// skipped are the managed objects in the state that the plan does not mention.
 	skipped []addr.Instance

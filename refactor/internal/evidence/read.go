@@ -24,7 +24,7 @@ const (
 
 // ReadPlan reads what `show -json PLANFILE` prints.
 func ReadPlan(r io.Reader, depth Depth) (*Plan, error) {
-	p := &Plan{Data: State{}, depth: depth, byAddress: map[addr.Instance]*Change{}}
+	p := &Plan{Data: State{}, depth: depth, shelf: &shelf{}, byAddress: map[addr.Instance]*Change{}}
 	visitor := planjson.PlanVisitor{
 		Change: p.addChange, Values: p.decodesValues, RawAfter: depth == Verdict,
 		Prior:     planjson.StateVisitor{Resource: p.addPrior, Values: p.keepsData},
@@ -88,8 +88,8 @@ func (p *Plan) addChange(entry *tfjson.ResourceChange) error {
 	}
 	if p.keepsValues(entry) || p.depth == Verdict && c.IsEdit() {
 		c.Values = valuesOf(entry, c)
-	} else {
-		c.rawAfter, _ = entry.Change.After.(json.RawMessage)
+	} else if text, isRaw := entry.Change.After.(json.RawMessage); isRaw {
+		c.after = new(p.shelf.put(text))
 	}
 	switch {
 	case entry.DeposedKey != "":

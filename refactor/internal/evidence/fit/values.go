@@ -47,7 +47,7 @@ func ignores(resource *config.Resource, argument string) bool {
 // a local, an operator or a file: an argument that has another value in the plan.
 type valueCheck struct {
 	Check
-	// old holds the old tree's objects. Most plans never need it.
+	// old holds the old tree's objects. It is built when first needed.
 	old func() map[addr.Instance]object
 	// referenced holds the attributes of the objects that others refer to.
 	referenced map[*evidence.Change]map[string]any
@@ -137,34 +137,34 @@ func (v *valueCheck) attribute(t *term.Term, changeAt func(addr.Instance) *evide
 // planned is an object as the plan leaves it.
 type planned struct {
 	was        addr.Instance
-	attributes map[string]any
+	attributes func() map[string]any
 	unknown    any
 }
 
-// plannedAt has no attributes for an object that is created or replaced, which is churn whatever its values are.
-func (v *valueCheck) plannedAt(address addr.Instance) planned {
+// plannedAt returns nil for an object that is created or replaced, which is churn whatever its values are.
+func (v *valueCheck) plannedAt(address addr.Instance) *planned {
 	switch change, data := v.Plan.At(address), v.Plan.Data[address]; {
 	case data != nil:
-		return planned{was: address, attributes: data.Attributes}
+		return &planned{was: address, attributes: func() map[string]any { return data.Attributes }}
 	case change != nil && change.Action == evidence.NoOp:
-		return planned{was: change.Was, attributes: change.Planned()}
+		return &planned{was: change.Was, attributes: sync.OnceValue(change.Planned)}
 	case change != nil && change.Action == evidence.Update:
-		return planned{change.Was, change.Planned(), change.Unknown}
+		return &planned{change.Was, change.Planned, change.Unknown}
 	}
-	return planned{}
+	return nil
 }
 
 // judge words the first argument that gives the plan away. message is "" if there is none.
 func (v *valueCheck) judge(current object) (message, help string) {
 	plan := v.plannedAt(current.addr)
-	if plan.attributes == nil {
+	if plan == nil {
 		return "", ""
 	}
 	for _, name := range current.args.Keys() {
 		switch {
 		case ignores(current.resource, name), evidence.Masks(evidence.Member(plan.unknown, name)):
 		case current.addr.Resource.Mode == addr.Managed && v.Env.Providers.Verbatim(current.addr.Resource.Type, name):
-			if given := current.argument(name); !isEmpty(given) && contradicts(given, plan.attributes[name]) {
+			if given := current.argument(name); !isEmpty(given) && plan.attributes() != nil && contradicts(given, plan.attributes()[name]) {
 				return "had another value for " + name + " when it was planned, so the plan is of another tree", planAgain
 			}
 		case v.Before != nil && v.keepsOldValue(current, plan, name):
@@ -184,29 +184,30 @@ func isEmpty(value *term.Term) bool {
 // keepsOldValue reports whether the plan fits the old tree at some place of an
 // argument, and not the new one. That it fits the old tree there shows that the
 // provider does not store this place in a form of its own.
-func (v *valueCheck) keepsOldValue(current object, plan planned, name string) bool {
-	if strings.HasSuffix(name, "_wo") { // write-only, and so never stored
-		return false
-	}
-	stored := storedLeaves(plan.attributes[name])
-	misfits := givenLeaves(current.argument(name)).misfits(stored, respells)
-	if len(misfits) == 0 {
-		return false
-	}
+func (v *valueCheck) keepsOldValue(current object, plan *planned, name string) bool {
 	old, existed := v.old()[plan.was]
-	switch {
-	case !existed || old.addr.Resource.Type != current.addr.Resource.Type:
+	if !existed || old.addr.Resource.Type != current.addr.Resource.Type || strings.HasSuffix(name, "_wo") { // write-only, and so never stored
 		return false
-	case ignores(old.resource, name):
-		return true // the object has drifted, which a plan of the new tree would undo
-	case v.showsEdit(old, current, name):
+	}
+	wasIgnored := ignores(old.resource, name)
+	if !wasIgnored && (isUnchanged(old, current, name) || v.showsEdit(old, current, name)) || plan.attributes() == nil {
 		return false
+	}
+	stored := storedLeaves(plan.attributes()[name])
+	misfits := givenLeaves(current.argument(name)).misfits(stored, respells)
+	if wasIgnored {
+		return len(misfits) > 0 // the object has drifted, which a plan of the new tree would undo
 	}
 	was, excused := givenLeaves(old.argument(name)), map[place]bool{}
 	for _, misfit := range was.misfits(stored, respells) {
 		excused[misfit.place] = true
 	}
 	return slices.ContainsFunc(misfits, func(misfit leaf) bool { return !excused[misfit.place] && !was.mayHold(misfit.place) })
+}
+
+func isUnchanged(old, current object, name string) bool {
+	was := old.args.Get(name)
+	return was != nil && (term.Same(was, current.args.Get(name)) || term.Same(old.argument(name), current.argument(name)))
 }
 
 // showsEdit reports whether the plan's configuration has an argument that the old
