@@ -21,7 +21,7 @@ func (b *builder) candidate(c *evidence.Change, g guise) *term.Term {
 	var usual *term.Term
 	least, most := 0, 0
 	for _, f := range forms {
-		view := b.old.arguments(c, g.attributes, f.shape.knowing(given))
+		view := b.old.arguments(c, g.attributes, f.knowing(given))
 		if f.objects > most {
 			usual, most = view, f.objects
 		}
