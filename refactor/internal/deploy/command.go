@@ -90,7 +90,7 @@ func (d *discovery) takesCommandLine(dir string, module *config.Module) bool {
 		return false
 	case d.commandDir != "":
 		return dir == d.commandDir
-	case !treepath.Within(d.pair.Scope, dir) || d.calls.IsCalled(dir) || d.unitSources[dir]:
+	case !treepath.Within(d.pair.Scope, dir) || d.calls.IsCalled(dir) || d.unitSources[dir] != nil:
 		return false
 	}
 	return slices.ContainsFunc(d.command, func(l varfile.Layer) bool {

@@ -51,8 +51,8 @@ type discovery struct {
 	command      []varfile.Layer
 	commandDir   string
 
-	// unitSources holds the folders that Terragrunt units run.
-	unitSources map[string]bool
+	// unitSources holds, for each module that Terragrunt units run, the folders of those units.
+	unitSources map[string][]string
 	// readers holds, for each unit's folder, the references to its outputs.
 	readers map[string][]reader
 	// findings are about stacks, which belong to no folder.
@@ -65,12 +65,12 @@ type view struct {
 	isNew bool
 	// units holds the folders with a Terragrunt file that are run, and what the stacks generate.
 	units map[string]*unit
-	// included holds the folders whose Terragrunt file is there for others to include.
-	included map[string]bool
+	// templates holds the folders whose Terragrunt file is there only for others to include.
+	templates map[string]bool
 }
 
 func newView(index *layout.Index, isNew bool) *view {
-	return &view{Index: index, isNew: isNew, units: map[string]*unit{}, included: map[string]bool{}}
+	return &view{Index: index, isNew: isNew, units: map[string]*unit{}, templates: map[string]bool{}}
 }
 
 func (d *discovery) views() []*view { return []*view{d.old, d.new} }
@@ -125,7 +125,7 @@ func newDiscovery(pair *source.Pair, env *graph.Environment, opts Options) (*dis
 		new:          newView(layout.NewIndex(pair.New, newFiles, opts.Settings.Ignores), true),
 		varFiles:     &varfile.Finder{Reader: &varfile.Reader{Loader: env.Loader}, Places: map[string]bool{}},
 		surroundings: slices.DeleteFunc(slices.Clone(changed), func(name string) bool { return !layout.IsSurrounding(name) }),
-		unitSources:  map[string]bool{}, readers: map[string][]reader{},
+		unitSources:  map[string][]string{}, readers: map[string][]reader{},
 	}
 	if len(opts.Vars) > 0 {
 		d.commandDir = d.commandFolder()
@@ -145,7 +145,9 @@ func (d *discovery) moduleFolders() []string {
 			dirs[dir] = true
 		}
 	}
-	maps.Copy(dirs, d.unitSources)
+	for dir := range d.unitSources {
+		dirs[dir] = true
+	}
 	for _, declared := range d.opts.Settings.Deployments {
 		dirs[declared.Root] = true
 	}

@@ -64,6 +64,8 @@ type loaded struct {
 	varfile.Belongings
 	dir    string
 	target engine.Target
+	// anyWorkspace says that only remote modules may read the workspace, so that nothing in the tree tells its name.
+	anyWorkspace bool
 }
 
 // load reads a folder's modules as the engine that they are meant for would.
@@ -110,7 +112,7 @@ func (d *discovery) examineModule(f *folder) {
 	var sides [2]*loaded
 	fallback := engine.Either
 	for i, v := range slices.Backward(d.views()) {
-		if len(v.ConfigFiles(dir)) == 0 || v.UnitFiles[dir] && !v.included[dir] {
+		if len(v.ConfigFiles(dir)) == 0 || v.UnitFiles[dir] && !v.templates[dir] {
 			continue
 		}
 		l := d.load(v, v.Tree, dir, dir, fallback)

@@ -27,8 +27,8 @@ func (d *discovery) isRoot(l *loaded) bool {
 	if d.isDeclared(l.dir, top) || l.Marks[path.Join(l.dir, layout.LocalState)] {
 		return true
 	}
-	if d.unitSources[l.dir] {
-		return false
+	if d.unitSources[l.dir] != nil {
+		return d.isRunBesideUnits(l)
 	}
 	isAutomatic := func(name string) bool { return path.Dir(name) == l.dir && varfile.IsAutomatic(name) }
 	if top.Backend != nil || len(l.Vars)+len(l.Backends) > 0 || slices.ContainsFunc(l.Owned[l.dir], isAutomatic) {
@@ -49,6 +49,9 @@ func (d *discovery) sideOf(l *loaded, e environment, library bool) *Side {
 		side.VarFiles = varfile.FilesOf(layers)
 	}
 	template := graph.Root{Dir: l.dir, Target: l.target, Workspace: e.workspace}
+	if l.anyWorkspace && !e.declared {
+		template.Workspace = ""
+	}
 	if d.opts.Locate != nil {
 		template.Locate = d.opts.Locate(l.dir, l.isNew)
 	}
@@ -103,6 +106,7 @@ func (d *discovery) addRoots(f *folder, sides [2]*loaded) {
 		if l == nil {
 			continue
 		}
+		l.anyWorkspace = !named[oldSide].Used && !named[newSide].Used && (named[oldSide].Hidden || named[newSide].Hidden)
 		environments := d.declaredEnvironments(l)
 		if environments == nil {
 			environments = inWorkspaces(environmentsOf(l, plain[i].Inputs, established), named[i], named[1-i])

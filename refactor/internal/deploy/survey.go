@@ -60,7 +60,7 @@ func (d *discovery) survey(folders []*folder) (*Survey, error) {
 
 // standsAlone reports whether a folder is a unit, or a module that nothing in the tree calls or runs.
 func (d *discovery) standsAlone(dir string) bool {
-	return d.new.units[dir] != nil || d.new.Configs[dir] != nil && !d.calls.MayBeCalled(dir) && !d.unitSources[dir]
+	return d.new.units[dir] != nil || d.new.Configs[dir] != nil && !d.calls.MayBeCalled(dir) && d.unitSources[dir] == nil
 }
 
 const ignoredAssumption = "the folders that " + settings.Name + " ignores are not deployed"
@@ -124,7 +124,7 @@ func (d *discovery) addDeployments(s *Survey, folders []*folder, judged map[stri
 		}
 		deployment := d.deploymentOf(c)
 		deployment.Judged = inScope && !h.aside
-		deployment.Called = h.library && (reached[h.Home] || d.unitSources[h.Home] || d.calls.IsCalled(h.Home))
+		deployment.Called = h.library && (reached[h.Home] || d.unitSources[h.Home] != nil || d.calls.IsCalled(h.Home))
 		for names[deployment.Name] {
 			deployment.Name += " (old)" // pairs come first, so this is a state that is left behind
 		}

@@ -6,7 +6,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -54,6 +53,7 @@ func repositoryName(pair *source.Pair) string {
 // it runs, and those of the old tree that may differ.
 func (d *discovery) findUnits() error {
 	remote := [2]map[string]terragrunt.Member{{}, {}}
+	var units [2][]*unit
 	for i, v := range slices.Backward(d.views()) {
 		sites, diags := d.sitesOf(v, remote[i])
 		if !v.isNew {
@@ -62,27 +62,37 @@ func (d *discovery) findUnits() error {
 		if diags.HasErrors() {
 			return diags
 		}
-		units := parallel.Map(sites, func(at site) *unit {
-			if same := d.new.units[at.dir]; !v.isNew && same != nil && !same.touched && !at.touched {
+		current := byFolder(units[newSide])
+		units[i] = parallel.Map(sites, func(at site) *unit {
+			if same := current[at.dir]; same != nil && !same.touched && !at.touched {
 				return same
 			}
 			return d.loadUnit(v, at)
 		})
-		for _, u := range units {
-			for _, name := range u.Includes {
-				if strings.TrimSuffix(path.Base(name), ".json") == terragrunt.UnitFile && slices.Contains(u.Files, name) {
-					v.included[path.Dir(name)] = true
-				}
-			}
-		}
-		for _, u := range units {
-			if !v.included[u.dir] && (u.Source != nil || v.Configs[u.home] != nil || u.diags.HasErrors() || u.GeneratesConfiguration()) {
+	}
+	d.markTemplates(units)
+	for i, v := range d.views() {
+		for _, u := range units[i] {
+			if !v.templates[u.dir] && v.hasCodeToRun(u) {
 				d.addUnit(v, u)
 			}
 		}
 	}
 	d.compareRemoteMembers(remote[oldSide], remote[newSide])
 	return nil
+}
+
+func byFolder(units []*unit) map[string]*unit {
+	found := make(map[string]*unit, len(units))
+	for _, u := range units {
+		found[u.dir] = u
+	}
+	return found
+}
+
+// hasCodeToRun errs towards true for a unit that does not load.
+func (v *view) hasCodeToRun(u *unit) bool {
+	return u.Source != nil || v.Configs[u.home] != nil || u.diags.HasErrors() || u.GeneratesConfiguration()
 }
 
 func (d *discovery) loadUnit(v *view, at site) *unit {
@@ -99,8 +109,8 @@ func (d *discovery) loadUnit(v *view, at site) *unit {
 
 func (d *discovery) addUnit(v *view, u *unit) {
 	v.units[u.dir] = u
-	if dir, isLocal := u.LocalSource(); isLocal && dir != u.dir {
-		d.unitSources[dir] = true
+	if dir, isLocal := u.LocalSource(); isLocal && dir != u.dir && !slices.Contains(d.unitSources[dir], u.dir) {
+		d.unitSources[dir] = append(d.unitSources[dir], u.dir)
 	}
 	for _, output := range u.Outputs {
 		if v.isNew && !d.opts.Settings.Ignores(u.dir) {

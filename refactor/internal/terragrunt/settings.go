@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -73,6 +74,23 @@ func (m *merger) takeTerraform(f *file, body *hclsyntax.Body) {
 			m.takeHook(f, block)
 		}
 	}
+}
+
+// skips reports whether skip, or an exclude block that covers the plan, is on
+// in so many words. A condition may hold in some runs only.
+func (f *file) skips() bool {
+	isOn := func(attr *hclsyntax.Attribute) bool {
+		if attr == nil {
+			return false
+		}
+		literal, isLiteral := attr.Expr.(*hclsyntax.LiteralValueExpr)
+		return isLiteral && literal.Val.RawEquals(cty.True)
+	}
+	if exclude := f.block("exclude"); exclude != nil && isOn(exclude.Body.Attributes["if"]) {
+		actions := texts(f.argument(exclude.Body, "actions"))
+		return slices.ContainsFunc(actions, func(action string) bool { return action == "plan" || strings.HasPrefix(action, "all") })
+	}
+	return isOn(f.body.Attributes["skip"])
 }
 
 // takeHook notes a hook that runs before the plan, with the files that its command names.

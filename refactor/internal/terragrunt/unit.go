@@ -61,6 +61,8 @@ type Unit struct {
 	Unmodelled *term.Term
 	// Outputs are those of other units that it reads.
 	Outputs []Output
+	// Skipped says that its own file keeps Terragrunt from planning it.
+	Skipped bool
 	// Private says that it read a file whose content must not be printed.
 	Private bool
 
@@ -100,6 +102,7 @@ func Load(env *graph.Environment, place Place) (unit *Unit, diags hcl.Diagnostic
 		m.takeSettings(f)
 		m.takeGenerated(f)
 	}
+	unit.Skipped = top.skips()
 	m.takeInputs(top)
 	m.takeExtraArguments()
 	m.render()

@@ -130,6 +130,18 @@ func (l Location) Settled(dir string, given ...map[string]*term.Term) Location {
 	return l
 }
 
+// Keeps reports whether a settled location has all that a backend or cloud block
+// says about the state of a root in dir. That is true of any, if the block says nothing.
+func (l Location) Keeps(block Location, dir string) bool {
+	own := block.Settled(dir)
+	for name, value := range own.Args {
+		if block.Args[name] != nil && (l.Backend != own.Backend || l.Args[name] == nil || !term.Same(l.Args[name], value)) {
+			return false
+		}
+	}
+	return true
+}
+
 // Key is equal for two locations that say the same.
 func (l Location) Key() string {
 	return fmt.Sprintf("%s %x", l.Backend, term.Object(l.Args).Digest())

@@ -27,6 +27,8 @@ const Default = "default"
 type Usage struct {
 	// Used says that the code reads the name of the workspace.
 	Used bool
+	// Hidden says that it calls modules which were not searched, and may read it.
+	Hidden bool
 	// Names are those that it compares that name with, or looks it up among.
 	Names map[string]bool
 	// required holds the keys of a map that a local indexes with no fallback. No
@@ -40,10 +42,14 @@ func (u *Usage) IsRestricted() bool { return u.required != nil }
 // Allows reports whether a workspace may be able to plan.
 func (u *Usage) Allows(name string) bool { return u.required == nil || u.required[name] }
 
-// UsageOf searches the modules of a root.
+// UsageOf searches the local modules of a root.
 func UsageOf(env *graph.Environment, c *static.Closure, root graph.Root) *Usage {
 	u := &Usage{Names: map[string]bool{}}
 	for _, module := range c.Modules {
+		for _, call := range module.Calls {
+			_, isLocal := static.CalleeOf(module.Dir, call)
+			u.Hidden = u.Hidden || !isLocal
+		}
 		if !static.Mentions(module, ".workspace") {
 			continue
 		}
