@@ -39,7 +39,7 @@ func (m *matcher) followTwins(classes []*class) bool {
 		switch {
 		case !equal(old, current):
 			return false
-		case old.usedByName(current), !old.keyed() && !current.keyed() && (old.Element == nil || current.Element == nil):
+		case old.usedByName(current), !old.keyed() && !current.keyed() && old.Element == nil && current.Element == nil:
 			return true
 		case mayBeReordered(old, current):
 			return false
@@ -67,7 +67,7 @@ func (n *node) usedByName(other *node) bool {
 // takesOver reports whether an edited object can be the one that its consumers
 // now refer to. A position in a list may as well be one member leaving and another joining.
 func (m *matcher) takesOver(old, current *node) bool {
-	if !m.patient().compatible(old, current) {
+	if equal(old, current) || !m.patient().compatible(old, current) { // followTwins has turned the equal ones down
 		return false
 	}
 	return old.usedByName(current) || !mayBeReordered(old, current) && m.patient().reworded(old, current) == nil

@@ -126,7 +126,7 @@ func (e examiner) conflicting(old, current *node) string {
 	}
 	identified := before.declared && before.complete && after.complete
 	for _, part := range e.differences(old.view, current.view) {
-		if placesApart(old, part) || !identified && e.setsApart(old, current, part) {
+		if e.placesApart(old, part) || !identified && e.setsApart(old, current, part) {
 			return part.Path.String()
 		}
 	}
@@ -134,7 +134,10 @@ func (e examiner) conflicting(old, current *node) string {
 }
 
 // placesApart reports whether a value that differs puts two objects in different projects, regions or the like.
-func placesApart(old *node, part differ.Part) bool {
+func (e examiner) placesApart(old *node, part differ.Part) bool {
+	if isInput(old, part.Path) && e.reach > 0 {
+		return false // an input is free to change, so this only outweighs a name
+	}
 	return placesObject(old, part.Path) && part.Old.Bare().Op() == term.OpString && part.New.Bare().Op() == term.OpString
 }
 

@@ -2,10 +2,8 @@ package match
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tfshift/tfshift/refactor/addr"
-	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/internal/words"
 )
@@ -15,47 +13,13 @@ import (
 func (j *jury) otherOwner(old, current *node) bool {
 	before, after := owners(old), owners(current)
 	if len(before) > 0 && len(after) > 0 && !overlap(plain(before), plain(after)) {
-		return !mentions(old, before) && !mentions(current, after)
+		return !mentions(old, before) && !mentions(current, after) && !j.newKeys[keyMoveOf(old)]
 	}
 	from, to := old.Addr.Module, current.Addr.Module
 	if from == to || from.IsRoot() || to.IsRoot() {
 		return false
 	}
 	return j.isAbandoned(from)
-}
-
-// strangers reports whether an anonymous object goes from one for_each key to an
-// unrelated one. Equal elements show no more than that two people have one role or
-// size, unless they hold one of the keys, or a name.
-func (j *jury) strangers(old *node) bool {
-	current := old.partner
-	if !j.traitsOf(old).anonymous {
-		return false
-	}
-	if !j.keepsKey[old.Addr.Static()] && j.toldByArguments(old) {
-		return false // the whole block has new keys
-	}
-	withModule := !j.firmMoves[moduleMove{old.Addr.Module, current.Addr.Module}]
-	before, after := keyWords(old, withModule), keyWords(current, withModule)
-	if len(before) == 0 || len(after) == 0 || overlap(before, after) {
-		return false
-	}
-	holds := func(n *node, keys []string) bool {
-		return n.Element != nil && slices.ContainsFunc(keys, func(word string) bool { return j.textOf(n.Element).values[word] })
-	}
-	namedAlike := old.Element != nil && old.Element.Bare().IsMapping() && overlap(elementWords(old), elementWords(current))
-	return !holds(old, after) && !holds(current, before) && !namedAlike
-}
-
-func keyWords(n *node, withModule bool) (found []string) {
-	keys := []addr.Key{n.Addr.LastKey()}
-	if withModule {
-		keys = n.Addr.Keys()
-	}
-	for _, key := range keys {
-		found = append(found, words.Split(key.Name())...)
-	}
-	return found
 }
 
 // isAbandoned reports whether an old module has distinct objects, none of which is paired.
@@ -82,22 +46,6 @@ func owners(n *node) (names []string) {
 	return names
 }
 
-// mentions reports whether an object's arguments hold one of its owners or a
-// value of its element, so that they are about this one instance.
-func mentions(n *node, names []string) (found bool) {
-	if n.Element != nil && !n.hasTwin() {
-		differ.Leaves(n.Element, func(_ differ.Path, value *term.Term) {
-			if value.IsPrimitive() {
-				names = append(names, value.Text())
-			}
-		})
-	}
-	differ.Leaves(n.Args, func(_ differ.Path, value *term.Term) {
-		found = found || value.IsPrimitive() && slices.ContainsFunc(names, func(name string) bool { return strings.Contains(value.Text(), name) })
-	})
-	return found
-}
-
 // elementWords returns the words of an element that is a string, or of the attributes that name one.
 func elementWords(n *node) (names []string) {
 	if n.Element == nil {
@@ -114,6 +62,30 @@ func elementWords(n *node) (names []string) {
 		if value := element.Args()[i].Bare(); value.Op() == term.OpString && naming.MatchString(key) {
 			names = append(names, words.Split(value.Text())...)
 		}
+	}
+	return names
+}
+
+// keepsOwner reports whether the addresses say that both ends of a pair have one owner.
+func (j *jury) keepsOwner(old *node) bool {
+	current := old.partner
+	if before := namesOf(old, true); len(before) > 0 && len(without(before, namesOf(current, true))) == 0 {
+		return true
+	}
+	// A module's key is that of all its objects, so something else must have singled this one out.
+	singledOut := old.evidence != SameArguments || old.Addr.LastKey() != addr.NoKey || current.Addr.LastKey() != addr.NoKey
+	return singledOut && (overlap(plain(owners(old)), plain(owners(current))) || keyIsName(old))
+}
+
+// namesOf returns the words of an instance's address and of the owners that it was made for.
+func namesOf(n *node, withModule bool) []string {
+	address := n.Addr
+	if !withModule && !address.IsModule() {
+		address.Module = addr.Root
+	}
+	names := wordsOf(address)
+	if withModule || address.LastKey() != addr.NoKey {
+		names = append(names, elementWords(n)...)
 	}
 	return names
 }

@@ -1,7 +1,6 @@
 package match
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tfshift/tfshift/refactor/addr"
@@ -12,11 +11,7 @@ import (
 // readKeys notes where pairs show that keys say whose an object is.
 func (j *jury) readKeys() {
 	j.named, j.owned = map[term.Digest]bool{}, map[addr.Instance]bool{}
-	j.keepsKey = map[addr.Instance]bool{}
 	for _, old := range j.old.nodes {
-		if old.partner != nil && old.keyed() && slices.Equal(old.Addr.Keys(), old.partner.Addr.Keys()) {
-			j.keepsKey[old.Addr.Static()] = true
-		}
 		switch {
 		case old.partner == nil || !j.commonplace(old):
 		case gainsOrLosesOwner(old) && keyIsName(old):

@@ -48,6 +48,9 @@ func byNumbering(twins *class) nearest {
 	}
 	candidates := nearest{}
 	for _, c := range alike {
+		if len(explicitKeys(c.old[0]))+len(explicitKeys(c.new[0])) == 0 {
+			return nil // from one label to another, the numbers may well have been dealt anew
+		}
 		candidates.offer(c.old[0], c.new[0], 0)
 	}
 	return candidates
@@ -98,9 +101,11 @@ func byTag(nodes []*node, tags func(*node) []string) map[string][]*node {
 	return holders
 }
 
-// longWords are the words of an address that are too long to agree by chance.
+// longWords are the words of an address and its element that are too long to agree by chance.
 func longWords(n *node) []string {
-	return slices.DeleteFunc(wordsOf(n.Addr), func(word string) bool { return len(word) <= 2 })
+	all := slices.DeleteFunc(namesOf(n, true), func(word string) bool { return len(word) <= 2 })
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 // labels are the whole names that an instance goes by: its owners, and those of its blocks.

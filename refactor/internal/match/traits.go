@@ -21,6 +21,8 @@ type traits struct {
 	named bool
 	// distinct says that the arguments tell it from others of its type.
 	distinct bool
+	// generated says that its value or content comes into being with it.
+	generated bool
 	// anonymous says that they say nothing of whose it is, as with a random password.
 	anonymous bool
 }
@@ -71,8 +73,8 @@ func readTraits(n *node, entry *provider.Type) *traits {
 		}
 	})
 	t.distinct = t.distinct || t.complete
-	generated := entry != nil && entry.Generated && !n.view.Has(term.Refers)
-	t.anonymous = !t.distinct && (!hasContent || generated)
+	t.generated = entry != nil && entry.Generated
+	t.anonymous = !t.distinct && (!hasContent || t.generated && !n.view.Has(term.Refers))
 	return t
 }
 
@@ -95,7 +97,7 @@ func declaredTraits(n *node, entry *provider.Type) *traits {
 // namesObject reports whether a part of the arguments is, by convention, the object's name.
 func namesObject(n *node, path differ.Path) bool {
 	switch {
-	case n.Type == "terraform_data" && path.Argument() == "input":
+	case isInput(n, path):
 		return len(path) == 1 || len(path) == 2 && naming.MatchString(path[1].Name())
 	case len(path) == 1 && n.Addr.IsModule():
 		return naming.MatchString(path.Name()) || strings.HasSuffix(path.Name(), "_name") || strings.HasSuffix(path.Name(), "_fqdn")
@@ -107,8 +109,11 @@ func namesObject(n *node, path differ.Path) bool {
 
 // placesObject reports whether a part of the arguments says, by convention, where the object is.
 func placesObject(n *node, path differ.Path) bool {
-	nested := len(path) == 2 && n.Type == "terraform_data" && path.Argument() == "input" || path.Argument() == "metadata" && len(path) <= 3
-	return (len(path) == 1 || nested) && scoping.MatchString(path.Name())
+	return (len(path) == 1 || path.Argument() == "metadata" && len(path) <= 3 || isInput(n, path) && len(path) == 2) && scoping.MatchString(path.Name())
+}
+
+func isInput(n *node, path differ.Path) bool {
+	return n.Type == "terraform_data" && path.Argument() == "input"
 }
 
 // follow returns the argument at a dotted path, through single nested blocks, or nil.
@@ -135,10 +140,4 @@ func (m *matcher) identifies(n *node, argument string) bool {
 		}
 	}
 	return false
-}
-
-// commonplace reports whether another object has the very same arguments, so
-// that what looks like a name among them is none.
-func (m *matcher) commonplace(n *node) bool {
-	return n.hasTwin() && !m.traitsOf(n).declared
 }

@@ -1,12 +1,6 @@
 package match
 
-import (
-	"slices"
-
-	"github.com/tfshift/tfshift/refactor/addr"
-	"github.com/tfshift/tfshift/refactor/internal/differ"
-	"github.com/tfshift/tfshift/refactor/internal/term"
-)
+import "slices"
 
 // veto rules out the pairs whose arguments say too little, where what is around
 // them disagrees: a leaver's random_password equals a joiner's. It reports whether there were any.
@@ -56,95 +50,6 @@ const (
 	upheld
 	vetoed
 )
-
-// jury rules on the pairs of one run.
-type jury struct {
-	*matcher
-	reader
-	consumers map[*node][]*node
-	// outputs holds the values of the outputs that refer to each object.
-	outputs map[*node][]*term.Term
-	// supporters holds the paired consumers that refer to both ends of a pair; nil stands for the outputs.
-	supporters map[*node][]*node
-	// witnesses holds those of them that do so by name, and not within a list.
-	witnesses map[*node][]*node
-	// firmMoves holds the ways between modules that firmly named objects have gone.
-	firmMoves map[moduleMove]bool
-	// exported holds the objects behind an output that only one side has.
-	exported map[*node]bool
-	// named holds the arguments of the old twins of which one trades a name for the same key.
-	named map[term.Digest]bool
-	// keepsKey holds the old blocks of which an instance keeps its for_each key.
-	keepsKey map[addr.Instance]bool
-	// owned holds the old blocks of which an instance keeps its owner.
-	owned map[addr.Instance]bool
-
-	abandoned map[addr.Module]bool
-	rulings   map[*node]ruling
-	// variants counts the outlines among the instances of each old block, once that is needed.
-	variants map[addr.Instance]map[term.Digest]int
-	outline  func(*node) term.Digest
-}
-
-func (m *matcher) newJury() *jury {
-	m.readVotes()
-	m.rehash()
-	j := &jury{
-		matcher: m, reader: newReader(), consumers: map[*node][]*node{}, outputs: map[*node][]*term.Term{},
-		supporters: map[*node][]*node{}, witnesses: map[*node][]*node{}, firmMoves: map[moduleMove]bool{},
-		exported: map[*node]bool{}, abandoned: map[addr.Module]bool{}, rulings: map[*node]ruling{},
-	}
-	for _, old := range m.old.nodes {
-		if old.partner != nil && old.Addr.Module != old.partner.Addr.Module && (old.evidence == Directed || m.firm(old)) {
-			j.firmMoves[moduleMove{old.Addr.Module, old.partner.Addr.Module}] = true
-		}
-	}
-	j.readKeys()
-	j.readUses(m.old, m.new)
-	j.readUses(m.new, m.old)
-	j.readSupport()
-	return j
-}
-
-func (j *jury) readUses(s, other *side) {
-	for _, n := range s.nodes {
-		for _, used := range s.referredTo(n.Args) {
-			j.consumers[used] = append(j.consumers[used], n)
-		}
-	}
-	for name, value := range s.Outputs {
-		for _, used := range s.referredTo(value) {
-			j.outputs[used] = append(j.outputs[used], value)
-			j.exported[used] = j.exported[used] || other.Outputs[name] == nil
-		}
-	}
-}
-
-func (j *jury) readSupport() {
-	for consumer, links := range j.links {
-		if consumer != nil && slices.ContainsFunc(links, func(l link) bool { return j.suspect(l.old) }) && j.renamed(consumer) {
-			continue
-		}
-		for _, l := range links {
-			if l.old.partner != l.new || j.succeeded(l) {
-				continue
-			}
-			j.supporters[l.old] = append(j.supporters[l.old], consumer)
-			if !l.listed && !l.member {
-				j.witnesses[l.old] = append(j.witnesses[l.old], consumer)
-			}
-		}
-	}
-}
-
-// renamed reports whether a paired object takes another name. It may then be a
-// joiner's at a leaver's address, and cannot vouch for what it uses.
-func (j *jury) renamed(old *node) bool {
-	return slices.ContainsFunc(j.differences(old.Args, old.partner.Args), func(part differ.Part) bool {
-		isName := naming.MatchString(part.Path.Name()) || j.traitsOf(old).identity[part.Path.String()] != nil
-		return isName && !part.Old.Has(term.Refers) && j.patient().contradict(part.Old, part.New)
-	})
-}
 
 func (j *jury) rule(old *node) ruling {
 	if !j.questionable(old) {

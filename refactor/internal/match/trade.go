@@ -3,7 +3,6 @@ package match
 import (
 	"slices"
 
-	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -29,12 +28,17 @@ func (j *jury) changesHands(old *node) bool {
 	if !traded.mutual() {
 		return false
 	}
-	byKeys := !j.toldByArguments(old)
-	before, after := j.surroundings(old, traded.lost, byKeys), j.surroundings(current, traded.gained, byKeys)
+	withKeys := j.goesByListing(old)
+	before, after := j.surroundings(old, traded.lost, withKeys), j.surroundings(current, traded.gained, withKeys)
+	var oldElement, newElement vocabulary
+	if !j.toldByArguments(old) {
+		oldElement, newElement = vocabularyOf(elementWords(old)), vocabularyOf(elementWords(current))
+	}
+	before, after = append(before, oldElement), append(after, newElement)
 	oldText, newText := j.textOf(old.Args).values, j.textOf(current.Args).values
 	echoed := traded.echoedIn(append(before, oldText), append(after, newText))
-	if byKeys && !echoed.mutual() { // a consumer that lists every owner must not hide that the elements differ
-		echoed = traded.echoedIn([]vocabulary{vocabularyOf(elementWords(old)), oldText}, []vocabulary{vocabularyOf(elementWords(current)), newText})
+	if !echoed.mutual() { // a consumer that lists every owner must not hide that the elements differ
+		echoed = traded.echoedIn([]vocabulary{oldElement, oldText}, []vocabulary{newElement, newText})
 	}
 	if !echoed.mutual() {
 		return false
@@ -48,37 +52,14 @@ func (j *jury) changesHands(old *node) bool {
 	})
 }
 
-// toldByArguments reports whether a pair's equal arguments are about this one
-// instance, so that it does not matter what it is listed under.
-func (j *jury) toldByArguments(old *node) bool {
-	switch {
-	case !equal(old, old.partner):
+// goesByListing reports whether the key under which a map holds an object says whose it is.
+// Content outweighs that, and a map of instances has their keys whoever owns them.
+func (j *jury) goesByListing(old *node) bool {
+	if old.keyed() && old.partner.keyed() || j.toldByArguments(old) {
 		return false
-	case mentions(old, nil), mentions(old.partner, nil):
-		return true
 	}
-	if j.variants == nil {
-		j.variants, j.outline = map[addr.Instance]map[term.Digest]int{}, outliner()
-		for _, n := range j.old.nodes {
-			block := n.Addr.Static()
-			if j.variants[block] == nil {
-				j.variants[block] = map[term.Digest]int{}
-			}
-			j.variants[block][j.outline(n)]++
-		}
-	}
-	variants := j.variants[old.Addr.Static()]
-	return len(variants) > 1 && variants[j.outline(old)] == 1
-}
-
-// keepsOwner reports whether the addresses say that both ends of a pair have one owner.
-func (j *jury) keepsOwner(old *node) bool {
-	current := old.partner
-	if before := namesOf(old, true); len(before) > 0 && len(without(before, namesOf(current, true))) == 0 {
-		return true
-	}
-	hasOwnKey := old.Addr.LastKey() != addr.NoKey || current.Addr.LastKey() != addr.NoKey
-	return hasOwnKey && (overlap(plain(owners(old)), plain(owners(current))) || keyIsName(old))
+	traits := j.traitsOf(old)
+	return traits.anonymous || traits.generated || old.hasTwin()
 }
 
 // tradeOf leaves out the modules, if a firmly named object has gone the same way.
@@ -89,19 +70,6 @@ func (j *jury) tradeOf(old *node) trade {
 		before, after = without(before, elementWords(old)), without(after, elementWords(old.partner))
 	}
 	return trade{without(before, after), without(after, before)}
-}
-
-// namesOf returns the words of an instance's address and of the owners that it was made for.
-func namesOf(n *node, withModule bool) []string {
-	address := n.Addr
-	if !withModule && !address.IsModule() {
-		address.Module = addr.Root
-	}
-	names := wordsOf(address)
-	if withModule || address.LastKey() != addr.NoKey {
-		names = append(names, elementWords(n)...)
-	}
-	return names
 }
 
 // trades reports whether a paired consumer loses one of the words too.
@@ -117,20 +85,17 @@ func (j *jury) trades(consumer *node, traded trade) bool {
 }
 
 // surroundings returns the words of the module that an object leaves or enters, and
-// of what uses it, also by way of others that go by its names. byKeys adds those of
-// its element, and of the keys that it is listed under.
-func (j *jury) surroundings(n *node, names []string, byKeys bool) []vocabulary {
+// of what uses it, also by way of others that go by its names. withKeys adds those of
+// the keys that it is listed under.
+func (j *jury) surroundings(n *node, names []string, withKeys bool) []vocabulary {
 	var around []vocabulary
-	if byKeys {
-		around = append(around, vocabularyOf(elementWords(n)))
-	}
 	if module := n.Addr.Module; module != n.partner.Addr.Module && !module.IsRoot() {
 		around = append(around, j.moduleText(n.side, module))
 	}
 	add := func(value *term.Term) {
 		text := j.textOf(value)
 		around = append(around, text.values)
-		if byKeys {
+		if withKeys {
 			around = append(around, text.keys)
 		}
 	}
@@ -150,28 +115,8 @@ func (j *jury) surroundings(n *node, names []string, byKeys bool) []vocabulary {
 			}
 		}
 	}
-	return slices.Clip(around)
+	return around
 }
 
 // maxSurroundings bounds the consumers that are followed further, which keeps a long chain linear.
 const maxSurroundings = 16
-
-// firm reports whether a paired object's arguments name something real, so that it is that thing whoever uses it.
-func (m *matcher) firm(old *node) bool {
-	if verdict, known := m.firmness[old]; known {
-		return verdict
-	}
-	traits := m.traitsOf(old)
-	if !traits.named || m.commonplace(old) {
-		return false
-	}
-	// A name that is made from another object, such as a random suffix, is as firm as that is.
-	m.firmness[old] = false // what a cycle sees
-	for _, value := range traits.identity {
-		if slices.ContainsFunc(m.old.referredTo(value), func(parent *node) bool { return parent.hasMoved() && !m.firm(parent) }) {
-			return false
-		}
-	}
-	m.firmness[old] = true
-	return true
-}
