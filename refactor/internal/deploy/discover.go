@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tfshift/tfshift/refactor/internal/deploy/impact"
 	"github.com/tfshift/tfshift/refactor/internal/deploy/layout"
@@ -48,8 +49,10 @@ type discovery struct {
 	varFiles *varfile.Finder
 	// surroundings are the changed var, backend, lock and version files.
 	surroundings []string
-	command      []varfile.Layer
-	commandDir   string
+	// changedValues are the changed files that -var-file could name.
+	changedValues []string
+	command       []varfile.Layer
+	commandDir    string
 
 	// unitSources holds, for each module that Terragrunt units run, the folders of those units.
 	unitSources map[string][]string
@@ -127,11 +130,26 @@ func newDiscovery(pair *source.Pair, env *graph.Environment, opts Options) (*dis
 		surroundings: slices.DeleteFunc(slices.Clone(changed), func(name string) bool { return !layout.IsSurrounding(name) }),
 		unitSources:  map[string][]string{}, readers: map[string][]reader{},
 	}
+	d.varFiles.Mentions = sync.OnceValue(d.readScripts)
+	d.changedValues = slices.DeleteFunc(slices.Clone(changed), func(name string) bool { return !layout.MayBeVarFile(name) })
 	if len(opts.Vars) > 0 {
 		d.commandDir = d.commandFolder()
 		d.command, err = d.commandLayers()
 	}
 	return d, err
+}
+
+// readScripts reads those of both trees, so that a root has the same var files on both sides.
+func (d *discovery) readScripts() *varfile.Mentions {
+	mentions := &varfile.Mentions{}
+	for _, v := range d.views() {
+		for _, name := range v.Scripts {
+			if !v.Ignores(name) && (v.isNew || d.change.Differs(name)) {
+				mentions.Add(v.Index, name)
+			}
+		}
+	}
+	return mentions
 }
 
 // moduleFolders lists the folders that hold configuration on either side, or are declared to.
@@ -178,7 +196,15 @@ func (d *discovery) isCandidate(dir string) bool {
 	mayBeNamed := len(d.opts.Roots) > 0 && len(d.new.Owned[dir]) > 0 // by one of its environments
 	return d.opts.All || mayBeNamed || d.calls.Suspected(dir) || d.isSuspectUnit(dir) ||
 		d.touchesSurroundings(dir) || d.touchesDeclared(dir) ||
-		slices.ContainsFunc(d.change.Under(dir), func(name string) bool { return d.new.IsUnnamed(dir, name) })
+		slices.ContainsFunc(d.change.Under(dir), func(name string) bool { return d.new.IsUnnamed(dir, name) }) ||
+		d.mayBeGivenAny(dir, d.changedValues)
+}
+
+// mayBeGivenAny reports whether a folder may be given one of some files that no convention makes its own.
+func (d *discovery) mayBeGivenAny(dir string, names []string) bool {
+	return len(names) > 0 && slices.ContainsFunc(d.views(), func(v *view) bool {
+		return v.Configs[dir] != nil && d.varFiles.MayBeGiven(v.Index, dir, names)
+	})
 }
 
 // isPassedOver reports whether a folder is ignored, or only a symlink to another.

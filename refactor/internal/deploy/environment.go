@@ -25,8 +25,24 @@ type environment struct {
 
 // environmentsOf returns the ways in which a root's var files are used.
 func environmentsOf(l *loaded, automatic map[string]*term.Term, established bool) []environment {
+	return withLayers(varfile.Environments(l.Top(), l.Vars, automatic, established))
+}
+
+// possibleEnvironments returns what some files that a root may be given add to its known environments.
+func possibleEnvironments(l *loaded, files []*varfile.File, automatic map[string]*term.Term, known []environment, own, other *workspace.Usage) []environment {
+	isTaken := func(name string) bool {
+		return slices.ContainsFunc(known, func(e environment) bool { return e.name == name })
+	}
+	added := withLayers(varfile.PossibleEnvironments(l.Top(), l.Vars, files, automatic, isTaken))
+	if len(added) == 0 {
+		return nil
+	}
+	return inWorkspaces(added, own, other)[:len(added)] // the known ones stand for the other workspaces
+}
+
+func withLayers(found []varfile.Environment) []environment {
 	var environments []environment
-	for _, e := range varfile.Environments(l.Top(), l.Vars, automatic, established) {
+	for _, e := range found {
 		environments = append(environments, environment{name: e.Name, layers: varfile.FileLayers(e.Files), open: e.Open})
 	}
 	return environments

@@ -110,6 +110,7 @@ func (d *discovery) examine(dir string) *folder {
 func (d *discovery) examineModule(f *folder) {
 	dir := f.dir
 	var sides [2]*loaded
+	var tops []*config.Module
 	fallback := engine.Either
 	for i, v := range slices.Backward(d.views()) {
 		if len(v.ConfigFiles(dir)) == 0 || v.UnitFiles[dir] && !v.templates[dir] {
@@ -122,15 +123,13 @@ func (d *discovery) examineModule(f *folder) {
 		f.impact = max(f.impact, d.calls.On(v.Tree, l.Closure, dir))
 		f.diags[i] = l.Diags
 		if l.Top() != nil {
-			sides[i], fallback = l, l.target.Kind
+			sides[i], fallback, tops = l, l.target.Kind, append(tops, l.Top())
 		}
 	}
-	declares := func(variable string) bool {
-		return slices.ContainsFunc(sides[:], func(l *loaded) bool { return l != nil && l.Top().Variables[variable] != nil })
-	}
+	variables := varfile.VariablesOf(tops...)
 	for i, l := range sides {
 		if l != nil {
-			l.Belongings = d.varFiles.BelongingsOf(l.Index, l.Top(), declares)
+			l.Belongings = d.varFiles.BelongingsOf(l.Index, l.Top(), variables)
 			f.diags[i] = slices.Concat(f.diags[i], l.Broken)
 			f.isRoot = f.isRoot || d.isRoot(l)
 		}
@@ -139,7 +138,7 @@ func (d *discovery) examineModule(f *folder) {
 		f.impact = max(f.impact, impact.Possible)
 	}
 	if f.isRoot {
-		d.addRoots(f, sides)
+		d.addRoots(f, sides, variables)
 	}
 	for i, l := range sides {
 		if l == nil {

@@ -83,7 +83,7 @@ func (d *discovery) sideOf(l *loaded, e environment, library bool) *Side {
 }
 
 // addRoots makes a half of each environment on each side.
-func (d *discovery) addRoots(f *folder, sides [2]*loaded) {
+func (d *discovery) addRoots(f *folder, sides [2]*loaded, variables varfile.Variables) {
 	var plain [2]graph.Root
 	named := [2]*workspace.Usage{{}, {}}
 	established := sides[oldSide] != nil && sides[newSide] != nil
@@ -113,6 +113,8 @@ func (d *discovery) addRoots(f *folder, sides [2]*loaded) {
 			if l.isNew {
 				f.assumptions = append(f.assumptions, assumptionsOn(f.dir, environments, named[i])...)
 			}
+			possible := d.varFiles.Possible(l.Index, l.dir, l.Belongings, variables, plain[i].Inputs)
+			environments = append(environments, possibleEnvironments(l, possible, plain[i].Inputs, environments, named[i], named[1-i])...)
 		}
 		environments = d.withCommandLine(l, environments)
 		for _, e := range environments {

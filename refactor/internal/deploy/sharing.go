@@ -2,6 +2,7 @@ package deploy
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
@@ -22,8 +23,9 @@ func (d *discovery) addSharers(folders []*folder) {
 	}
 	isAtStake := func(name string) bool { return atStake[d.realName(name)] }
 	loose := slices.DeleteFunc(slices.Clone(d.new.Loose), func(name string) bool { return !isAtStake(name) })
+	names := slices.Concat(loose, slices.Collect(maps.Keys(atStake)))
 	copy(folders, parallel.Map(folders, func(f *folder) *folder {
-		if !f.examined && !d.isPassedOver(f.dir) && slices.ContainsFunc(d.possibleVarFiles(f.dir, loose), isAtStake) {
+		if !f.examined && !d.isPassedOver(f.dir) && (slices.ContainsFunc(d.possibleVarFiles(f.dir, loose), isAtStake) || d.mayBeGivenAny(f.dir, names)) {
 			f = d.examine(f.dir)
 		}
 		f.shares = slices.ContainsFunc(f.halves[newSide], func(h *half) bool { return slices.ContainsFunc(h.VarFiles, isAtStake) })

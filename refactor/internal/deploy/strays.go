@@ -19,7 +19,7 @@ func (d *discovery) strayVarFiles(folders []*folder) []report.Finding {
 	for _, name := range d.surroundings {
 		_, isLoose := slices.BinarySearch(d.new.Loose, name)
 		isNamed := layout.IsVarFile(name) || path.Ext(name) == ".tfbackend"
-		if !isLoose || !isNamed || !treepath.Within(d.pair.Scope, name) || d.new.IsSample(d.pair.Scope, name) {
+		if !isLoose || !isNamed || !treepath.Within(d.pair.Scope, name) || d.new.IsPlainSample(d.pair.Scope, name) {
 			continue
 		}
 		if d.valuesDiffer(name) && !slices.ContainsFunc(folders, func(f *folder) bool { return d.mayRead(f, name) }) {

@@ -29,20 +29,24 @@ type Index struct {
 	Loose []string
 	// Marks holds the lock files, version files and local states.
 	Marks map[string]bool
-
-	ignores func(string) bool
+	// Scripts holds the shell scripts, Makefiles and pipelines.
+	Scripts []string
+	// Ignores reports whether the settings leave a file out.
+	Ignores func(string) bool
 }
 
 // NewIndex sorts the files of a tree, which come in name order. It leaves out the var files that are ignored.
 func NewIndex(tree source.Tree, files []string, ignores func(string) bool) *Index {
 	ix := &Index{
-		Tree: tree, ignores: ignores,
+		Tree: tree, Ignores: ignores,
 		Configs: map[string][]string{}, UnitFiles: map[string]bool{}, Owned: map[string][]string{}, Marks: map[string]bool{},
 	}
 	var values []string
 	for _, name := range files {
 		base := name[strings.LastIndexByte(name, '/')+1:]
 		switch {
+		case isScript(name, base):
+			ix.Scripts = append(ix.Scripts, name)
 		case !mayMatter(base) || strings.Contains(name, terragrunt.StackFolder+"/"):
 		case config.IsConfigFile(base):
 			ix.Configs[path.Dir(name)] = append(ix.Configs[path.Dir(name)], name)

@@ -48,6 +48,9 @@ func IsVarFile(name string) bool {
 	return strings.Contains(path.Base(name), "tfvar") && !config.IsConfigFile(name) && !isOtherFormat(name)
 }
 
+// MayBeVarFile reports whether the name of a file leaves it open that it is an argument of -var-file.
+func MayBeVarFile(name string) bool { return !config.IsConfigFile(name) && !isOtherFormat(name) }
+
 var backendFolders = NewVocabulary("backend backends backend-config backend-configs")
 
 // IsBackendFile reports whether a file is named like an argument of -backend-config.

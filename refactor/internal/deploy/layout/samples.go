@@ -9,8 +9,13 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/treepath"
 )
 
-// IsSample reports whether a file or folder below top is there to be copied or to be tested with.
-func (ix *Index) IsSample(top, name string) bool {
+// IsSample reports whether a file or folder below top seems to be there to be copied or to be tested with.
+func (ix *Index) IsSample(top, name string) bool { return ix.isSample(top, name, namesSample) }
+
+// IsPlainSample is [Index.IsSample] for a name that leaves no doubt. That of eu-dist.tfvars leaves some.
+func (ix *Index) IsPlainSample(top, name string) bool { return ix.isSample(top, name, namesOnlySample) }
+
+func (ix *Index) isSample(top, name string, namesSample func(string) bool) bool {
 	for above := range treepath.UpFrom(name) {
 		if above == top {
 			break
@@ -29,6 +34,20 @@ func namesSample(base string) bool {
 		all := Words(part)
 		return len(all) > 0 && sampleWords[all[len(all)-1]]
 	})
+}
+
+// namesOnlySample is true of example.tfvars, prod-sample.tfvars and
+// prod.tfvars.dist, and false of aws-sample.tfvars, prod-dist.tfvars and dist.tfvars.
+func namesOnlySample(base string) bool {
+	for i, part := range strings.Split(base, ".") {
+		words := Words(part)
+		mayBeName := slices.Contains(words, "dist") && (i == 0 || len(words) > 1) // it marks a sample only as an extension
+		isVague := func(word string) bool { return Containers[word] || Stages[word] || sampleWords[word] }
+		if namesSample(part) && !mayBeName && len(slices.DeleteFunc(words, isVague)) == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // isTestStage reports whether the folder dir, which holds name, is the environment

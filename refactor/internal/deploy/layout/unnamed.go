@@ -32,7 +32,7 @@ func (ix *Index) Unnamed(dir string) []string {
 
 // IsUnnamed reports whether [Index.Unnamed] lists a file below dir, if it exists.
 func (ix *Index) IsUnnamed(dir, name string) bool {
-	if strings.HasPrefix(path.Base(name), ".") || isOtherFormat(name) || ix.ignores(name) {
+	if strings.HasPrefix(path.Base(name), ".") || isOtherFormat(name) || ix.Ignores(name) {
 		return false
 	}
 	switch _, indexed := slices.BinarySearch(ix.Owned[dir], name); {

@@ -23,16 +23,29 @@ type Finder struct {
 	SoleRoot bool
 	// IsCalled reports whether a module calls the one in a folder.
 	IsCalled func(dir string) bool
+	// Mentions reads the scripts, which many runs never need.
+	Mentions func() *Mentions
 }
 
+// distance is what the path of a file outside a module's folder says of the two.
+type distance uint8
+
+const (
+	elsewhere distance = iota // the file is another's, or the module takes none
+	far                       // nothing ties them, and nothing parts them
+	near
+)
+
 // MayServe reports whether, by its path, a file that lies outside a folder may be meant for it.
-func (r *Finder) MayServe(name, dir string) bool {
+func (r *Finder) MayServe(name, dir string) bool { return r.distance(name, dir) == near }
+
+func (r *Finder) distance(name, dir string) distance {
 	stem, _, _ := strings.Cut(path.Base(name), ".")
 	if r.Places[stem] && !layout.Containers[stem] && !layout.Stages[stem] && !strings.Contains(dir, stem) {
-		return false // as below, but cheaply: each root asks this of each file
+		return elsewhere // as below, but cheaply: each root asks this of each file
 	}
 	if treepath.Within(dir, name) || r.IsCalled(dir) {
-		return false
+		return elsewhere
 	}
 	common := treepath.CommonFolder(dir, name)
 	own := strings.Split(treepath.Below(common, dir), "/")
@@ -44,11 +57,14 @@ func (r *Finder) MayServe(name, dir string) bool {
 			named = true
 		case layout.Stages[segment] && !layout.Stages.In(treepath.Below(common, dir)):
 		case r.Places[segment]:
-			return false // it is named after another root
+			return elsewhere // it is named after another root
 		}
 	}
 	folder, _, _ := strings.Cut(treepath.Below(common, name), "/")
-	return named || r.SoleRoot || len(own) <= 2 || layout.Containers[folder]
+	if named || r.SoleRoot || len(own) <= 2 || layout.Containers[folder] {
+		return near
+	}
+	return far
 }
 
 // namesInPath returns what the path of a file may call a folder: app for
@@ -74,29 +90,35 @@ type Belongings struct {
 	Vars, Backends []*File
 	// Broken are the errors of files that are plainly the root's.
 	Broken hcl.Diagnostics
+	// likeSamples would be among Vars, but for a name that may be a sample's.
+	likeSamples []*File
 }
 
 // BelongingsOf sorts the files near a module by the variables that it declares on either side.
-func (r *Finder) BelongingsOf(ix *layout.Index, module *config.Module, declares func(string) bool) Belongings {
+func (r *Finder) BelongingsOf(ix *layout.Index, module *config.Module, variables Variables) Belongings {
 	var b Belongings
 	dir := module.Dir
 	for _, name := range slices.Concat(ix.Owned[dir], r.nearby(ix, module), ix.Unnamed(dir)) {
-		if path.Dir(name) == dir && IsAutomatic(name) || ix.IsSample(treepath.CommonFolder(dir, name), name) {
+		common := treepath.CommonFolder(dir, name)
+		if path.Dir(name) == dir && IsAutomatic(name) || ix.IsPlainSample(common, name) {
 			continue
 		}
+		isLikeSample := ix.IsSample(common, name)
 		values, diags := r.Values(ix.Tree, name)
 		if diags.HasErrors() {
-			if isConventional(dir, name) && (config.IsVarFile(name) || path.Ext(name) == ".tfbackend") {
+			if !isLikeSample && isConventional(dir, name) && (config.IsVarFile(name) || path.Ext(name) == ".tfbackend") {
 				b.Broken = append(b.Broken, diags...)
 			}
 			continue
 		}
 		f := describe(name, dir)
 		f.Values = values
-		switch roleOf(f, ix, module, declares) {
-		case setsVariables:
+		switch role := roleOf(f, ix, module, variables.setBy(f)); {
+		case role == setsVariables && isLikeSample:
+			b.likeSamples = append(b.likeSamples, f)
+		case role == setsVariables:
 			b.Vars = append(b.Vars, f)
-		case setsBackend:
+		case role == setsBackend && (!isLikeSample || module.Backend != nil):
 			b.Backends = append(b.Backends, f)
 		}
 	}
@@ -133,13 +155,8 @@ const (
 	setsBackend
 )
 
-func roleOf(f *File, ix *layout.Index, module *config.Module, declares func(string) bool) role {
-	known := 0
-	for variable := range f.Values {
-		if declares(variable) {
-			known++
-		}
-	}
+// roleOf is for a file of whose values the module declares some number.
+func roleOf(f *File, ix *layout.Index, module *config.Module, known int) role {
 	_, hasOwner := ix.OwnerOf(f.Name)
 	// A file for many roots sets few variables of each.
 	servesMany := f.shared || f.staged && !hasOwner || strings.Contains(f.Name, "/"+path.Base(module.Dir)+".")
@@ -157,7 +174,7 @@ func roleOf(f *File, ix *layout.Index, module *config.Module, declares func(stri
 	return unrelated
 }
 
-// roleByContent is for a file whose name does not say what it is, and of whose values the module declares some number.
+// roleByContent is for a file whose name does not say what it is.
 func roleByContent(f *File, module *config.Module, known int) role {
 	isJSON := path.Ext(f.Name) == ".json" // which much else is written in
 	fitsWholly, fitsMostly := known > 0 && known == len(f.Values), 2*known > len(f.Values)
