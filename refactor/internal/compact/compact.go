@@ -62,6 +62,7 @@ const (
 	Clash                             // the engine would reject it, or skip it, along with other blocks
 	KeyUnknown
 	EngineTooOld
+	FolderShared // for callers to give: the block would be wrong where the top module is used as a module
 )
 
 // Blocks returns the blocks to add, sorted, and the pairs that they leave unserved.

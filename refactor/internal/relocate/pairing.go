@@ -50,19 +50,18 @@ func PairGraphs(providers *provider.Table, before, after *graph.Graph, statement
 	}
 	pairing := &Pairing{State: before.State(), Statements: statements, Old: before.Layout, New: after.Layout}
 	pairing.Landings = moves.NewSet(statements).Apply(pairing.State, after.Layout, after.Root.Target)
-	old, current := SideOf(providers, before, ignore), SideOf(providers, after, ignore)
+	old, current := sideOf(providers, before, ignore), sideOf(providers, after, ignore)
 	for i := range old.Objects {
 		landing := pairing.Landings[i]
 		old.Objects[i].At, old.Objects[i].Directed = landing.At, len(landing.Via) > 0
 	}
-	pairing.Record(old, current, matchAcrossTypes(providers, after, old, current))
+	pairing.record(old, current, matchAcrossTypes(providers, after, old, current))
 	return pairing
 }
 
-// Record replaces the pairs and doubts with those of a match between two sides.
-func (p *Pairing) Record(before, after match.Side, result match.Result) {
-	p.Pairs, p.Unpaired, p.Doubts = make([]Pair, len(result.Pairs)), nil, nil
-	p.Match = result
+// record notes the pairs and doubts of a match between two sides.
+func (p *Pairing) record(before, after match.Side, result match.Result) {
+	p.Pairs, p.Match = make([]Pair, len(result.Pairs)), result
 	paired := make([]bool, len(before.Objects))
 	for i, pair := range result.Pairs {
 		paired[pair.Old] = true

@@ -67,6 +67,8 @@ func reasonFor(refusal compact.Refusal) string {
 		return "its keys are not known"
 	case refusal.Reason == compact.EngineTooOld:
 		return "the engine version that is required is too old for such a block"
+	case refusal.Reason == compact.FolderShared:
+		return "another deployment uses this folder as a module, and the block would be wrong there"
 	case len(refusal.With) > 0:
 		return fmt.Sprintf("it would clash with the block from %s to %s", refusal.With[0].From, refusal.With[0].To)
 	}

@@ -28,20 +28,38 @@ func (p *planner) planRoots(ctx context.Context, callers []*scenario.Scenario) e
 	homes := slices.DeleteFunc(slices.Sorted(maps.Keys(byHome)), func(home string) bool {
 		return !slices.ContainsFunc(byHome[home], func(s *scenario.Scenario) bool { return s.Judged })
 	})
-	blocks, findings := make([][]block, len(homes)), make([][]report.Finding, len(homes))
-	err := parallel.Each(ctx, homes, func(i int, home string) error {
-		blocks[i], findings[i] = p.planRoot(byHome[home])
-		return nil
-	})
-	for i, home := range homes {
-		p.add(byHome[home][0], blocks[i])
-		p.Findings = append(p.Findings, findings[i]...)
+	// A root's blocks also act wherever its folder serves as a module, so such a
+	// root goes before those users, and the innermost first.
+	users := usersByFolder(callers)
+	var shared, others []string
+	for _, home := range homes {
+		users[home] = slices.DeleteFunc(users[home], func(s *scenario.Scenario) bool { return s.New.Home == home })
+		if len(users[home]) > 0 {
+			shared = append(shared, home)
+		} else {
+			others = append(others, home)
+		}
 	}
-	return err
+	slices.SortStableFunc(shared, func(a, b string) int { return bySize(byHome[a][0], byHome[b][0]) })
+	for _, batch := range append(slices.Collect(slices.Chunk(shared, 1)), others) {
+		blocks, findings := make([][]block, len(batch)), make([][]report.Finding, len(batch))
+		err := parallel.Each(ctx, batch, func(i int, home string) error {
+			blocks[i], findings[i] = p.planRoot(byHome[home], users[home])
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		for i, home := range batch {
+			p.add(byHome[home][0], blocks[i])
+			p.Findings = append(p.Findings, findings[i]...)
+		}
+	}
+	return nil
 }
 
-// planRoot finds the blocks that are right in all environments of one folder.
-func (p *planner) planRoot(environments []*scenario.Scenario) ([]block, []report.Finding) {
+// planRoot finds the blocks that are right in all environments of one folder, and for those who use it as a module.
+func (p *planner) planRoot(environments, users []*scenario.Scenario) ([]block, []report.Finding) {
 	scenarios, pairings := make([]compact.Scenario, len(environments)), make([]*Pairing, len(environments))
 	var findings []report.Finding
 	for i, s := range environments {
@@ -49,6 +67,32 @@ func (p *planner) planRoot(environments []*scenario.Scenario) ([]block, []report
 		scenarios[i] = pairings[i].scenario(p.statements(s, s.After), s.After.Root.Target)
 		findings = append(findings, doubtFindings(s, pairings[i])...)
 	}
-	blocks, refusals := compact.Blocks(scenarios)
+	blocks, refusals := p.blocksFor(environments[0].New.Home, scenarios, users)
 	return withEvidence(blocks, pairings...), append(findings, p.refusalFindings(environments, scenarios, blocks, refusals)...)
+}
+
+// blocksFor is [compact.Blocks] without the pairs whose blocks would harm a user of the folder.
+func (p *planner) blocksFor(dir string, scenarios []compact.Scenario, users []*scenario.Scenario) ([]compact.Block, []compact.Refusal) {
+	scenarios = slices.Clone(scenarios)
+	var withheld []compact.Refusal
+	for {
+		blocks, refusals := compact.Blocks(scenarios)
+		harmful := slices.Concat(p.rejected(dir, blocks, users), p.misleading(dir, blocks, users))
+		if len(harmful) == 0 {
+			return blocks, append(refusals, withheld...)
+		}
+		soFar := len(withheld)
+		for i := range scenarios {
+			scenarios[i].Pairs = slices.DeleteFunc(slices.Clone(scenarios[i].Pairs), func(pair compact.Pair) bool {
+				served := servedBy(harmful, pair)
+				if served {
+					withheld = append(withheld, compact.Refusal{Pair: pair, Scenario: i, Reason: compact.FolderShared})
+				}
+				return served
+			})
+		}
+		if len(withheld) == soFar {
+			return nil, append(refusals, withheld...)
+		}
+	}
 }

@@ -15,9 +15,9 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
-// SideOf returns a graph's instances, in order, as the matcher takes them. Each
+// sideOf returns a graph's instances, in order, as the matcher takes them. Each
 // stays at its own address. ignore, unless nil, names arguments to leave out.
-func SideOf(providers *provider.Table, g *graph.Graph, ignore func(resourceType, argument string) bool) match.Side {
+func sideOf(providers *provider.Table, g *graph.Graph, ignore func(resourceType, argument string) bool) match.Side {
 	side := match.Side{Objects: make([]match.Object, len(g.Instances)), Outputs: g.Outputs}
 	if g.Machine != nil {
 		side.Fold = g.Machine.Folding().Rewrite
