@@ -113,7 +113,7 @@ func (s *store) checkOut(ctx context.Context, p process, dir, url, ref, object s
 	if err != nil {
 		return err
 	}
-	if _, err := p.git(ctx, "checkout", "-q", "--detach", object+"^{commit}", "--"); err != nil {
+	if _, err := p.git(ctx, "checkout", "-q", "--no-recurse-submodules", "--detach", object+"^{commit}", "--"); err != nil {
 		return err
 	}
 	if _, err := os.Lstat(filepath.Join(dir, ".gitmodules")); errors.Is(err, fs.ErrNotExist) {

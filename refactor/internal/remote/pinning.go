@@ -7,15 +7,8 @@ import (
 	"github.com/hashicorp/go-version"
 )
 
-var (
-	// numbered matches what holds a version number or a hash.
-	numbered = regexp.MustCompile(`\d\.\d|(^|\W)v\d|[0-9a-f]{7}|#\d|(?i:versionid|version|generation)=`)
-	// checksummed matches a query with a hash that the engine holds the download to.
-	checksummed = regexp.MustCompile(`(^|&)(checksum|digest)=(\w+(:|%3A))?[[:xdigit:]]{32,}(&|$)`)
-	// notTheFile matches the start of a download's address whose digits say nothing
-	// of the file: the version of an API, or a bucket, which often holds an account's number.
-	notTheFile = regexp.MustCompile(`^(www\.googleapis\.com/storage/v\d+/[^/]+|(s3([.-][\w.-]+)?\.amazonaws|storage\.googleapis)\.com/[^/]+|[^/]+(/api/v\d+(/projects/[^/]+)?)?)/`)
-)
+// numbered matches what holds a version number or a hash.
+var numbered = regexp.MustCompile(`\d\.\d|(^|\W)v\d|[0-9a-f]{7}`)
 
 // isImmutable reports whether the source can never give other files. Only then may the cache answer for it.
 func (r release) isImmutable() bool {
@@ -25,7 +18,7 @@ func (r release) isImmutable() bool {
 	case gitRepository:
 		return commitID.MatchString(r.version)
 	}
-	return checksummed.MatchString(r.version)
+	return r.pin == hashed
 }
 
 // looksPinned reports whether the source alone suggests that it always gives the
@@ -36,10 +29,10 @@ func (r release) looksPinned() bool {
 	case r.kind == registry:
 		_, err := version.NewVersion(r.version)
 		return err == nil
-	case r.kind == gitRepository, r.inOCI():
+	case r.kind == gitRepository:
 		return numbered.MatchString(r.version)
 	}
-	return numbered.MatchString(notTheFile.ReplaceAllString(r.pkg+"/", "") + "?" + r.version)
+	return r.pin != unpinned
 }
 
 // moving words what makes a release that is not pinned.

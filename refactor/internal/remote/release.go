@@ -35,6 +35,8 @@ type release struct {
 	pkg, subdir string
 	// version is a git ref, a registry constraint or the query and fragment of a download.
 	version string
+	// pin is how firmly the address of a download fixes its files.
+	pin pin
 }
 
 // request is a release, together with what it takes to get it. It may hold credentials.
@@ -50,7 +52,6 @@ var (
 	forcedGetter = regexp.MustCompile(`^([A-Za-z0-9]+)::(.+)$`)
 	scpAddress   = regexp.MustCompile(`^(\w[\w.-]*@)?(\w[\w.-]*):([^-:].*)$`)
 	shorthand    = regexp.MustCompile(`^((?:github\.com|bitbucket\.org)/[^/]+/[^/]+)/?(.*)$`)
-	bucketHost   = regexp.MustCompile(`^[\w.-]+\.(amazonaws|googleapis)\.com/`)
 	// plainRef leaves out what git would take for an option, a pattern, a refspec or a revision expression.
 	plainRef = regexp.MustCompile(`^[^-+\x00-\x20\x7f~^:?*\[\\][^\x00-\x20\x7f~^:?*\[\\]*$`)
 	commitID = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
@@ -84,25 +85,7 @@ func parse(source, constraint string) (request, error) {
 	if getter == "git" || getter == "" && (strings.HasPrefix(address, "git@") || strings.HasPrefix(address, "git://")) {
 		return r, r.parseGit(address, query)
 	}
-	if bucketHost.MatchString(address) {
-		address = "https://" + address
-	}
-	location, err := url.Parse(address)
-	if err != nil || location.Hostname() == "" || location.Scheme == "file" || startsLikeOption(location) {
-		return r, errUnknownForm
-	}
-	settings, _ := url.ParseQuery(query)
-	if !slices.Contains([]string{"", "http", "https", "s3", "gcs", "hg"}, getter) || location.Scheme == "git" || strings.HasPrefix(settings.Get("rev"), "-") {
-		return r, errUnknownForm
-	}
-	r.kind, r.pkg, r.version = download, location.Host+location.Path, query
-	if location.Fragment != "" { // which names the generation of an object in GCS
-		r.version += "#" + location.Fragment
-	}
-	if location.Scheme == "oci" {
-		r.pkg = "oci:" + r.pkg
-	}
-	return r, nil
+	return r, r.parseDownload(getter, address, query)
 }
 
 func splitSubdir(address string) (pkg, subdir string) {
@@ -123,7 +106,7 @@ func parseRegistry(source string, module tfaddr.Module, constraint string) (requ
 	}
 	// Each engine has its own default registry, and the two serve the same packages.
 	pkg := strings.TrimPrefix(module.Package.ForDisplay(), "registry.opentofu.org/")
-	return request{release: release{registry, strings.ToLower(pkg), path.Clean(module.Subdir), constraint}, source: source}, nil
+	return request{release: release{kind: registry, pkg: strings.ToLower(pkg), subdir: path.Clean(module.Subdir), version: constraint}, source: source}, nil
 }
 
 func (r *request) parseGit(address, query string) error {
