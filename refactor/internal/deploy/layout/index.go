@@ -1,11 +1,12 @@
 // Package layout sorts the files of a tree by what their names say they are.
 //
-// It holds the naming conventions that discovery relies on, and reads only folders.
+// It holds the naming conventions that discovery relies on, and parses nothing.
 // So it only offers candidates: their content decides what they are.
 package layout
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,6 +34,9 @@ type Index struct {
 	Scripts []string
 	// Ignores reports whether the settings leave a file out.
 	Ignores func(string) bool
+
+	// inert holds the folders above var files, with whether their code only declares variables and locals.
+	inert map[string]bool
 }
 
 // NewIndex sorts the files of a tree, which come in name order. It leaves out the var files that are ignored.
@@ -65,6 +69,7 @@ func NewIndex(tree source.Tree, files []string, ignores func(string) bool) *Inde
 }
 
 func (ix *Index) sortByOwner(values []string) {
+	ix.findInert(values)
 	holdsModules := map[string]bool{}
 	for dir := range ix.Configs {
 		for above := range treepath.UpFrom(dir) {
@@ -83,10 +88,29 @@ func (ix *Index) sortByOwner(values []string) {
 	}
 }
 
+// activeBlock matches the start of a block that gives a module something to do.
+var activeBlock = regexp.MustCompile(`(?m)^\W*(resource|module|data|output|terraform|provider)\b|"(resource|module)"`)
+
+// findInert finds the folders that keep var files beside declarations which
+// other roots link to or copy. Nothing runs there, so they own no file.
+func (ix *Index) findInert(values []string) {
+	ix.inert = map[string]bool{}
+	isActive := func(name string) bool {
+		text, err := ix.Tree.ReadFile(name)
+		return err != nil || activeBlock.Match(text)
+	}
+	for _, name := range values {
+		owner, found := ix.OwnerOf(name)
+		if _, known := ix.inert[owner]; found && !known && Containers.In(path.Base(owner)) {
+			ix.inert[owner] = !slices.ContainsFunc(ix.Configs[owner], isActive)
+		}
+	}
+}
+
 // OwnerOf returns the nearest folder above a file that holds a module or unit.
 func (ix *Index) OwnerOf(name string) (dir string, found bool) {
 	for dir := range treepath.UpFrom(path.Dir(name)) {
-		if ix.Configs[dir] != nil || ix.UnitFiles[dir] {
+		if ix.Configs[dir] != nil && !ix.inert[dir] || ix.UnitFiles[dir] {
 			return dir, true
 		}
 	}
