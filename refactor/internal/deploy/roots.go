@@ -1,10 +1,8 @@
 package deploy
 
 import (
-	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -127,22 +125,6 @@ func (d *discovery) addRoots(f *folder, sides [2]*loaded, variables varfile.Vari
 	}
 }
 
-func assumptionsOn(dir string, environments []environment, named *workspace.Usage) []string {
-	var assumptions, workspaces []string
-	for _, e := range environments {
-		if files := varfile.FilesOf(e.layers); len(files) > 1 {
-			assumptions = append(assumptions, fmt.Sprintf("%s is given %s together, in that order", folderInWords(dir), strings.Join(files, ", ")))
-		}
-		if named.Used && e.workspace != "" {
-			workspaces = append(workspaces, e.workspace)
-		}
-	}
-	if len(workspaces) == len(environments) && !named.IsRestricted() {
-		assumptions = append(assumptions, fmt.Sprintf("%s has no workspaces besides those that its code names: %s", folderInWords(dir), strings.Join(workspaces, ", ")))
-	}
-	return assumptions
-}
-
 func (d *discovery) halfOf(l *loaded, e environment, all []environment) (*half, hcl.Diagnostics) {
 	h := &half{Side: d.sideOf(l, e, false), environment: e, dir: l.dir, closure: l.Closure, several: len(all) > 1, others: map[string]state.Location{}}
 	root, diags := h.Root(l.Tree)
@@ -186,12 +168,4 @@ func (d *discovery) halfOf(l *loaded, e environment, all []environment) (*half, 
 		h.others[file.Environment] = other
 	}
 	return h, nil
-}
-
-// folderInWords names a folder within a sentence.
-func folderInWords(dir string) string {
-	if dir == "." {
-		return "the top folder"
-	}
-	return dir
 }
