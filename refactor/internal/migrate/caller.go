@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/restate"
 )
@@ -25,6 +26,8 @@ type caller struct {
 	// address names it in findings, and at is where it is.
 	address string
 	at      hcl.Range
+	// holder is the module that a call stands in, or nil.
+	holder *config.Module
 	// layers are where it sets values, lowest precedence first.
 	layers []*layer
 	// isNew says that the old tree does not have it.

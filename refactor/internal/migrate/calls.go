@@ -124,7 +124,7 @@ func (cs *calls) find(s *scenario.Scenario, old, was, current *graph.Source) *ca
 		return cs.known[key]
 	}
 	c := &call{
-		caller: &caller{modules: modulesAt(s.Before, s.After, old, current), address: "module." + block.Name, at: block.Block.DefRange(), isNew: was == nil},
+		caller: &caller{modules: modulesAt(s.Before, s.After, old, current), address: "module." + block.Name, at: block.Block.DefRange(), isNew: was == nil, holder: current.Parent.Config},
 		block:  block, shownAs: s.New.Origin, files: current.Parent.Config.Files,
 	}
 	c.at.Filename = key[0]

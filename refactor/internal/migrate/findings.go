@@ -83,7 +83,7 @@ func (u *Upgrader) outsideFindings(ctx context.Context, s *scenario.Scenario) ([
 func outputsDiffer(m modules) bool {
 	for name, old := range m.old.Config.Outputs {
 		current := m.current.Config.Outputs[name]
-		if current == nil || infer.Wording(m.old.Config, old.Block) != infer.Wording(m.current.Config, current.Block) {
+		if current == nil || infer.Wording(m.old.Config, old.Block.Range()) != infer.Wording(m.current.Config, current.Block.Range()) {
 			return true
 		}
 	}

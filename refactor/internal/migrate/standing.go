@@ -45,6 +45,8 @@ func (c *caller) standing(m *infer.Migration, group *infer.Group, l *layer) stan
 		// The name has stayed, so only the value can tell.
 		current := values(c.scopes, now.Expr)
 		switch fitsOld, fitsNew := allFit(m.Old.Variables[name], current), allFit(m.New.Variables[name], current); {
+		case fitsNew && slices.ContainsFunc(current, func(value *term.Term) bool { return m.IsAwaited(name, value) }):
+			return theirs
 		case fitsOld && !fitsNew, !fitsOld && was != nil && sameText(now, was) && len(now.Expr.Variables()) == 0: // what the old type dropped may count now
 			return stale
 		case fitsNew && !fitsOld, was == nil, !sameText(now, was), c.hasMoved(was, current):

@@ -145,9 +145,18 @@ func (sc scope) isOutside(collection *part) bool { return sc.names[collection.le
 
 func (s *search) object(p *part, sc scope, needed bool) string {
 	var fields []string
+	record := s.recordBehind(p, sc)
+	isMerged := record != nil && p.attributes[0].shaped
 	for _, attribute := range p.attributes {
 		text := s.assemble(attribute, sc)
 		needed = needed || text != ""
+		switch {
+		case isMerged && (text == "" || s.isPassedOn(attribute, record)):
+			continue
+		case record != nil && text == "" && len(attribute.reach()) == 0 && hclsyntax.ValidIdentifier(attribute.name):
+			reference, _ := sc.reference(record) // a provisioner or a precondition may read it
+			text = "try(" + reference + "." + attribute.name + ", null)"
+		}
 		if text == "" && !attribute.optional {
 			text = standIn(attribute)
 		}
@@ -161,10 +170,45 @@ func (s *search) object(p *part, sc scope, needed bool) string {
 	switch {
 	case !needed:
 		return ""
+	case isMerged && fields == nil:
+		return sc.spell(copyOf(record))
+	case isMerged:
+		return "merge(" + sc.spell(copyOf(record)) + ", { " + strings.Join(fields, ", ") + " })"
 	case fields == nil:
 		return "{}"
 	}
 	return "{ " + strings.Join(fields, ", ") + " }"
+}
+
+// recordBehind returns the untyped old value that a new object takes its attributes from, which may have more than its shape shows; or nil.
+func (s *search) recordBehind(p *part, sc scope) *part {
+	var record *part
+	for _, read := range s.readsWithin(p) {
+		up := read
+		for up.shaped && depth(up.parent) > depth(p) {
+			up = up.parent
+		}
+		if up.shaped && up.name != "" && (record == nil || up.parent.id == p.id) && !slices.ContainsFunc(up.collections(), sc.isOutside) {
+			record = up.parent
+		}
+	}
+	return record
+}
+
+func depth(p *part) int {
+	if p.parent == nil {
+		return 0
+	}
+	return 1 + depth(p.parent)
+}
+
+// isPassedOn reports whether an attribute is that of an old record as it stands, with the same default.
+func (s *search) isPassedOn(attribute, record *part) bool {
+	old := record.attribute(attribute.name)
+	if old == nil || old.optional && attribute.optional && !sameDefault(old, attribute) || old.optional && !attribute.optional {
+		return false
+	}
+	return s.values[attribute].guess.copied() == old || s.copiedWhole(attribute) == old
 }
 
 // standIn returns the value for a required attribute that nothing old decides: what the default around it has.

@@ -3,9 +3,6 @@ package infer
 import (
 	"slices"
 	"strings"
-
-	"github.com/tfshift/tfshift/refactor/internal/ops"
-	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
 // groups returns the variables that have changed, with those together that share a formula or a sink.
@@ -78,7 +75,7 @@ func (s *search) hasChanged(name string, formula *Formula) bool {
 	case current == nil, formula == nil:
 		return true
 	}
-	return formula.Text != "var."+name || !sameMeaning(old, current)
+	return formula.Text != "var."+name || !convertAlike(old, current)
 }
 
 func (s *search) newGroup(names []string, formulas map[string]*Formula) *Group {
@@ -132,7 +129,7 @@ func (s *search) extends(current, old *part) bool {
 	}
 	switch {
 	case current.nonNull != old.nonNull, current.optional != old.optional,
-		old.optional && !term.Same(ops.AsArgument(term.FromValue(old.fallback)), ops.AsArgument(term.FromValue(current.fallback))):
+		old.optional && !sameDefault(old, current):
 		return false
 	case current.isLeaf() || old.isLeaf():
 		return current.Type.Equals(old.Type)

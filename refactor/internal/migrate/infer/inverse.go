@@ -39,7 +39,7 @@ func EncoderFor(decoder string) string {
 func (u *unifier) noteInverse(old *part, current *term.Term) {
 	for i, arg := range current.Args() {
 		heir := u.sides[after].byID[idOf(arg.Bare())]
-		if heir == nil || u.inverses[heir] != nil || !u.redeclared(heir.variable.Name) || isSameKind(old, heir) {
+		if heir == nil || u.inverses[heir] != nil || !u.redeclared(heir.variable.Name) || isSameKind(old, heir) || u.meansTheSame(heir) {
 			continue
 		}
 		if g := undo(current, i, copyOf(old), heir); g != nil {

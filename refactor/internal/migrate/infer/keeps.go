@@ -53,6 +53,9 @@ const (
 // and the new types must not lose their order or replace their nulls.
 func (m *Migration) Keeps(groups []*Group, given Values) *Loss {
 	for _, group := range groups {
+		if loss := m.lostKey(group, given); loss != nil {
+			return loss
+		}
 		for _, name := range group.unseen {
 			if given.Old[name] != nil {
 				return &Loss{Variables: []string{name}, Reason: "a resource used it where no plan shows it, and no new variable is known to take its place"}

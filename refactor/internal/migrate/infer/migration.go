@@ -37,6 +37,8 @@ type Formula struct {
 	Expr hclsyntax.Expression
 	// Reads names the old variables that it uses, sorted.
 	Reads []string
+	// Undoes says that it takes back work which the new module does again.
+	Undoes bool
 }
 
 // Group is some old and new variables that a caller must change together.

@@ -203,27 +203,6 @@ func (p *pair) redeclared(name string) bool {
 	return Redeclared(old.Config, current.Config, name) || !sameConstraint(old.variables[name].Constraint, current.variables[name].Constraint)
 }
 
-// Redeclared reports whether only one of two modules has a variable, or they
-// declare it with other words. Even a new description may tell of a new unit.
-func Redeclared(old, current *config.Module, name string) bool {
-	a, b := old.Variables[name], current.Variables[name]
-	if a == nil || b == nil {
-		return true
-	}
-	return !sameMeaning(a, b) || Wording(old, a.Block) != Wording(current, b.Block)
-}
-
-// sameMeaning reports whether two variables make one value of whatever they are given.
-func sameMeaning(a, b *config.Variable) bool {
-	return term.Same(graph.Unset(a), graph.Unset(b))
-}
-
-// Wording returns the text of one of a module's blocks, without white space.
-func Wording(module *config.Module, block *hclsyntax.Block) string {
-	at := block.Range()
-	return strings.Join(strings.Fields(string(at.SliceBytes(module.File(at.Filename).Bytes))), "")
-}
-
 // variableScope resolves var.NAME.
 type variableScope struct {
 	machine *ops.Machine

@@ -340,6 +340,9 @@ func (s *search) formulas() map[string]*Formula {
 		if text := s.assemble(variable, scope{}); text != "" {
 			add(name, text)
 		}
+		if undone := s.inverses[variable]; undone != nil && formulas[name] != nil && s.values[variable].guess == undone.guess {
+			formulas[name].Undoes = true
+		}
 	}
 	maps.Copy(formulas, s.declared)
 	return formulas

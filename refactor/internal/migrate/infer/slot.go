@@ -51,9 +51,10 @@ func (s *search) newSlot(p *part, presence bool) *slot {
 	case presence:
 		sl.candidates = []*guess{constant(cty.True), constant(cty.False)}
 	case s.redeclared(p.variable.Name):
-		if sl.candidates = s.candidatesFor(sl); sl.isAnchored() {
-			sl.candidates = slices.DeleteFunc(sl.candidates, func(g *guess) bool { return g.reads == nil })
-		}
+		sl.candidates = slices.DeleteFunc(s.candidatesFor(sl), func(g *guess) bool {
+			isRecomputed := g.copied() == nil && !slices.ContainsFunc(g.reads, s.isGone)
+			return g.reads == nil && sl.isAnchored() || isRecomputed && s.meansTheSame(p)
+		})
 	default: // a variable that is declared as it was can only have traded places
 		for _, source := range sl.sources {
 			if sameConstraint(source.Constraint, p.Constraint) && !s.mayBeReordered(source, sl.sameAs) && !slices.ContainsFunc(sl.sinks, func(at *sink) bool { return s.edited[at.block().name] }) {

@@ -20,6 +20,10 @@ func (r reducer) call(expr *hclsyntax.FunctionCallExpr, to term.Constraint) *nod
 	switch {
 	case is("try", 2):
 		result = r.try(expr.Args[0], expr.Args[1], to)
+	case is("merge", 2):
+		if changes, ok := expr.Args[1].(*hclsyntax.ObjectConsExpr); ok && to.Type.IsObjectType() {
+			result = r.merged(r.operand(expr.Args[0]), changes, to)
+		}
 	case is("lookup", 3):
 		result = r.lookup(expr, to)
 	case is("compact", 1) && !r.substitute(expr).isLiteral():
@@ -36,7 +40,7 @@ func (r reducer) call(expr *hclsyntax.FunctionCallExpr, to term.Constraint) *nod
 	case is("tonumber", 1):
 		result = r.number(expr.Args[0])
 	case is("split", 2):
-		result = unjoined(r.operand(expr.Args[0]), r.operand(expr.Args[1]))
+		result = r.unjoined(r.operand(expr.Args[0]), r.operand(expr.Args[1]))
 	case len(expr.Args) == 1:
 		if encoded := r.operand(expr.Args[0]); encoded.isCall(infer.EncoderFor(expr.Name), 1) {
 			result = encoded.argument(0)
@@ -119,10 +123,11 @@ func (r reducer) number(text hclsyntax.Expression) *node {
 	return n
 }
 
-// unjoined returns the list that the caller joined with a separator, if no instance has an empty one; or nil.
-func unjoined(separator, text *node) *node {
+// unjoined returns the list that the caller joined with a separator, if the module joins it again or no instance has an empty one; or nil.
+func (r reducer) unjoined(separator, text *node) *node {
 	isEmpty := func(t *term.Term) bool { return !t.Known() || t.Text() == "" }
-	if text.isCall("join", 2) && text.argument(0).text == separator.text && text.values != nil && !slices.ContainsFunc(text.values, isEmpty) {
+	isSafe := r.undoes || text.values != nil && !slices.ContainsFunc(text.values, isEmpty)
+	if isSafe && text.isCall("join", 2) && text.argument(0).text == separator.text {
 		return text.argument(1)
 	}
 	return nil

@@ -19,7 +19,9 @@ import (
 
 // reducer works out one formula over the caller's text.
 type reducer struct {
-	formula  []byte
+	formula []byte
+	// undoes says that the module does again what the formula undoes.
+	undoes   bool
 	variable func(name string) *node
 	bound    map[string]*node // loop variables
 	// taken holds the branch that is being reduced, by the caller's conditional.

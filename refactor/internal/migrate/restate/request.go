@@ -120,7 +120,7 @@ func (w *writer) argument(name string) (result argument, pinnable bool, err erro
 		}
 	}
 	r := reducer{
-		formula: []byte(formula.Text), variable: func(name string) *node { return old[name] },
+		formula: []byte(formula.Text), undoes: formula.Undoes, variable: func(name string) *node { return old[name] },
 		effects: &effects{containers: w.containers, pin: w.Pin(name)},
 	}
 	to := slotOf(variable)
@@ -220,7 +220,8 @@ func (w *writer) isInherited(each argument) bool {
 
 func (w *writer) keepsType(name string) bool {
 	old := w.Migration.Old.Variables[name]
-	return old != nil && old.Type.Equals(w.Migration.New.Variables[name].Type)
+	_, isShaped := w.Migration.Shapes[name]
+	return old != nil && !isShaped && old.Type.Equals(w.Migration.New.Variables[name].Type)
 }
 
 func (w *writer) changes(arguments []argument) []Change {
