@@ -3,10 +3,9 @@ package hclwrite
 import (
 	"slices"
 
+	layout "github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 )
-
-import layout "github.com/hashicorp/hcl/v2/hclwrite"
 
 // Format returns new text laid out as by terraform fmt.
 func Format(text string) string { return string(format([]byte(text))) }
