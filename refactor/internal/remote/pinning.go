@@ -25,11 +25,11 @@ func (r release) isImmutable() bool {
 // same files. Of a download it is a guess, which decides only whether an old
 // release is opened, and is then listed as an assumption.
 func (r release) looksPinned() bool {
-	switch {
-	case r.kind == registry:
+	switch r.kind {
+	case registry:
 		_, err := version.NewVersion(r.version)
 		return err == nil
-	case r.kind == gitRepository:
+	case gitRepository:
 		return numbered.MatchString(r.version)
 	}
 	return r.pin != unpinned
