@@ -47,14 +47,14 @@ func (j *jury) strangers(old *node) bool {
 	}
 	withModule := !j.firmMoves[moduleMove{old.Addr.Module, current.Addr.Module}]
 	before, after := keyWords(old, withModule), keyWords(current, withModule)
-	if len(before) == 0 || len(after) == 0 || overlap(before, after) {
+	if len(before) == 0 || len(after) == 0 || within(before, after) || within(after, before) {
 		return false
 	}
 	holds := func(n *node, keys []string) bool {
-		return n.Element != nil && slices.ContainsFunc(keys, func(word string) bool { return j.textOf(n.Element).values[word] })
+		return n.Element != nil && !slices.ContainsFunc(keys, func(word string) bool { return !j.textOf(n.Element).values[word] })
 	}
-	namedAlike := old.Element != nil && old.Element.Bare().IsMapping() && overlap(elementWords(old), elementWords(current))
-	return !holds(old, after) && !holds(current, before) && !namedAlike
+	namedAlike := old.Element != nil && old.Element.Bare().IsMapping() && within(elementWords(old), elementWords(current))
+	return !holds(old, without(after, before)) && !holds(current, without(before, after)) && !namedAlike
 }
 
 func keyWords(n *node, withModule bool) (found []string) {

@@ -69,12 +69,15 @@ func elementWords(n *node) (names []string) {
 // keepsOwner reports whether the addresses say that both ends of a pair have one owner.
 func (j *jury) keepsOwner(old *node) bool {
 	current := old.partner
-	if before := namesOf(old, true); len(before) > 0 && len(without(before, namesOf(current, true))) == 0 {
+	if within(namesOf(old, true), namesOf(current, true)) {
 		return true
 	}
 	// A module's key is that of all its objects, so something else must have singled this one out.
 	singledOut := old.evidence != SameArguments || old.Addr.LastKey() != addr.NoKey || current.Addr.LastKey() != addr.NoKey
-	return singledOut && (overlap(plain(owners(old)), plain(owners(current))) || keyIsName(old))
+	goesBy := func(n *node, owners []string) bool {
+		return slices.ContainsFunc(owners, func(owner string) bool { return within(words.Split(owner), namesOf(n, true)) })
+	}
+	return singledOut && (goesBy(current, owners(old)) || goesBy(old, owners(current)))
 }
 
 // namesOf returns the words of an instance's address and of the owners that it was made for.

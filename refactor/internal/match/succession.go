@@ -1,7 +1,7 @@
 package match
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -54,10 +54,17 @@ func gainsOrLosesOwner(old *node) bool {
 	return (len(owners(old)) > 0) != (len(owners(old.partner)) > 0)
 }
 
-// keyIsName reports whether an owner of one end of a pair is a word of the other's address.
+// keyIsName reports whether an owner of one end of a pair stands in the other's address.
+// Where that has a key too, a common prefix or domain is not enough.
 func keyIsName(old *node) bool {
 	names := func(owned, other *node) bool {
-		return overlap(words.Split(strings.Join(owners(owned), " ")), wordsOf(other.Addr))
+		address := wordsOf(other.Addr)
+		return slices.ContainsFunc(owners(owned), func(owner string) bool {
+			if other.keyed() {
+				return within(words.Split(owner), address)
+			}
+			return overlap(words.Split(owner), address)
+		})
 	}
 	return names(old, old.partner) || names(old.partner, old)
 }

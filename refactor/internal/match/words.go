@@ -42,3 +42,6 @@ func shared(a, b []string) []string {
 func overlap(a, b []string) bool {
 	return slices.ContainsFunc(a, func(text string) bool { return slices.Contains(b, text) })
 }
+
+// within reports whether there are some words, and others has them all.
+func within(some, others []string) bool { return len(some) > 0 && len(without(some, others)) == 0 }
