@@ -72,7 +72,8 @@ func (c *comparison) compare(ctx context.Context) ([]*verdict, error) {
 		}
 	}
 	return verdicts, parallel.Each(ctx, verdicts, func(_ int, v *verdict) error {
-		if v.outcome = prove.Compare(c.env, v.Before, v.After); !v.Library {
+		v.outcome = prove.Compare(c.env, v.Before, v.After)
+		if !v.Library {
 			v.outcome.AsRoot()
 		}
 		return nil
@@ -132,7 +133,8 @@ func (c *comparison) enter(v *verdict) {
 		findings = append(findings, c.policy.Apply(v.outcome.Dependents())...)
 	}
 	for _, finding := range findings {
-		if finding.Deployments = []string{v.Name}; v.New != nil {
+		finding.Deployments = []string{v.Name}
+		if v.New != nil {
 			finding.Position.File = v.New.Origin(finding.Position.File)
 			for i := range finding.Differences {
 				finding.Differences[i].Position.File = v.New.Origin(finding.Differences[i].Position.File)

@@ -105,7 +105,8 @@ func (c *comparison) proposal(result *report.Result) (*Proposal, error) {
 		skipped = skipped || !c.pair.Applies(change.Name)
 		p.changes[i].Name, changes[i].Name = c.pair.DiskPath(change.Name), c.pair.PatchPath(change.Name)
 	}
-	if result.Diff = string(hclwrite.Diff(changes)); skipped {
+	result.Diff = string(hclwrite.Diff(changes))
+	if skipped {
 		result.Findings = append(result.Findings, report.Finding{
 			Rule: report.AppliesElsewhere, Message: "The patch changes files outside this folder, which git apply would skip without a word.",
 			Help: fmt.Sprintf("Use --write, or run `git apply` in the folder `%s`.", relativeToHere(c.pair.ApplyIn)),

@@ -34,7 +34,12 @@ func (r *round) editArguments(ctx context.Context, callers []*caller) error {
 		if migration == nil || r.upgraded[name] && c.kind == moduleCall {
 			continue
 		}
-		s, ok := r.solve(newUpgrade(c, migration, r.set.New, loose))
+		u := newUpgrade(c, migration, r.set.New, loose)
+		if r.awaitsOutput(u) {
+			r.deferred = true
+			continue
+		}
+		s, ok := r.solve(u)
 		if !ok {
 			continue
 		}
@@ -81,7 +86,8 @@ func (r *round) solve(u *upgrade) (solved, bool) {
 		site := u.layers[i].now
 		if finding := r.refusal(site.File, u.address, site.Range); finding != nil && len(result.Edits) > 0 {
 			finding.Help = "Make this change there: " + strings.Join(describe(result), "; ") + "."
-			if r.Findings = append(r.Findings, *finding); u.kind == moduleCall {
+			r.Findings = append(r.Findings, *finding)
+			if u.kind == moduleCall {
 				return solved{}, false
 			}
 			a[i] = &restate.Result{} // a developer's own var file does not hold up those that everyone uses

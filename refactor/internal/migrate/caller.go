@@ -28,6 +28,8 @@ type caller struct {
 	at      hcl.Range
 	// holder is the module that a call stands in, or nil.
 	holder *config.Module
+	// written, unless nil, returns a scope that knows only the holder's text.
+	written func() scope
 	// layers are where it sets values, lowest precedence first.
 	layers []*layer
 	// isNew says that the old tree does not have it.

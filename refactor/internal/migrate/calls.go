@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/restate"
+	"github.com/tfshift/tfshift/refactor/internal/provider"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -128,6 +130,7 @@ func (cs *calls) find(s *scenario.Scenario, old, was, current *graph.Source) *ca
 		block:  block, shownAs: s.New.Origin, files: current.Parent.Config.Files,
 	}
 	c.at.Filename = key[0]
+	c.written = sync.OnceValue(func() scope { return newLooseScope(provider.Builtin(), c.holder.Locals) })
 	for i, each := range append([]*hclsyntax.Block{block.Block}, block.Overrides...) {
 		l := &layer{now: restate.InBlock(renamed(current.Parent.Config.File(each.TypeRange.Filename), s.New.Origin), each)}
 		if was != nil {

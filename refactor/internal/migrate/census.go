@@ -44,7 +44,8 @@ func unmatched(g *graph.Graph, own, other []term.Digest) map[addr.Module]bool {
 	paths := map[addr.Module]bool{}
 	for i, instance := range g.Instances {
 		for path := instance.Addr.Module.Static(); surplus[own[i]] > 0 && !paths[path]; path = path.Parent() {
-			if paths[path] = true; path.IsRoot() {
+			paths[path] = true
+			if path.IsRoot() {
 				break
 			}
 		}

@@ -7,12 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/restate"
-	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -78,7 +74,8 @@ func (u *upgrade) write(pin func(string) bool) (attempt, *infer.Loss) {
 		for results[i] == nil {
 			var refusal *restate.Refusal
 			result, err := l.now.Restate(request)
-			if results[i] = result; !errors.As(err, &refusal) {
+			results[i] = result
+			if !errors.As(err, &refusal) {
 				break
 			}
 			if !refusal.Missing || !u.isWrittenAbove(refusal.Variable, i) {
@@ -134,30 +131,14 @@ func (u *upgrade) request(i int) (restate.Request, *infer.Loss) {
 					return request, &infer.Loss{Variables: []string{source}, Reason: reason}
 				}
 				given := restate.Given{Entry: entry}
-				if !isOpenEnded(u.holder, entry.Expr, map[string]bool{}) {
-					given.Values = values(u.scopes, entry.Expr)
+				if !u.isOpenEnded(entry.Expr) {
+					given.Values = u.possibleValues(entry.Expr)
 				}
 				request.Given[source] = given
 			}
 		}
 	}
 	return request, nil
-}
-
-// isOpenEnded reports whether an expression takes a value from an untyped variable of a module, which may
-// be nil. An edit must not rest on the attributes that such a value happens to have today.
-func isOpenEnded(module *config.Module, expr hclsyntax.Expression, seen map[string]bool) bool {
-	return module != nil && slices.ContainsFunc(expr.Variables(), func(reference hcl.Traversal) bool {
-		switch name, _ := refs.Parse(reference); {
-		case name.Kind == refs.Variable && module.Variables[name.Name] != nil:
-			variable := module.Variables[name.Name]
-			return variable.Type.HasDynamicTypes() && (variable.Required || !variable.Default.Type().IsPrimitiveType())
-		case name.Kind == refs.Local && module.Locals[name.Name] != nil && !seen[name.Name]:
-			seen[name.Name] = true
-			return isOpenEnded(module, module.Locals[name.Name].Expr, seen)
-		}
-		return false
-	})
 }
 
 // copyRefusal says why an entry's text must not be written in a layer, or is "".

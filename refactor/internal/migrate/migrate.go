@@ -151,7 +151,8 @@ func (u *Upgrader) tops(s *scenario.Scenario) (modules, bool) {
 		return modules{}, false
 	}
 	m := modulesAt(s.Before, s.After, s.Before.Source(addr.Root), s.After.Source(addr.Root))
-	if m.remote = s.New.Module == ""; s.New.Module != s.New.Home && !m.remote && s.Old.Module != "" {
+	m.remote = s.New.Module == ""
+	if s.New.Module != s.New.Home && !m.remote && s.Old.Module != "" {
 		// Each Terragrunt unit has a copy of the module, and one inference should serve them all.
 		old, oldOK := u.original(m.old, u.set.Old, s.Old.Module)
 		if current, ok := u.original(m.current, u.set.New, s.New.Module); ok && oldOK {

@@ -7,12 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/readers"
+	"github.com/tfshift/tfshift/refactor/internal/refs"
+	"github.com/tfshift/tfshift/refactor/internal/term"
 	"github.com/tfshift/tfshift/refactor/report"
 )
 
@@ -34,11 +37,12 @@ func (r *round) editReaders(ctx context.Context, found []*call, suites []*suite)
 		if indexes[c.files[0]] == nil {
 			indexes[c.files[0]] = readers.NewIndex(c.files, c.oldFiles)
 		}
-		edits := indexes[c.files[0]].OfCall(c.block, c.oldBlock, migration)
+		edits := indexes[c.files[0]].OfCall(c.holder, c.block, c.oldBlock, migration)
 		for _, output := range relisted {
-			edits = append(edits, indexes[c.files[0]].OfRelisted(c.block, output)...)
+			edits = append(edits, indexes[c.files[0]].OfRelisted(c.holder, c.block, output)...)
 		}
 		r.editInModule(c, edits)
+		r.noteReshaped(c, migration)
 		r.editInTests(c, migration)
 	}
 	for _, s := range suites {
@@ -63,6 +67,38 @@ func (c *call) relisted(migration *infer.Migration) []infer.Relisted {
 	})
 }
 
+// callOutput is an output of a call in a module.
+type callOutput struct {
+	holder       *config.Module
+	call, output string
+}
+
+// noteReshaped records the outputs of a call that have changed within.
+func (r *round) noteReshaped(c *call, migration *infer.Migration) {
+	for _, output := range migration.Outputs {
+		if name, within := output.Old.Cut(); within != "" {
+			r.reshaped[callOutput{c.holder, c.block.Name, name}] = true
+		}
+	}
+}
+
+// awaitsOutput reports whether a caller passes on an output that has changed within, and cannot be
+// evaluated until its call is upgraded. The value may then suit the new module as it stands.
+func (r *round) awaitsOutput(u *upgrade) bool {
+	isReshaped := func(reference hcl.Traversal) bool {
+		name, _ := refs.Parse(reference)
+		for i := range reference {
+			if name.Kind == refs.Call && r.reshaped[callOutput{u.holder, name.Name, refs.StepName(reference, i)}] {
+				return true
+			}
+		}
+		return false
+	}
+	return len(r.reshaped) > 0 && slices.ContainsFunc(slices.Collect(maps.Values(u.current())), func(expr hclsyntax.Expression) bool {
+		return u.refersTo(expr, map[string]bool{}, isReshaped) && term.Tuple(values(u.scopes, expr)...).Has(term.Failed)
+	})
+}
+
 func (r *round) editInModule(c *call, edits []readers.Edit) {
 	for _, edit := range edits {
 		file := renamed(c.files[slices.IndexFunc(c.files, func(f *config.File) bool { return f.Name == edit.Range.Filename })], c.shownAs)
@@ -79,7 +115,7 @@ func (r *round) editInTests(c *call, migration *infer.Migration) {
 	home := c.tested.New.Home
 	runs := func(block *hclsyntax.Block) bool { return block.Type == "run" && moduleOf(block, home) == home }
 	for _, test := range r.testFiles(c.tested) {
-		for _, edit := range test.index().OfCallInRuns(test.file, runs, c.block, migration) {
+		for _, edit := range test.index().OfCallInRuns(test.file, runs, c.holder, c.block, migration) {
 			r.editReader(test.file, c.address, edit)
 		}
 	}
@@ -129,6 +165,15 @@ func (r *round) editReader(file *config.File, address string, edit readers.Edit)
 		r.Findings = append(r.Findings, *finding)
 		return false
 	}
+	edit.Range.Filename = file.Name
+	change := strings.TrimPrefix(address+"."+string(edit.Old), ".") + " is now " + string(edit.New)
+	if edit.Obstacle != "" {
+		r.Findings = append(r.Findings, report.Finding{
+			Rule: report.NotEdited, Position: report.PositionOf(edit.Range),
+			Message: change + ", but this is not edited: " + edit.Obstacle + ".", Help: "Make the change by hand.",
+		})
+		return false
+	}
 	at := sitePlace{r.realName(file.Name), edit.Range.Start.Byte}
 	if r.read[at] {
 		return true
@@ -139,8 +184,7 @@ func (r *round) editReader(file *config.File, address string, edit readers.Edit)
 		edit.Text = quoted[1 : len(quoted)-1]
 	}
 	r.edit(file, hclwrite.Edit{Start: edit.Range.Start.Byte, End: edit.Range.End.Byte, Text: edit.Text})
-	edit.Range.Filename = file.Name
-	summary := report.Edit{Position: report.PositionOf(edit.Range), Summary: strings.TrimPrefix(address+"."+string(edit.Old), ".") + " is now " + string(edit.New)}
+	summary := report.Edit{Position: report.PositionOf(edit.Range), Summary: change}
 	if n := len(r.Edits); n == 0 || r.Edits[n-1].Summary != summary.Summary || r.Edits[n-1].Position.Line != summary.Position.Line {
 		r.Edits = append(r.Edits, summary)
 	}

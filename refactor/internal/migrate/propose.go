@@ -43,6 +43,8 @@ type round struct {
 	upgraded map[string]bool
 	// read holds the references to outputs that it has edited.
 	read map[sitePlace]bool
+	// reshaped holds the outputs that have changed within.
+	reshaped map[callOutput]bool
 }
 
 // Propose edits a draft, which must be what the set was evaluated from, and
@@ -54,7 +56,8 @@ func (u *Upgrader) Propose(ctx context.Context, patch *draft.Draft, pins bool) (
 	for range maxRounds {
 		r := &round{
 			Upgrader: u, draft: patch, pins: pins, upgraded: upgraded, editable: u.set.Editable(),
-			files: map[string]*config.File{}, edits: map[string][]hclwrite.Edit{}, touched: map[string]bool{}, read: map[sitePlace]bool{},
+			files: map[string]*config.File{}, edits: map[string][]hclwrite.Edit{}, touched: map[string]bool{},
+			read: map[sitePlace]bool{}, reshaped: map[callOutput]bool{},
 		}
 		if err := r.run(ctx); err != nil {
 			return nil, err

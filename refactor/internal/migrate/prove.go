@@ -93,7 +93,8 @@ func (u *upgrade) valuesFor(groups []*infer.Group, evaluate scope, top int, patc
 	v.Others = func() map[string]*term.Term {
 		others := map[string]*term.Term{}
 		for name, expr := range patched {
-			if others[name] = evaluate(expr); others[name].Has(term.Failed) {
+			others[name] = evaluate(expr)
+			if others[name].Has(term.Failed) {
 				others[name] = term.Symbol("var."+name, term.Result{})
 			}
 		}

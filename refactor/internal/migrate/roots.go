@@ -80,7 +80,9 @@ func (r *roots) add(s *scenario.Scenario) {
 		}
 	}
 	changes := c.setsAny(func(name string) bool { return infer.Redeclared(m.old.Config, m.current.Config, name) }) || c.kind == unit && isRedeclared(m) || needsMore(m)
-	if len(c.layers) > 0 && (changes || len(r.declared) > 0 || set > 1 && !c.isRightAsItStands()) { // it takes two to trade places
+	isUntyped := func(name string) bool { return m.old.Config.Variables[name].Type.HasDynamicTypes() }
+	mayDiffer := set > 1 || c.setsAny(isUntyped) // it takes two to trade places, or a shape to change
+	if len(c.layers) > 0 && (changes || len(r.declared) > 0 || mayDiffer && !c.isRightAsItStands()) {
 		c.at, c.scopes = c.layers[len(c.layers)-1].now.Range, []scope{evaluate}
 		r.list = append(r.list, c)
 	}
@@ -148,7 +150,8 @@ func (r *roots) unitLayers(s *scenario.Scenario, name string, locals hclsyntax.A
 	_, was := sites(r.set.Old, formerName(s, name, s.Old.UnitFiles))
 	layers := make([]*layer, len(now))
 	for i, site := range now {
-		if layers[i] = (&layer{now: site, shared: r.isShared(s, name)}); len(was) == len(now) {
+		layers[i] = (&layer{now: site, shared: r.isShared(s, name)})
+		if len(was) == len(now) {
 			layers[i].was = was[i]
 		}
 	}

@@ -62,7 +62,8 @@ func (s *looseScope) Resolve(reference hcl.Traversal) (*term.Term, int) {
 	if local := s.locals[name.Name]; name.Kind == refs.Local && local != nil && !slices.Contains(s.visiting, name.Name) {
 		s.visiting = append(s.visiting, name.Name)
 		value := valueOf(s.evaluator.Evaluate(local.Expr))
-		if s.visiting = s.visiting[:len(s.visiting)-1]; !value.Has(term.Failed) {
+		s.visiting = s.visiting[:len(s.visiting)-1]
+		if !value.Has(term.Failed) {
 			return value, steps
 		}
 	}

@@ -42,7 +42,8 @@ func (u *Upgrader) suites() []*suite {
 	for _, s := range u.set.Scenarios {
 		if m, ok := u.tops(s); ok && s.Judged && s.New.Home == s.New.Module && !seen[s.New.Home] {
 			seen[s.New.Home] = true
-			if homes = append(homes, s); m.old.Config != m.current.Config {
+			homes = append(homes, s)
+			if m.old.Config != m.current.Config {
 				changed[s.New.Home] = m
 			}
 		}

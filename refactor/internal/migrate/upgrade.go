@@ -96,7 +96,8 @@ func (u *upgrade) withFewestPins() (attempt, *infer.Loss) {
 	if (len(pins) == 0 || !u.takesPins()) && !plain.changes() && !slices.ContainsFunc(u.edited(), u.mustAnswer) {
 		return nil, nil
 	}
-	if loss = u.prove(plain); loss == nil || len(pins) == 0 {
+	loss = u.prove(plain)
+	if loss == nil || len(pins) == 0 {
 		return plain, loss
 	}
 	best, loss := write()
@@ -108,7 +109,8 @@ func (u *upgrade) withFewestPins() (attempt, *infer.Loss) {
 	}
 	for _, name := range slices.Clone(pins) {
 		needed := pins
-		if pins = slices.DeleteFunc(slices.Clone(pins), func(pin string) bool { return pin == name }); len(pins) == 0 {
+		pins = slices.DeleteFunc(slices.Clone(pins), func(pin string) bool { return pin == name })
+		if len(pins) == 0 {
 			break
 		}
 		if fewer, loss := write(); loss == nil && u.prove(fewer) == nil {
@@ -172,7 +174,7 @@ func (u *upgrade) isValid(group *infer.Group) bool {
 			return false
 		}
 		if set[name] != nil {
-			given := values(u.scopes, set[name])
+			given := u.possibleValues(set[name])
 			if newlyDropped(old, variable, given) != nil || !converts(variable, given) {
 				return false
 			}

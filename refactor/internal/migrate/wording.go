@@ -37,7 +37,8 @@ func (u *upgrade) summaries(site *restate.Site, result *restate.Result) []report
 		if len(change.From) > 0 {
 			at = site.Entry(change.From[0]).Key
 		}
-		if at.Filename = site.File.Name; u.kind == moduleCall {
+		at.Filename = site.File.Name
+		if u.kind == moduleCall {
 			text = u.address + ": " + text
 		}
 		edits[i] = report.Edit{Position: report.PositionOf(at), Summary: text, Pin: change.Pin}
@@ -55,7 +56,8 @@ func (u *upgrade) notKept(loss *infer.Loss) report.Finding {
 				continue
 			}
 			entry := u.oldEntry(group, name, len(u.layers)-1)
-			if named = append(named, u.describeValue(name, entry)); entry != nil && len(named) == 1 {
+			named = append(named, u.describeValue(name, entry))
+			if entry != nil && len(named) == 1 {
 				at, at.Filename = entry.Key, entry.Site.File.Name
 			}
 		}

@@ -87,7 +87,7 @@ func (m *Machine) indexThrough(collection, key *term.Term) *term.Term {
 		return m.indexConverted(collection.Operand(), collection.Constraint(), key)
 	case term.OpCall:
 		if collection.IsCall("merge") && key.IsPrimitive() {
-			return lastMerged(collection.Args(), key.Text())
+			return m.lastMerged(collection.Args(), key)
 		}
 	}
 	return nil
@@ -120,14 +120,17 @@ func (m *Machine) indexLoop(collection, key *term.Term) *term.Term {
 	return member
 }
 
-// lastMerged returns the value that merge gives a key, if no unknown map could override it.
-func lastMerged(maps []*term.Term, key string) *term.Term {
-	for _, arg := range slices.Backward(maps) {
+// lastMerged returns the value that merge gives a key, if only one of the maps can give it.
+func (m *Machine) lastMerged(maps []*term.Term, key *term.Term) *term.Term {
+	for i, arg := range slices.Backward(maps) {
 		members := arg.Members()
+		if members == nil && i == 0 && key.Op() == term.OpString {
+			return m.Index(arg, key)
+		}
 		if members == nil {
 			break
 		}
-		if member := members.Get(key); member != nil {
+		if member := members.Get(key.Text()); member != nil {
 			return member
 		}
 	}

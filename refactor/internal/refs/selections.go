@@ -2,8 +2,10 @@ package refs
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // Selections returns the steps that select an attribute of an instance of a
@@ -11,21 +13,41 @@ import (
 // follows the instances through locals, for_each, loops, splats and the functions
 // that only regroup them. It misses what takes any other way. exported says that
 // an output holds whole instances.
-//
-// Given a path, it follows that into the instances in the same way, and returns
-// the steps that select an attribute of what the path leads to.
-func Selections(uses []Use, block Name, repeated bool, path ...string) (steps []Step, exported bool) {
-	f := &flow{uses: uses, followed: map[Name]bool{}}
+func Selections(uses []Use, block Name, repeated bool) (steps []Step, exported bool) {
+	f := follow(uses, block, repeated, nil)
+	for _, selection := range f.found {
+		steps = append(steps, selection.Step)
+	}
+	return steps, f.exported
+}
+
+// Selection is a step that selects an attribute.
+type Selection struct {
+	Step
+	// Beside are the values that have joined the instances on the way, and that the step applies to as well.
+	Beside []hclsyntax.Expression
+}
+
+// SelectionsAt is [Selections] for what a path into the instances leads to, which it follows in the same way.
+func SelectionsAt(uses []Use, block Name, repeated bool, path []string) []Selection {
+	return follow(uses, block, repeated, path).found
+}
+
+func follow(uses []Use, block Name, repeated bool, path []string) *flow {
+	f := &flow{uses: uses, followed: map[[2]string]bool{}}
 	ahead := route(path)
 	if repeated {
 		ahead = ahead.within(1)
 	}
 	f.name(block, ahead)
-	return f.found, f.exported
+	return f
 }
 
 // AnyMember is the step of a path to each member of a collection.
 const AnyMember = "*"
+
+// unnamedMember is like AnyMember, for a loop or a key that is computed.
+const unnamedMember = "*?"
 
 // route holds the steps from a value to the objects whose attributes are sought.
 type route []string
@@ -35,21 +57,27 @@ func (r route) within(collections int) route {
 	return append(slices.Repeat(route{AnyMember}, collections), r...)
 }
 
-func (r route) isCollection() bool { return len(r) > 0 && r[0] == AnyMember }
+func (r route) isCollection() bool { return len(r) > 0 && (r[0] == AnyMember || r[0] == unnamedMember) }
+
+// maxRoute ends the flow through locals that hold each other.
+const maxRoute = 8
 
 // flow follows values.
 type flow struct {
 	uses     []Use
-	followed map[Name]bool
-	found    []Step
+	followed map[[2]string]bool // by name and route
+	found    []Selection
 	exported bool
+	// beside holds the values that have joined the one that is being followed.
+	beside []hclsyntax.Expression
 }
 
 func (f *flow) name(name Name, ahead route) {
-	if f.followed[name] {
+	key := [2]string{name.String(), strings.Join(ahead, ".")}
+	if f.followed[key] || len(ahead) > maxRoute {
 		return
 	}
-	f.followed[name] = true
+	f.followed[key] = true
 	for _, use := range f.uses {
 		if use.Name == name {
 			f.chain(use.Expr, use.Tail, use.Parents, ahead)
@@ -71,9 +99,9 @@ func (f *flow) chain(expr hclsyntax.Expression, steps []Step, parents []hclsynta
 				ahead = ahead[1:]
 			}
 		case len(ahead) == 0:
-			f.found = append(f.found, step)
+			f.found = append(f.found, Selection{step, slices.Clone(f.beside)})
 			return
-		case ahead.isCollection(), ahead[0] == step.Name:
+		case ahead[0] == AnyMember, ahead[0] == unnamedMember && step.Name == "", ahead[0] == step.Name:
 			ahead = ahead[1:]
 		default:
 			return
@@ -98,13 +126,33 @@ func (f *flow) outward(expr hclsyntax.Expression, parents []hclsyntax.Node, ahea
 		whole, outer := Complete(operand, around)
 		f.chain(whole, Chain(whole), outer, ahead)
 	}
+	outer := f.beside
+	f.beside = append(slices.Clip(outer), alternativesTo(expr, parents[len(parents)-1])...)
+	defer func() { f.beside = outer }()
 	switch parent := parents[len(parents)-1].(type) {
 	case *hclsyntax.ParenthesesExpr, *hclsyntax.TemplateWrapExpr, *hclsyntax.ConditionalExpr:
 		onward(parent.(hclsyntax.Expression), ahead)
 	case *hclsyntax.TupleConsExpr:
 		onward(parent, ahead.within(1))
+	case *hclsyntax.ObjectConsExpr:
+		i := slices.IndexFunc(parent.Items, func(item hclsyntax.ObjectConsItem) bool { return item.ValueExpr == expr })
+		if i < 0 {
+			return
+		}
+		onward(parent, append(route{unnamedMember}, ahead...))
+		if key, diags := parent.Items[i].KeyExpr.Value(nil); !diags.HasErrors() && key.Type() == cty.String && !key.IsNull() {
+			f.beside = outer // its own key reads it alone
+			onward(parent, append(route{key.AsString()}, ahead...))
+		}
 	case *hclsyntax.FunctionCallExpr:
 		switch {
+		case parent.Name == "flatten":
+			for len(ahead) > 1 && ahead[0] == AnyMember && ahead[1] == AnyMember {
+				ahead = ahead[1:]
+			}
+			onward(parent, ahead)
+		case parent.Name == "values" && len(ahead) > 0 && ahead[0] == unnamedMember:
+			onward(parent, ahead[1:].within(1))
 		case slices.Contains(regrouping, parent.Name):
 			onward(parent, ahead)
 		case slices.Contains(picking, parent.Name) && ahead.isCollection():
@@ -122,6 +170,26 @@ func (f *flow) outward(expr hclsyntax.Expression, parents []hclsyntax.Node, ahea
 	case *hclsyntax.Attribute:
 		f.argument(Use{Parents: parents}, ahead)
 	}
+}
+
+// alternativesTo returns the operands of an expression that end up where one of them does.
+func alternativesTo(operand hclsyntax.Expression, parent hclsyntax.Node) []hclsyntax.Expression {
+	var all []hclsyntax.Expression
+	switch parent := parent.(type) {
+	case *hclsyntax.ConditionalExpr:
+		all = []hclsyntax.Expression{parent.TrueResult, parent.FalseResult}
+	case *hclsyntax.TupleConsExpr:
+		all = parent.Exprs
+	case *hclsyntax.ObjectConsExpr:
+		for _, item := range parent.Items {
+			all = append(all, item.ValueExpr)
+		}
+	case *hclsyntax.FunctionCallExpr:
+		if all = parent.Args; slices.Contains(picking, parent.Name) {
+			all = all[min(len(all), 2):] // only a default, after the collection and the key
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(other hclsyntax.Expression) bool { return other == operand })
 }
 
 func (f *flow) loop(loop *hclsyntax.ForExpr, parents []hclsyntax.Node, ahead route) {

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/provider"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -27,6 +28,23 @@ func (e exposed) digests(hasher *term.Hasher) map[Path][]term.Digest {
 		}
 	}
 	return digests
+}
+
+// onlyElements returns what the function one makes of each value.
+func (e exposed) onlyElements(providers *provider.Table) exposed {
+	machine, elements := ops.NewMachine(providers), exposed{}
+	for path, values := range e {
+		elements[path] = mapTerms(values, func(list *term.Term) *term.Term {
+			if list == nil || list.IsPrimitive() || list.IsMapping() {
+				return nil
+			}
+			if outcome := machine.Attempt(func() *term.Term { return machine.Call("one", []*term.Term{list}) }); outcome.Failure == nil {
+				return outcome.Value
+			}
+			return nil
+		})
+	}
+	return elements
 }
 
 // maxElements bounds the lists in which an old output is looked for.

@@ -73,7 +73,8 @@ func (s *side) spell(t *term.Term) *guess {
 
 // term also reports whether the result can be an operand as it stands.
 func (s *speller) term(t *term.Term) (g *guess, tight bool) {
-	if s.budget--; s.budget < 0 || t.Has(term.Refers|term.Reads|term.Volatile|term.Failed) {
+	s.budget--
+	if s.budget < 0 || t.Has(term.Refers|term.Reads|term.Volatile|term.Failed) {
 		return nil, false
 	}
 	t = t.Bare()
@@ -125,7 +126,8 @@ func (s *speller) operands(format string, args ...*term.Term) *guess {
 		if g == nil {
 			return nil
 		}
-		if operands[i] = g; !tight {
+		operands[i] = g
+		if !tight {
 			operands[i] = compose("(%s)", g)
 		}
 	}
@@ -135,7 +137,8 @@ func (s *speller) operands(format string, args ...*term.Term) *guess {
 func (s *speller) list(open string, args []*term.Term, closing string) *guess {
 	items := make([]*guess, len(args))
 	for i, arg := range args {
-		if items[i], _ = s.term(arg); items[i] == nil {
+		items[i], _ = s.term(arg)
+		if items[i] == nil {
 			return nil
 		}
 	}

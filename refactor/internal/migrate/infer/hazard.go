@@ -62,7 +62,8 @@ func (p *part) example(n int) *term.Term {
 func mayBeNull(t *term.Term) bool { return ops.IsNull(t) != term.False }
 
 func mayBeUnsorted(t *term.Term) bool {
-	switch t = t.Bare(); {
+	t = t.Bare()
+	switch {
 	case t.Op() == term.OpIf:
 		return mayBeUnsorted(t.Args()[1]) || mayBeUnsorted(t.Args()[2])
 	case t.Members() != nil:

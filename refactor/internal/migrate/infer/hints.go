@@ -88,7 +88,8 @@ func repetitionFor(decider *part, instances []*graph.Instance) *term.Term {
 
 // partOf returns the part that a term stands for, be it in another case, or nil.
 func (s *side) partOf(t *term.Term) *part {
-	if t = t.Bare(); t.IsCall("lower") || t.IsCall("upper") {
+	t = t.Bare()
+	if t.IsCall("lower") || t.IsCall("upper") {
 		t = t.Args()[0].Bare()
 	}
 	return s.byID[idOf(t)]

@@ -160,7 +160,10 @@ func (m *Migration) firstLoss(groups []*Group, values assignment) *Loss {
 	}
 	differing := differences(run.readings[before], run.readings[after])
 	for _, group := range groups {
-		if loss := m.rejection(group, run.graphs[after]); loss != nil {
+		wasRefused := slices.ContainsFunc(group.Old, func(name string) bool {
+			return values.old[name] != nil && refusalOf(m.Old.Variables[name], run.graphs[before]) != ""
+		})
+		if loss := m.rejection(group, run.graphs[after]); loss != nil && !wasRefused { // as in a test that expects it
 			return loss
 		}
 		if changed := slices.DeleteFunc(slices.Clone(group.sinks), func(at *sink) bool { return differing[at] == 0 }); len(changed) > 0 {

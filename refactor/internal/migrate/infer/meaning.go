@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agext/levenshtein"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
@@ -37,11 +38,15 @@ func (p *pair) meansTheSame(current *part) bool {
 		return false
 	}
 	typesAgree := old.Type.Equals(current.Type) || old.Type == cty.DynamicPseudoType || current.Type == cty.DynamicPseudoType && current.shaped
-	defaultsAgree := !old.optional || !current.optional || sameDefault(old, current)
+	// Of a number, a new default or one letter of the description may tell of a new unit.
+	isMeasure := current.Type == cty.Number && !current.shaped
+	defaultsAgree := !isMeasure || !old.optional || !current.optional || sameDefault(old, current)
 	wasDescribed, wasValidated := p.sides[before].said(old.variable)
 	described, validated := p.sides[after].said(current.variable)
 	choicesAgree := slices.EqualFunc(old.choices, current.choices, cty.Value.RawEquals) || old.Type == cty.DynamicPseudoType
-	return typesAgree && defaultsAgree && choicesAgree && wasDescribed == described && (wasValidated == validated || wasValidated == "")
+	const typo = 2
+	wordsAgree := wasDescribed == described || !isMeasure && levenshtein.Distance(wasDescribed, described, nil) <= typo
+	return typesAgree && defaultsAgree && choicesAgree && wordsAgree && (wasValidated == validated || wasValidated == "")
 }
 
 func sameDefault(a, b *part) bool {

@@ -11,6 +11,8 @@ type Output struct {
 	Old, New Path
 	// Keyed says that the collection which New goes through is a map.
 	Keyed bool
+	// Through names the function that gives the old value from the new, or is "".
+	Through string
 }
 
 // outputs finds where each old output's value now is, among the values that are new or have changed.
@@ -23,6 +25,7 @@ func (s *search) outputs(declared []Output) []Output {
 	}
 	oldValues, newValues, counts := s.expose(before, both), s.expose(after, both), s.faithful()
 	old, current := oldValues.digests(s.aligned.hasher(before)), newValues.digests(s.aligned.hasher(after))
+	only := newValues.onlyElements(s.env.Providers).digests(s.aligned.hasher(after))
 	ambiguousBefore, ambiguousAfter := ambiguous(oldValues, old), ambiguous(newValues, current)
 	fresh := slices.DeleteFunc(newValues.paths(), func(path Path) bool { return ambiguousAfter[path] || agree(old[path], current[path], counts) })
 	outputs := slices.Clone(declared)
@@ -30,17 +33,39 @@ func (s *search) outputs(declared []Output) []Output {
 		if path.HasIndex() || ambiguousBefore[path] || agree(old[path], current[path], counts) || slices.ContainsFunc(outputs, func(o Output) bool { return o.Old.Leads(path) }) {
 			continue
 		}
-		best := Path("")
-		for _, candidate := range fresh {
-			if agree(old[path], current[candidate], counts) && (best == "" || fitness(candidate, path) > fitness(best, path)) {
-				best = candidate
-			}
+		found := Output{Old: path, New: fittest(path, fresh, func(candidate Path) bool { return agree(old[path], current[candidate], counts) })}
+		if found.New == "" {
+			found.Through = "one"
+			found.New = fittest(path, fresh, func(candidate Path) bool { return agree(old[path], only[candidate], counts) })
 		}
-		if best != "" {
-			outputs = append(outputs, Output{path, best, slices.ContainsFunc(newValues[best], isKeyed)})
+		tradedFrom := func(other Path) bool { return other != path && agree(old[other], current[path], counts) }
+		if found.New == "" || !path.Leads(found.New) && isCorrected(path, oldValues, newValues, tradedFrom) {
+			continue
 		}
+		found.Keyed = slices.ContainsFunc(newValues[found.New], isKeyed)
+		if found.Through == "" && s.becomesSensitive(found) {
+			found.Through = "nonsensitive"
+		}
+		outputs = append(outputs, found)
 	}
 	return outputs
+}
+
+// fittest returns the best of the new paths that have an old one's value, or "".
+func fittest(old Path, candidates []Path, hasItsValue func(Path) bool) (best Path) {
+	for _, candidate := range candidates {
+		if hasItsValue(candidate) && (best == "" || fitness(candidate, old) > fitness(best, old)) {
+			best = candidate
+		}
+	}
+	return best
+}
+
+// becomesSensitive reports whether a value that anyone could see has been folded in with a secret.
+func (s *search) becomesSensitive(o Output) bool {
+	was, _ := o.Old.Cut()
+	is, within := o.New.Cut()
+	return within != "" && s.sides[after].Config.Outputs[is].Sensitive && !s.sides[before].Config.Outputs[was].Sensitive
 }
 
 // ambiguous returns the paths that differ from another only in which instance of a
@@ -70,7 +95,8 @@ func agree(old, current []term.Digest, counts []bool) bool {
 		if !counts[i] || digest == (term.Digest{}) {
 			continue
 		}
-		if shown = true; current == nil || current[i] != digest {
+		shown = true
+		if current == nil || current[i] != digest {
 			return false
 		}
 	}

@@ -115,7 +115,8 @@ func (s *side) add(p *part, ids map[string]int) *part {
 	case p.Type.IsObjectType():
 		for _, name := range sortedKeys(p.Type.AttributeTypes()) {
 			c := child("."+name, name, p.Type.AttributeType(name))
-			if c.optional = p.Type.AttributeOptional(name); c.optional {
+			c.optional = p.Type.AttributeOptional(name)
+			if c.optional {
 				c.fallback = cty.NullVal(cty.DynamicPseudoType)
 			}
 			if p.Defaults != nil && !p.Defaults.DefaultValues[name].IsNull() {

@@ -66,7 +66,8 @@ func differences(old, current reading) map[*sink]int {
 				b, unmatched = b[1:], unmatched+1
 			}
 		}
-		if unmatched += len(a) + len(b); unmatched > 0 {
+		unmatched += len(a) + len(b)
+		if unmatched > 0 {
 			counts[at] = unmatched
 		}
 	}

@@ -89,7 +89,8 @@ func (s *search) run(ctx context.Context) {
 		improved, s.cautious = false, pass == 0
 		for waiting := order; s.evaluations < budget && s.canAfford(1) && ctx.Err() == nil; {
 			var batch []*slot
-			if batch, waiting = s.nextBatch(waiting); batch == nil {
+			batch, waiting = s.nextBatch(waiting)
+			if batch == nil {
 				break
 			}
 			improved = s.improve(batch) || improved
@@ -230,7 +231,8 @@ func (s *search) improve(batch []*slot) (improved bool) {
 		o := s.evaluate()
 		active = slices.DeleteFunc(active, func(sl *slot) bool {
 			t := trial{sl.guess, o.costsOf(sl)}
-			if queues[sl], trials[sl] = queues[sl][1:], append(trials[sl], t); s.isBetter(sl, t, best[sl]) && (!sl.isAnchored() || !s.differsSomewhere(o, sl)) {
+			queues[sl], trials[sl] = queues[sl][1:], append(trials[sl], t)
+			if s.isBetter(sl, t, best[sl]) && (!sl.isAnchored() || !s.differsSomewhere(o, sl)) {
 				best[sl] = t
 			}
 			if len(queues[sl]) == 0 && !tabled[sl] && !sl.isAnchored() && !sl.part.isKey() && s.redeclared(sl.part.variable.Name) {

@@ -55,6 +55,8 @@ func (s *search) newSlot(p *part, presence bool) *slot {
 			isRecomputed := g.copied() == nil && !slices.ContainsFunc(g.reads, s.isGone)
 			return g.reads == nil && sl.isAnchored() || isRecomputed && s.meansTheSame(p)
 		})
+	case isUncrossed(p, sl.sameAs):
+		sl.candidates = []*guess{copyOf(sl.sameAs)}
 	default: // a variable that is declared as it was can only have traded places
 		for _, source := range sl.sources {
 			if sameConstraint(source.Constraint, p.Constraint) && !s.mayBeReordered(source, sl.sameAs) && !slices.ContainsFunc(sl.sinks, func(at *sink) bool { return s.edited[at.block().name] }) {
@@ -87,7 +89,8 @@ func (s *search) sourcesOf(sl *slot) []*part {
 				if shared[source] == 0 {
 					sources = append(sources, source)
 				}
-				if shared[source] += 0.01; source.id == id && slices.Contains(at.reach[before], id) {
+				shared[source] += 0.01
+				if source.id == id && slices.Contains(at.reach[before], id) {
 					shared[source]++
 				}
 			}

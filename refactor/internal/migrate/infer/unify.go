@@ -97,7 +97,8 @@ func (u *unifier) pieces(old, current []*term.Term) {
 		u.pieces(old[1:], current[1:])
 		return
 	case piece.Known():
-		if end = len(piece.Text()); !strings.HasPrefix(text, piece.Text()) {
+		end = len(piece.Text())
+		if !strings.HasPrefix(text, piece.Text()) {
 			return
 		}
 	case len(current) == 2 && current[1].Known():
@@ -109,7 +110,8 @@ func (u *unifier) pieces(old, current []*term.Term) {
 		return
 	}
 	u.unify(term.String(text[:end]), piece)
-	if old = old[1:]; end < len(text) {
+	old = old[1:]
+	if end < len(text) {
 		old = append([]*term.Term{term.String(text[end:])}, old...)
 	}
 	u.pieces(old, current[1:])

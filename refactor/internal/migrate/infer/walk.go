@@ -34,7 +34,8 @@ type walker struct {
 func (a alignment) walk(v version, g *graph.Graph, w *walker) {
 	w.machine = g.Machine
 	block := func(name string) *sink {
-		if name = a.nameIn(v, name); a.blocks[name] == nil && w.grow {
+		name = a.nameIn(v, name)
+		if a.blocks[name] == nil && w.grow {
 			a.blocks[name] = &sink{name: name}
 		}
 		return a.blocks[name]
@@ -165,7 +166,8 @@ func (w *walker) member(at *sink, key string, a arrival, stuck bool) {
 	if key == "" || w.grow && wordsIn(key) != nil || !w.grow && at.children[key] == nil {
 		name = anyMember
 	}
-	if stuck = stuck || !w.grow && at.children[name] == nil; stuck || name != key {
+	stuck = stuck || !w.grow && at.children[name] == nil
+	if stuck || name != key {
 		a.place += "\x00" + key
 	}
 	if stuck {

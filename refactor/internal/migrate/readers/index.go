@@ -33,6 +33,8 @@ type step struct {
 	// whole is its chain, and inSplat says that a splat comes before it there.
 	whole   hcl.Range
 	inSplat bool
+	// dependency says that it stands in depends_on.
+	dependency bool
 	// legacySplat says that its argument may have a .* splat, after which an index picks an instance.
 	legacySplat bool
 }
@@ -51,7 +53,7 @@ func NewIndex(files, old []*config.File) *Index {
 				for i, each := range chain {
 					if at := placeOf(each); len(chain[i:]) > len(index.steps[at].rest) {
 						inSplat := slices.ContainsFunc(chain[:i], func(s refs.Step) bool { return s.Kind == refs.Splat })
-						index.steps[at] = step{chain[i:], unchanged, expr.Range(), inSplat, strings.Contains(argument.text, ".*")}
+						index.steps[at] = step{chain[i:], unchanged, expr.Range(), inSplat, argument.Name == "depends_on", strings.Contains(argument.text, ".*")}
 					}
 				}
 			}

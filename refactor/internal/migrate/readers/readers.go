@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
@@ -23,28 +24,44 @@ type Edit struct {
 	Old, New infer.Path
 	// Text is what to write.
 	Text string
+	// Obstacle, unless "", says why a person has to make the edit.
+	Obstacle string
 }
 
 // selector returns the steps that select an attribute of what a path into a module's outputs leads to.
-type selector func(path ...string) []refs.Step
+type selector func(path ...string) []selection
+
+// selection is such a step. mixed says that it selects from other values too.
+type selection struct {
+	refs.Step
+	mixed bool
+}
 
 // OfCall returns the edits for what reads the outputs of a call: directly, by
 // key, splat or lookup, or through a local, a loop or for_each.
 // was is the call in the old tree, or nil.
-func (x *Index) OfCall(call, was *config.Call, migration *infer.Migration) []Edit {
-	selections := selectorOf(x.uses, call)
-	untouched := was != nil && slices.Equal(namesOf(selections()), namesOf(selectorOf(x.oldUses, was)()))
+func (x *Index) OfCall(holder *config.Module, call, was *config.Call, migration *infer.Migration) []Edit {
+	selections := selectorOf(x.uses, holder, call)
+	untouched := was != nil && slices.Equal(outputsRead(x.uses, call), outputsRead(x.oldUses, was))
 	return x.edits(selections, untouched, migration)
 }
 
-func selectorOf(uses []refs.Use, call *config.Call) selector {
-	return func(path ...string) []refs.Step {
-		selections, _ := refs.Selections(uses, refs.Name{Kind: refs.Call, Name: call.Name}, call.Count != nil || call.ForEach != nil, path...)
+func selectionsOf(uses []refs.Use, call *config.Call, path []string) []refs.Selection {
+	return refs.SelectionsAt(uses, refs.Name{Kind: refs.Call, Name: call.Name}, call.Count != nil || call.ForEach != nil, path)
+}
+
+func selectorOf(uses []refs.Use, holder *config.Module, call *config.Call) selector {
+	isForeign := func(expr hclsyntax.Expression) bool { return !peers{holder, call, map[string]bool{}}.suits(expr) }
+	return func(path ...string) (selections []selection) {
+		for _, each := range selectionsOf(uses, call, path) {
+			selections = append(selections, selection{each.Step, slices.ContainsFunc(each.Beside, isForeign)})
+		}
 		return selections
 	}
 }
 
-func namesOf(selections []refs.Step) []string {
+func outputsRead(uses []refs.Use, call *config.Call) []string {
+	selections := selectionsOf(uses, call, nil)
 	names := make([]string, len(selections))
 	for i, selection := range selections {
 		names[i] = selection.Name
@@ -65,13 +82,18 @@ func (x *Index) edits(selections selector, untouched bool, migration *infer.Migr
 			candidates = selections(kept...)
 		}
 		for _, selection := range candidates {
-			found := x.steps[placeOf(selection)]
-			if done[placeOf(selection)] || migration.New.Outputs[name] != nil && (!untouched || !found.unchanged) {
+			at := placeOf(selection.Step)
+			found := x.steps[at]
+			if done[at] || migration.New.Outputs[name] != nil && (!untouched || !found.unchanged) {
 				continue
 			}
-			for _, edit := range x.redirect(found, changed) {
+			redirected := x.redirect(found, changed)
+			if redirected != nil && selection.mixed {
+				redirected = []Edit{{Range: selection.Range, Obstacle: "the same step also reads from other values"}}
+			}
+			for _, edit := range redirected {
 				edit.Old, edit.New = output.Old, output.New
-				edits, done[placeOf(selection)] = append(edits, edit), true
+				edits, done[at] = append(edits, edit), true
 			}
 		}
 	}
@@ -91,7 +113,9 @@ func sharedStart(output infer.Output) (kept []string, rest infer.Output) {
 	if end == 0 {
 		return nil, output
 	}
-	return output.Old[:end-1].Steps(), infer.Output{Old: output.Old[end:], New: output.New[end:], Keyed: output.Keyed}
+	rest = output
+	rest.Old, rest.New = output.Old[end:], output.New[end:]
+	return output.Old[:end-1].Steps(), rest
 }
 
 // redirect returns the edits that lead a chain from the old path to the new, or nil if it does not take the old one.
@@ -103,12 +127,20 @@ func (x *Index) redirect(found step, output infer.Output) []Edit {
 		return nil
 	}
 	last, further := found.rest[len(names)-1], found.rest[len(names):]
-	isIndirect := loops || oldMember != "" || output.New.HasIndex()
+	if found.dependency { // it can name an output, and nothing within
+		name, _ := output.New.Cut()
+		return []Edit{{Range: hcl.RangeBetween(found.rest[0].Range, last.Range), Text: "." + name}}
+	}
+	isIndirect := loops || oldMember != "" || output.New.HasIndex() || output.Through != ""
 	if isIndirect && (found.legacySplat || x.lookups[placeOf(last)]) {
 		return nil
 	}
 	edit := Edit{Range: hcl.RangeBetween(found.rest[0].Range, last.Range), Text: x.spell(collection, last)}
 	switch {
+	case output.Through != "" && (loops || oldMember != "" || found.inSplat):
+		return nil
+	case output.Through != "":
+		return found.wrapped(output.Through+"(", edit, ")")
 	case !loops && oldMember == "":
 		return []Edit{edit}
 	case len(further) > 0:

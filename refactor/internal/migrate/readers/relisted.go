@@ -13,14 +13,17 @@ import (
 
 // OfRelisted returns the edits for what reads a list of a call's that has become a map: a
 // position becomes its key, and the whole becomes its values if those keep their order.
-func (x *Index) OfRelisted(call *config.Call, output infer.Relisted) []Edit {
+func (x *Index) OfRelisted(holder *config.Module, call *config.Call, output infer.Relisted) []Edit {
 	var edits []Edit
-	for _, selection := range selectorOf(x.uses, call)() {
-		found := x.steps[placeOf(selection)]
-		if selection.Name != output.Old || output.New == output.Old && !found.unchanged || found.inSplat || x.lookups[placeOf(selection)] {
+	for _, selection := range selectorOf(x.uses, holder, call)() {
+		found := x.steps[placeOf(selection.Step)]
+		if selection.Name != output.Old || output.New == output.Old && !found.unchanged {
 			continue
 		}
-		edit := Edit{selection.Range, infer.Path(output.Old), infer.Path(output.New), "." + output.New}
+		if selection.mixed || found.inSplat || found.dependency || x.lookups[placeOf(selection.Step)] {
+			continue
+		}
+		edit := Edit{Range: selection.Range, Old: infer.Path(output.Old), New: infer.Path(output.New), Text: "." + output.New}
 		switch i, isLiteral := position(found.rest[1:]); {
 		case isLiteral && i < len(output.Keys):
 			edit.Range = hcl.RangeBetween(selection.Range, found.rest[1].Range)

@@ -39,10 +39,10 @@ func (x *Index) OfRuns(file *config.File, runs Runs, migration *infer.Migration)
 			starts = append(starts, use.Tail[0])
 		}
 	}
-	return x.edits(func(path ...string) (selections []refs.Step) {
+	return x.edits(func(path ...string) (selections []selection) {
 		for _, start := range starts {
 			if chain := x.steps[placeOf(start)].rest; len(chain) > len(path) && slices.EqualFunc(chain[:len(path)], path, takes) {
-				selections = append(selections, chain[len(path)])
+				selections = append(selections, selection{Step: chain[len(path)]})
 			}
 		}
 		return selections
@@ -52,8 +52,8 @@ func (x *Index) OfRuns(file *config.File, runs Runs, migration *infer.Migration)
 func takes(step refs.Step, name string) bool { return name == refs.AnyMember || step.Name == name }
 
 // OfCallInRuns returns the edits for what the runs of a module read of a call within it, and for what they stand in for its outputs.
-func (x *Index) OfCallInRuns(file *config.File, runs Runs, call *config.Call, migration *infer.Migration) []Edit {
-	edits := x.edits(selectorOf(usesIn(x.uses, runs), call), true, migration)
+func (x *Index) OfCallInRuns(file *config.File, runs Runs, holder *config.Module, call *config.Call, migration *infer.Migration) []Edit {
+	edits := x.edits(selectorOf(usesIn(x.uses, runs), holder, call), true, migration)
 	overrides := config.BlocksOf(file.Body, "override_module")
 	for _, run := range file.Body.Blocks {
 		if runs(run) {
@@ -73,16 +73,21 @@ func (x *Index) OfCallInRuns(file *config.File, runs Runs, call *config.Call, mi
 	return edits
 }
 
-// renamedKeys returns the edits for the keys of an object that name outputs which are gone, and only renamed.
+// renamedKeys returns the edits for the keys of an object that name outputs which are gone.
 func renamedKeys(expr hclsyntax.Expression, migration *infer.Migration) []Edit {
 	var edits []Edit
 	items, _ := hcl.ExprMap(expr) // any other value has no keys to edit
 	for _, item := range items {
 		key := hcl.ExprAsKeyword(item.Key)
 		for _, output := range migration.Outputs {
-			if _, within := output.New.Cut(); string(output.Old) == key && within == "" && migration.New.Outputs[key] == nil {
-				edits = append(edits, Edit{item.Key.Range(), output.Old, output.New, string(output.New)})
+			if string(output.Old) != key || migration.New.Outputs[key] != nil {
+				continue
 			}
+			edit := Edit{Range: item.Key.Range(), Old: output.Old, New: output.New, Text: string(output.New)}
+			if _, within := output.New.Cut(); within != "" || output.Through != "" {
+				edit.Obstacle = "its stand-in needs another form"
+			}
+			edits = append(edits, edit)
 		}
 	}
 	return edits
@@ -99,7 +104,11 @@ func (x *Index) GoneVariables(runs Runs, migration *infer.Migration) []refs.Use 
 
 // Restored returns the edit that puts a formula over the new variables in place of a reference to an old one.
 func Restored(use refs.Use, formula *infer.Formula) Edit {
-	edit := Edit{use.Range(), infer.Path(use.Name.String()), infer.Path(formula.Text), formula.Text}
+	edit := Edit{Range: use.Range(), Old: infer.Path(use.Name.String()), New: infer.Path(formula.Text), Text: formula.Text}
+	if argument, _ := use.Argument(); argument.Name == "expect_failures" {
+		edit.Text = "var." + formula.Reads[0]
+		return edit
+	}
 	switch expr := formula.Expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.FunctionCallExpr:
 		return edit

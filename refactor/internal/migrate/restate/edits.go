@@ -198,7 +198,8 @@ func (w *writer) add(kept []*Entry, arguments []argument) []hclwrite.Edit {
 func (w *writer) remove(gone []*Entry) []hclwrite.Edit {
 	ranges := make([]hcl.Range, len(gone))
 	for i, entry := range gone {
-		if ranges[i] = entry.whole(); w.origin(entry).printed {
+		ranges[i] = entry.whole()
+		if w.origin(entry).printed {
 			ranges[i] = w.origin(entry).span
 		}
 	}

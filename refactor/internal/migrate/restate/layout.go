@@ -167,7 +167,8 @@ func valueOf(keyed bool, items []item) cty.Value {
 		if !each.value.isLiteral() || keyed && !each.key.isLiteral() {
 			return cty.NilVal
 		}
-		if elements = append(elements, each.value.value); keyed {
+		elements = append(elements, each.value.value)
+		if keyed {
 			fields[asText(each.key.value)] = each.value.value
 		}
 	}

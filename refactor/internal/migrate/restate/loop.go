@@ -117,7 +117,8 @@ func (n *node) replacing(operands []hclsyntax.Expression, rewrite func(hclsyntax
 // body reduces a loop's key and value for one element. The key is nil for a list.
 func (r reducer) body(loop *hclsyntax.ForExpr, over, key, element *node, to term.Constraint) item {
 	element = slot{Constraint: elementOf(over.declared)}.holding(element)
-	if element.values = elementsOf(over.values); over.declared.Type.IsSetType() {
+	element.values = elementsOf(over.values)
+	if over.declared.Type.IsSetType() {
 		key = element
 	}
 	inside := r.with(loop.KeyVar, key).with(loop.ValVar, element)

@@ -50,7 +50,8 @@ func attributeOf(object term.Constraint, name string) slot {
 // holding returns a node as the old module saw it in a slot.
 func (s slot) holding(n *node) *node {
 	held := *n
-	if held.declared = s.Constraint; s.replacesNull && !s.absent.IsNull() {
+	held.declared = s.Constraint
+	if s.replacesNull && !s.absent.IsNull() {
 		held.fallback = s.absent
 	}
 	return &held
@@ -80,7 +81,8 @@ func (r reducer) place(n *node, s slot) *node {
 		// Where null stands for a default on both sides, keeping the old one is a pin.
 		settled := n.settled()
 		isPin := s.replacesNull && n.written && settled.text != n.text
-		if r.pinned = r.pinned || isPin; !isPin || r.pin {
+		r.pinned = r.pinned || isPin
+		if !isPin || r.pin {
 			n = settled
 		}
 	}
@@ -96,7 +98,8 @@ func (r reducer) place(n *node, s slot) *node {
 	case s.isDefault(n.value):
 		return nil
 	}
-	if r.pinned = true; !r.pin {
+	r.pinned = true
+	if !r.pin {
 		return nil
 	}
 	return n

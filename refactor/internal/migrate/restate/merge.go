@@ -24,6 +24,11 @@ func (r reducer) merged(base *node, changes *hclsyntax.ObjectConsExpr, to term.C
 		return r.layOut(true, items, nil)
 	}
 	object := r.layOut(true, items, nil)
+	if call, ok := base.expr.(*hclsyntax.FunctionCallExpr); ok && len(call.Args) > 0 && base.isCall("merge", len(call.Args)) {
+		return base.replacing(call.Args[len(call.Args)-1:], func(last hclsyntax.Expression) *node {
+			return derived(base.part(last).text+", "+object.text, primary, object)
+		})
+	}
 	return derived("merge("+base.text+", "+object.text+")", primary, base, object)
 }
 

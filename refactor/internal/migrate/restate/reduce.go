@@ -39,7 +39,8 @@ type effects struct {
 }
 
 func (r reducer) with(name string, value *node) reducer {
-	if r.bound = maps.Clone(r.bound); r.bound == nil {
+	r.bound = maps.Clone(r.bound)
+	if r.bound == nil {
 		r.bound = map[string]*node{}
 	}
 	r.bound[name] = value
@@ -151,6 +152,11 @@ var opposites = map[*hclsyntax.Operation]*hclsyntax.Operation{
 	hclsyntax.OpEqual: hclsyntax.OpNotEqual, hclsyntax.OpNotEqual: hclsyntax.OpEqual,
 }
 
+// undone holds the operation that each takes back.
+var undone = map[*hclsyntax.Operation]*hclsyntax.Operation{
+	hclsyntax.OpDivide: hclsyntax.OpMultiply, hclsyntax.OpSubtract: hclsyntax.OpAdd, hclsyntax.OpAdd: hclsyntax.OpSubtract,
+}
+
 func negate(n *node) *node {
 	if truth, known := truthOf(n); known {
 		return constantNode(cty.BoolVal(!truth)).madeOf(n)
@@ -187,9 +193,9 @@ func (r reducer) binary(expr *hclsyntax.BinaryOpExpr) *node {
 		if right.isNull() && left.neverNull() {
 			return constantNode(cty.BoolVal(expr.Op == hclsyntax.OpNotEqual)).madeOf(left)
 		}
-	case hclsyntax.OpDivide:
-		if product, ok := left.bare().(*hclsyntax.BinaryOpExpr); ok && product.Op == hclsyntax.OpMultiply && left.part(product.RHS).text == right.text {
-			return left.part(product.LHS)
+	case hclsyntax.OpDivide, hclsyntax.OpSubtract, hclsyntax.OpAdd:
+		if inner, ok := left.bare().(*hclsyntax.BinaryOpExpr); ok && inner.Op == undone[expr.Op] && left.part(inner.RHS).text == right.text {
+			return left.part(inner.LHS)
 		}
 	case hclsyntax.OpLogicalAnd, hclsyntax.OpLogicalOr:
 		for _, sides := range [][2]*node{{left, right}, {right, left}} {
@@ -230,7 +236,8 @@ func (r reducer) substitute(expr hclsyntax.Expression) *node {
 	var operands []*node
 	for _, reference := range expr.Variables() {
 		n, at := r.reference(reference).settled(), reference.SourceRange()
-		if operands = append(operands, n); n.isLiteral() {
+		operands = append(operands, n)
+		if n.isLiteral() {
 			scope[at.Start.Byte] = term.FromValue(n.converted())
 		}
 		text := n.text

@@ -178,7 +178,8 @@ func (w *writer) old(name string) (*node, error) {
 		}
 		src = []byte(text)
 		parsed, diags := config.ParseExpression(src, entry.Site.File.Name)
-		if expr = parsed; diags.HasErrors() {
+		expr = parsed
+		if diags.HasErrors() {
 			return nil, fmt.Errorf("the value of %s cannot be rewritten", name)
 		}
 	}

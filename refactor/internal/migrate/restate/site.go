@@ -125,7 +125,8 @@ func (s *Site) Reread(edits []hclwrite.Edit) (map[string]hclsyntax.Expression, e
 	}
 	if s.File.JSON {
 		text, err := fromJSON(src, s.kind != varFile)
-		if src = []byte(text); err != nil {
+		src = []byte(text)
+		if err != nil {
 			return nil, errUnreadable
 		}
 	}
@@ -137,7 +138,8 @@ func (s *Site) Reread(edits []hclwrite.Edit) (map[string]hclsyntax.Expression, e
 		return values, nil
 	}
 	if s.kind == noInputs {
-		if _, src, _ = bytes.Cut(src, []byte(inputsPrefix)); src == nil {
+		_, src, _ = bytes.Cut(src, []byte(inputsPrefix))
+		if src == nil {
 			return values, nil
 		}
 	}
