@@ -23,10 +23,12 @@ type call struct {
 	*caller
 	// block is the call, and oldBlock what it was, or nil.
 	block, oldBlock *config.Call
-	// files are those of the module that holds it, under their real names, and oldFiles those that it had.
-	files, oldFiles []*config.File
+	// oldFiles are those that the module which holds it had.
+	oldFiles []*config.File
 	// shownAs gives the real name of a file in the block's ranges.
 	shownAs func(name string) string
+	// scenarios are those that it has a say in.
+	scenarios []*scenario.Scenario
 	// tested is a scenario whose top module holds it, so that its tests may read it; or nil.
 	tested *scenario.Scenario
 }
@@ -65,6 +67,7 @@ func (cs *calls) add(s *scenario.Scenario) {
 			c.tested = s
 		}
 		if s.Decides() {
+			c.scenarios = append(c.scenarios, s)
 			c.keepsObjects = append(c.keepsObjects, func() bool {
 				return len(s.After.Instances) > 0 && !census().current[current.Path] && (was == nil || !census().old[was.Path])
 			})
@@ -127,7 +130,7 @@ func (cs *calls) find(s *scenario.Scenario, old, was, current *graph.Source) *ca
 	}
 	c := &call{
 		caller: &caller{modules: modulesAt(s.Before, s.After, old, current), address: "module." + block.Name, at: block.Block.DefRange(), isNew: was == nil, holder: current.Parent.Config},
-		block:  block, shownAs: s.New.Origin, files: current.Parent.Config.Files,
+		block:  block, shownAs: s.New.Origin,
 	}
 	c.at.Filename = key[0]
 	c.written = sync.OnceValue(func() scope { return newLooseScope(provider.Builtin(), c.holder.Locals) })

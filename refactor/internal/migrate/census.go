@@ -25,7 +25,7 @@ func censusOf(s *scenario.Scenario) func() census {
 
 // contents digests each instance without its address or those that it refers to.
 func contents(g *graph.Graph) []term.Digest {
-	hasher := term.NewLooseHasher(func(ref *term.Term) term.Digest { return term.DigestOf(ref.Target().Addr.Resource.Type) })
+	hasher := typeHasher()
 	digests := make([]term.Digest, len(g.Instances))
 	for i, instance := range g.Instances {
 		digests[i] = term.DigestOf(instance.Addr.Resource.Type, hasher.Digest(instance.Args), hasher.Digest(instance.Exists), hasher.Digest(instance.Families))
@@ -33,17 +33,36 @@ func contents(g *graph.Graph) []term.Digest {
 	return digests
 }
 
-func unmatched(g *graph.Graph, own, other []term.Digest) map[addr.Module]bool {
-	surplus := map[term.Digest]int{}
+func outputContents(g *graph.Graph) (digests []term.Digest) {
+	hasher := typeHasher()
+	for name, value := range g.Outputs {
+		digests = append(digests, term.DigestOf(name, hasher.Digest(value)))
+	}
+	return digests
+}
+
+// typeHasher knows each object that a value refers to only by its type.
+func typeHasher() *term.Hasher {
+	return term.NewLooseHasher(func(ref *term.Term) term.Digest { return term.DigestOf(ref.Target().Addr.Resource.Type) })
+}
+
+// surplus counts how many more times one list has each digest than another.
+func surplus(own, other []term.Digest) map[term.Digest]int {
+	counts := map[term.Digest]int{}
 	for _, digest := range own {
-		surplus[digest]++
+		counts[digest]++
 	}
 	for _, digest := range other {
-		surplus[digest]--
+		counts[digest]--
 	}
+	return counts
+}
+
+func unmatched(g *graph.Graph, own, other []term.Digest) map[addr.Module]bool {
+	extra := surplus(own, other)
 	paths := map[addr.Module]bool{}
 	for i, instance := range g.Instances {
-		for path := instance.Addr.Module.Static(); surplus[own[i]] > 0 && !paths[path]; path = path.Parent() {
+		for path := instance.Addr.Module.Static(); extra[own[i]] > 0 && !paths[path]; path = path.Parent() {
 			paths[path] = true
 			if path.IsRoot() {
 				break

@@ -20,9 +20,32 @@ import (
 )
 
 // editReaders edits what reads the outputs of changed modules, in modules and in tests.
+// The calls are sorted by size, so that a module is edited before those that call it are looked at.
 func (r *round) editReaders(ctx context.Context, found []*call, suites []*suite) error {
-	indexes := map[*config.File]*readers.Index{}
-	for _, c := range found {
+	for len(found) > 0 {
+		count, _ := slices.BinarySearchFunc(found, len(found[0].below)+1, func(c *call, size int) int { return len(c.below) - size })
+		if err := r.editReadersOf(ctx, found[:count]); err != nil {
+			return err
+		}
+		found = found[count:]
+	}
+	for _, s := range suites {
+		migration, err := r.readyMigration(ctx, s.modules)
+		if err != nil {
+			return err
+		}
+		if migration != nil {
+			r.editAssertions(ctx, s, migration)
+		}
+	}
+	return nil
+}
+
+// editReadersOf takes calls of which none lies below another.
+func (r *round) editReadersOf(ctx context.Context, calls []*call) error {
+	var holders []*config.Module
+	indexes, pending := map[*config.Module]*readers.Index{}, map[*config.Module][]reader{}
+	for _, c := range calls {
 		migration, err := r.readyMigration(ctx, c.modules)
 		if err != nil {
 			return err
@@ -34,24 +57,22 @@ func (r *round) editReaders(ctx context.Context, found []*call, suites []*suite)
 		if len(migration.Outputs)+len(relisted) == 0 {
 			continue
 		}
-		if indexes[c.files[0]] == nil {
-			indexes[c.files[0]] = readers.NewIndex(c.files, c.oldFiles)
+		if indexes[c.holder] == nil {
+			holders, indexes[c.holder] = append(holders, c.holder), readers.NewIndex(c.holder.Files, c.oldFiles)
 		}
-		edits := indexes[c.files[0]].OfCall(c.holder, c.block, c.oldBlock, migration)
+		edits := indexes[c.holder].OfCall(c.holder, c.block, c.oldBlock, migration)
 		for _, output := range relisted {
-			edits = append(edits, indexes[c.files[0]].OfRelisted(c.holder, c.block, output)...)
+			edits = append(edits, indexes[c.holder].OfRelisted(c.holder, c.block, output)...)
 		}
-		r.editInModule(c, edits)
+		pending[c.holder] = append(pending[c.holder], c.readers(edits, migration)...)
 		r.noteReshaped(c, migration)
 		r.editInTests(c, migration)
 	}
-	for _, s := range suites {
-		migration, err := r.readyMigration(ctx, s.modules)
-		if err != nil {
-			return err
-		}
-		if migration != nil {
-			r.editAssertions(ctx, s, migration)
+	for _, holder := range holders {
+		for _, each := range r.withoutHarmful(pending[holder]) {
+			if r.editReader(each.file, each.call.address, each.Edit) {
+				r.touched[path.Dir(each.file.Name)] = true
+			}
 		}
 	}
 	return nil
@@ -99,13 +120,13 @@ func (r *round) awaitsOutput(u *upgrade) bool {
 	})
 }
 
-func (r *round) editInModule(c *call, edits []readers.Edit) {
-	for _, edit := range edits {
-		file := renamed(c.files[slices.IndexFunc(c.files, func(f *config.File) bool { return f.Name == edit.Range.Filename })], c.shownAs)
-		if r.editReader(file, c.address, edit) {
-			r.touched[path.Dir(file.Name)] = true
-		}
+func (c *call) readers(edits []readers.Edit, migration *infer.Migration) []reader {
+	all := make([]reader, len(edits))
+	for i, edit := range edits {
+		name, _ := edit.Old.Cut()
+		all[i] = reader{edit, c, renamed(c.holder.File(edit.Range.Filename), c.shownAs), migration.New.Outputs[name] != nil}
 	}
+	return all
 }
 
 func (r *round) editInTests(c *call, migration *infer.Migration) {
@@ -159,6 +180,14 @@ func (r *round) formulaBack(ctx context.Context, m modules, forward *infer.Migra
 	return nil
 }
 
+func spliceOf(file *config.File, edit readers.Edit) hclwrite.Edit {
+	if file.JSON { // the reference stands within a string
+		quoted := config.QuoteJSON(edit.Text)
+		edit.Text = quoted[1 : len(quoted)-1]
+	}
+	return hclwrite.Edit{Start: edit.Range.Start.Byte, End: edit.Range.End.Byte, Text: edit.Text}
+}
+
 // editReader reports whether the edit is made, be it for another call that shares the file.
 func (r *round) editReader(file *config.File, address string, edit readers.Edit) bool {
 	if finding := r.refusal(file, address, edit.Range); finding != nil {
@@ -179,11 +208,7 @@ func (r *round) editReader(file *config.File, address string, edit readers.Edit)
 		return true
 	}
 	r.read[at] = true
-	if file.JSON { // the reference stands within a string
-		quoted := config.QuoteJSON(edit.Text)
-		edit.Text = quoted[1 : len(quoted)-1]
-	}
-	r.edit(file, hclwrite.Edit{Start: edit.Range.Start.Byte, End: edit.Range.End.Byte, Text: edit.Text})
+	r.edit(file, spliceOf(file, edit))
 	summary := report.Edit{Position: report.PositionOf(edit.Range), Summary: change}
 	if n := len(r.Edits); n == 0 || r.Edits[n-1].Summary != summary.Summary || r.Edits[n-1].Position.Line != summary.Position.Line {
 		r.Edits = append(r.Edits, summary)

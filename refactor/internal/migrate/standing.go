@@ -86,7 +86,7 @@ func (c *caller) hasMoved(was *restate.Entry, current []*term.Term) bool {
 	if len(c.oldScopes) == 0 || len(was.Expr.Variables()) == 0 {
 		return false
 	}
-	hasher := term.NewLooseHasher(func(ref *term.Term) term.Digest { return term.DigestOf(ref.Target().Addr.Resource.Type) })
+	hasher := typeHasher()
 	had, known := map[term.Digest]bool{}, false
 	for _, value := range values(c.oldScopes, was.Expr) {
 		had[hasher.Digest(value)] = true
