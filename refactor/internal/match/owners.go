@@ -74,10 +74,7 @@ func (j *jury) keepsOwner(old *node) bool {
 	}
 	// A module's key is that of all its objects, so something else must have singled this one out.
 	singledOut := old.evidence != SameArguments || old.Addr.LastKey() != addr.NoKey || current.Addr.LastKey() != addr.NoKey
-	goesBy := func(n *node, owners []string) bool {
-		return slices.ContainsFunc(owners, func(owner string) bool { return within(words.Split(owner), namesOf(n, true)) })
-	}
-	return singledOut && (goesBy(current, owners(old)) || goesBy(old, owners(current)))
+	return singledOut && (namesAny(namesOf(current, true), owners(old)) || namesAny(namesOf(old, true), owners(current)))
 }
 
 // namesOf returns the words of an instance's address and of the owners that it was made for.

@@ -54,17 +54,12 @@ func gainsOrLosesOwner(old *node) bool {
 	return (len(owners(old)) > 0) != (len(owners(old.partner)) > 0)
 }
 
-// keyIsName reports whether an owner of one end of a pair stands in the other's address.
-// Where that has a key too, a common prefix or domain is not enough.
+// keyIsName reports whether a whole owner of one end of a pair stands in the other's address.
 func keyIsName(old *node) bool {
-	names := func(owned, other *node) bool {
-		address := wordsOf(other.Addr)
-		return slices.ContainsFunc(owners(owned), func(owner string) bool {
-			if other.keyed() {
-				return within(words.Split(owner), address)
-			}
-			return overlap(words.Split(owner), address)
-		})
-	}
-	return names(old, old.partner) || names(old.partner, old)
+	return namesAny(wordsOf(old.partner.Addr), owners(old)) || namesAny(wordsOf(old.Addr), owners(old.partner))
+}
+
+// namesAny reports whether some words hold all those of an owner. A common prefix or domain is not enough.
+func namesAny(said, owners []string) bool {
+	return slices.ContainsFunc(owners, func(owner string) bool { return within(words.Split(owner), said) })
 }
