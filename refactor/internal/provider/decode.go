@@ -15,11 +15,12 @@ import (
 // The syntax of the table, which docs/providers.md describes.
 type (
 	providerSyntax struct {
-		Scope       []string       `hcl:"scope,optional"`
-		SchemaTyped *bool          `hcl:"schema_typed"`
-		Attributes  *hcl.Attribute `hcl:"attributes"`
-		IDSuffix    *hcl.Attribute `hcl:"id_suffix"`
-		Verbatim    []string       `hcl:"verbatim,optional"`
+		Scope         []string       `hcl:"scope,optional"`
+		SchemaTyped   *bool          `hcl:"schema_typed"`
+		Attributes    *hcl.Attribute `hcl:"attributes"`
+		IDSuffix      *hcl.Attribute `hcl:"id_suffix"`
+		Verbatim      []string       `hcl:"verbatim,optional"`
+		PlansDefaults bool           `hcl:"plans_defaults,optional"`
 	}
 	dataSyntax struct {
 		Attributes *hcl.Attribute `hcl:"attributes"`
@@ -82,7 +83,7 @@ func decode(kind string, body *hclsyntax.Body) (*entry, hcl.Diagnostics) {
 	case providerBlock:
 		var s providerSyntax
 		d.diags = gohcl.DecodeBody(body, nil, &s)
-		e.scope, e.schemaTyped, e.verbatim = s.Scope, s.SchemaTyped, s.Verbatim
+		e.scope, e.schemaTyped, e.verbatim, e.plansDefaults = s.Scope, s.SchemaTyped, s.Verbatim, s.PlansDefaults
 		e.attributes, e.idSuffix = d.types(s.Attributes), d.expression(s.IDSuffix)
 	case dataBlock:
 		var s dataSyntax

@@ -40,9 +40,10 @@ type entry struct {
 	dynamic     []string
 	resource    *Type
 
-	scope    []string
-	verbatim []string
-	idSuffix hclsyntax.Expression
+	scope         []string
+	verbatim      []string
+	plansDefaults bool
+	idSuffix      hclsyntax.Expression
 }
 
 // Table is an immutable set of entries, safe for concurrent use.
@@ -153,6 +154,12 @@ func (t *Table) SchemaTyped(resourceType, argument string) bool {
 // so that no other value can plan as unchanged.
 func (t *Table) Verbatim(resourceType, argument string) bool {
 	return slices.Contains(t.providerOf(resourceType).verbatim, argument)
+}
+
+// PlansDefaults reports whether a plan shows the value of every argument that
+// is not set, so that what it leaves to the provider is never an argument.
+func (t *Table) PlansDefaults(resourceType string) bool {
+	return t.providerOf(resourceType).plansDefaults
 }
 
 // Type returns the entry of a managed resource type, or nil if there is none.

@@ -1,8 +1,6 @@
 package planmatch
 
 import (
-	"strings"
-
 	"github.com/tfshift/tfshift/refactor/internal/evidence"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -21,12 +19,17 @@ func (b *builder) candidate(c *evidence.Change, g guise) *term.Term {
 	var usual *term.Term
 	least, most := 0, 0
 	for _, f := range forms {
-		view := b.old.arguments(c, g.attributes, f.knowing(given))
+		s := f.knowing(given)
+		view := b.old.arguments(c, g.attributes, s)
+		fits := f.outlines[b.outline.Digest(view)] != nil
+		if old := instanceAt(b.Before, c.Was); old != nil && s.isSetIn(old.Args) {
+			view, fits = withDropped(view), false
+		}
 		if f.objects > most {
 			usual, most = view, f.objects
 		}
 		switch left := f.count(computedPart) + f.count(vaguePart); {
-		case !f.outlines[b.outline.Digest(view)]:
+		case !fits:
 		case len(fitting) == 0 || left < least:
 			fitting, least = []*term.Term{view}, left
 		case left == least && !term.Same(view, fitting[0]):
@@ -39,28 +42,11 @@ func (b *builder) candidate(c *evidence.Change, g guise) *term.Term {
 	case 1:
 		return fitting[0]
 	}
-	fields := fitting[0].Fields()
-	fields["(form)"] = b.old.unordered(nil)
-	return term.Object(fields)
+	return with(fitting[0], "(form)", b.old.unordered(nil))
 }
 
-// givenArguments names the attributes of an old object that its configuration
-// set. A new object that leaves one to the provider is not its equal, or a bucket
-// with no name would equal every bucket. With no old tree the values must tell:
-// providers write no descriptions, and note the prefix of a name that they generate.
-func (b *builder) givenArguments(c *evidence.Change) (names []string) {
-	if old := instanceAt(b.Before, c.Was); old != nil {
-		for i, name := range old.Args.Keys() {
-			if !old.Args.Args()[i].Has(term.Volatile) {
-				names = append(names, name)
-			}
-		}
-		return names
-	}
-	for name, value := range c.Old.Attributes {
-		if stem, isPrefix := strings.CutSuffix(name, "_prefix"); isPrefix && value == "" {
-			names = append(names, stem)
-		}
-	}
-	return append(names, "description")
+func with(object *term.Term, name string, member *term.Term) *term.Term {
+	fields := object.Fields()
+	fields[name] = member
+	return term.Object(fields)
 }

@@ -72,6 +72,7 @@ func TestRefine(t *testing.T) {
 	}, {
 		name: "a set of blocks has another order in the plan, and computed parts",
 		tree: twoGroupsTree + `resource "x_acl" "new" {
+  name = "edge"
   rule {
     port = 80
     from = x_group.web.id
@@ -82,9 +83,9 @@ func TestRefine(t *testing.T) {
   }
 }`,
 		changes: append(slices.Clone(twoGroups),
-			deleted("x_acl.crossed", `{"id":"a-1","rule":[{"n":7,"port":22,"from":"sg-999999"},{"n":8,"port":80,"from":"sg-111111"}]}`),
-			deleted("x_acl.old", `{"id":"a-2","rule":[{"n":1,"port":80,"from":"sg-999999"},{"n":2,"port":22,"from":"sg-111111"}]}`),
-			created("x_acl.new", `{"rule":[{"port":22},{"port":80}]}`, `{"id":true,"rule":[{"n":true,"from":true},{"n":true,"from":true}]}`)),
+			deleted("x_acl.crossed", `{"id":"a-1","name":"edge","rule":[{"n":7,"port":22,"from":"sg-999999"},{"n":8,"port":80,"from":"sg-111111"}]}`),
+			deleted("x_acl.old", `{"id":"a-2","name":"edge","rule":[{"n":1,"port":80,"from":"sg-999999"},{"n":2,"port":22,"from":"sg-111111"}]}`),
+			created("x_acl.new", `{"name":"edge","rule":[{"port":22},{"port":80}]}`, `{"id":true,"rule":[{"n":true,"from":true},{"n":true,"from":true}]}`)),
 		want: "x_acl.old>x_acl.new " + twoGroupsMoves,
 	}, {
 		name: "the order of a set says nothing about twins in it",

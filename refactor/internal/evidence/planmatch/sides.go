@@ -26,8 +26,8 @@ type form struct {
 	*shape
 	// objects counts the unpaired ones.
 	objects int
-	// outlines holds the digests of their views, with all references to one type alike.
-	outlines map[term.Digest]bool
+	// outlines holds their blocks by the digests of their views, with all references to one type alike.
+	outlines map[term.Digest]blocks
 }
 
 // builder makes the two sides for one round.
@@ -73,7 +73,7 @@ func (b *builder) predictAll() (shapes []*shape) {
 		text := resourceType + s.String()
 		f := byText[text]
 		if f == nil {
-			f = &form{shape: s, outlines: map[term.Digest]bool{}}
+			f = &form{shape: s, outlines: map[term.Digest]blocks{}}
 			byText[text] = f
 			shapes = append(shapes, s)
 		}
@@ -118,7 +118,8 @@ func (b *builder) newSide() *side {
 		if f := b.forms[c]; f != nil {
 			args, s.vague[c] = b.new.arguments(c, b.predictions[c], f.shape), b.isVague(f.shape)
 			if b.oldOf[c] == nil {
-				f.outlines[b.outline.Digest(args)] = true
+				outline := b.outline.Digest(args)
+				f.outlines[outline] = f.outlines[outline].with(c.Addr)
 			}
 		}
 		object := s.add(c, c.Addr.Resource.Type, c.Provider, args)
@@ -156,6 +157,7 @@ func (b *builder) oldSide() *side {
 			s.add(c, g.resourceType, g.provider, b.candidate(c, g))
 		}
 	}
+	b.doubtDefaults(s)
 	return s
 }
 

@@ -2,6 +2,8 @@ provider "local" {
   scope        = []
   schema_typed = true
   verbatim     = ["filename", "content", "content_base64"]
+
+  plans_defaults = true
 }
 
 resource_type "local_file" {

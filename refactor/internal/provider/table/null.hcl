@@ -2,6 +2,8 @@ provider "null" {
   scope        = []
   schema_typed = true
   verbatim     = ["triggers"]
+
+  plans_defaults = true
 }
 
 resource_type "null_resource" {

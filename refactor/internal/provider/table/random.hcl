@@ -2,6 +2,8 @@ provider "random" {
   scope        = []
   schema_typed = true
   verbatim     = ["keepers", "length", "byte_length", "min", "max", "prefix", "seed"]
+
+  plans_defaults = true
 }
 
 resource_type "random_bytes" {

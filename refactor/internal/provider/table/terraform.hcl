@@ -1,6 +1,8 @@
 provider "terraform" {
   scope    = []
   verbatim = ["input", "triggers_replace"]
+
+  plans_defaults = true
 }
 
 resource_type "terraform_data" {

@@ -1,6 +1,8 @@
 provider "tls" {
   scope        = []
   schema_typed = true
+
+  plans_defaults = true
 }
 
 resource_type "tls_cert_request" {
