@@ -14,6 +14,7 @@ import (
 
 // Explain says why [Patch] would or would not pair the objects at an old or new
 // address, and what would still differ. A step with no key stands for every instance.
+// An address that no root has is looked for within every module.
 func Explain(ctx context.Context, options Options, address string) (*report.Explanation, error) {
 	wanted, err := addr.Parse(address)
 	if err != nil {
@@ -35,24 +36,30 @@ func Explain(ctx context.Context, options Options, address string) (*report.Expl
 		return nil, c.located(err)
 	}
 	var explanation report.Explanation
-	var outcomes []*prove.Outcome
-	for _, v := range verdicts {
-		outcomes = append(outcomes, v.outcome)
-		deployment := explain.Deployment{Outcome: v.outcome, Pairing: moved.Pairings[v.Scenario], Findings: v.findings, Position: c.position}
-		if len(verdicts) > 1 {
-			deployment.Name = v.Name
+	for _, inAnyModule := range []bool{false, true} {
+		for _, v := range verdicts {
+			deployment := explain.Deployment{
+				Outcome: v.outcome, Pairing: moved.Pairings[v.Scenario], Findings: v.findings, InAnyModule: inAnyModule, Position: c.position,
+			}
+			if len(verdicts) > 1 {
+				deployment.Name = v.Name
+			}
+			explanation.Accounts = append(explanation.Accounts, deployment.Accounts(wanted)...)
+			explanation.Accounts = append(explanation.Accounts, deployment.Handovers(wanted, c.result)...)
 		}
-		explanation.Accounts = append(explanation.Accounts, deployment.Accounts(wanted)...)
-		explanation.Accounts = append(explanation.Accounts, deployment.Handovers(wanted, c.result)...)
-	}
-	if len(explanation.Accounts) == 0 {
-		err := fmt.Errorf("no deployment that the change affects has a managed resource at %s, before or after it", wanted)
-		if nearest, found := explain.Nearest(wanted, outcomes); found {
-			err = fmt.Errorf("%w; did you mean %s?", err, nearest)
+		if len(explanation.Accounts) > 0 {
+			return &explanation, nil
 		}
-		return nil, err
 	}
-	return &explanation, nil
+	outcomes := make([]*prove.Outcome, len(verdicts))
+	for i, v := range verdicts {
+		outcomes[i] = v.outcome
+	}
+	err = fmt.Errorf("no deployment that the change affects has a managed resource at %s, before or after it", wanted)
+	if nearest, found := explain.Nearest(wanted, outcomes); found {
+		err = fmt.Errorf("%w; did you mean %s?", err, nearest)
+	}
+	return nil, err
 }
 
 func (c *comparison) position(at hcl.Range) report.Position {

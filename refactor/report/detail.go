@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -59,12 +60,22 @@ func details(group []Finding, n limit) []detail {
 	}
 	add("at", f.Position.text())
 	add("was", f.Was.text())
-	add("in", names(f.Deployments, n))
+	deployments, listed := deploymentsOf(group), n
+	if len(deployments) > len(f.Deployments) && len(f.Differences) > 0 {
+		listed /= 3 // one edit to a shared module is the point, and not who calls it
+	}
+	add("in", names(deployments, listed))
 	add("differs", differences(f.Differences, n)...)
-	add("also", others(group, n)...)
+	add("also", others(group, listed)...)
 	add("waived", f.Waived)
 	add("help", f.Help)
 	return all
+}
+
+// deploymentsOf returns those in which any finding of a group arises, each once.
+func deploymentsOf(group []Finding) []string {
+	all := slices.Concat(each(group, func(f Finding) []string { return f.Deployments })...)
+	return each(groupBy(all, func(name string) string { return name }), func(repeats []string) string { return repeats[0] })
 }
 
 // description is a group's details as plain lines, for a format that has its
@@ -132,11 +143,18 @@ func others(group []Finding, n limit) []string {
 	if group[0].Address == "" {
 		n /= 3 // these are places with one mistake, and not objects at risk
 	}
-	shown, hidden := take(fold(group[1:], few, block), n)
+	// One object may be found in several deployments, with other values in each.
+	type object struct {
+		subject string
+		site    Position
+	}
+	repeats := groupBy(group, func(f Finding) object { return object{f.subject(), f.site()} })
+	objects := each(repeats, func(same []Finding) Finding { return same[0] })
+	shown, hidden := take(fold(objects[1:], few, block), n)
 	// A long list need not repeat the position that heads it.
 	var known Position
-	if len(shown) > few {
-		known = group[0].Position
+	if len(shown) > few || len(hidden) > 0 {
+		known = group[0].site()
 	}
 	lines := each(shown, func(run []Finding) string { return mention(run, known) })
 	if len(hidden) > 0 {
@@ -156,7 +174,7 @@ func mention(run []Finding, known Position) string {
 		line += " and " + count(len(run)-1, "more instance")
 	}
 	switch {
-	case f.Position.File != "" && f.Position == known:
+	case f.site() == known:
 	case f.Position.File != "":
 		line += " (" + f.Position.text() + ")"
 	case f.Was.File != "":

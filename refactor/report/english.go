@@ -21,9 +21,11 @@ func enumerate(items []string) string {
 	return strings.Join(items[:last], ", ") + " and " + items[last]
 }
 
+const verboseHint = " (--verbose lists all)"
+
 // more stands for the items that a limit hides.
 func more(n int, noun string) string {
-	return "and " + count(n, "more "+noun) + " (--verbose lists all)"
+	return "and " + count(n, "more "+noun) + verboseHint
 }
 
 // predicate returns a sentence without its first word, which is what it is about.

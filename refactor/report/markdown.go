@@ -64,11 +64,7 @@ func (r *Result) commentFindings(out *strings.Builder, n limit) {
 			f := group[0]
 			fmt.Fprintf(out, "- **%s** (%s): %s\n", f.Rule.Name, f.level(), strings.TrimSpace(code(f.Address)+" "+prose(f.Message)))
 			for _, detail := range details(group, n) {
-				quote := code
-				if detail.label == "help" || detail.label == "waived" {
-					quote = prose
-				}
-				fmt.Fprintf(out, "  - %s: %s\n", detail.label, strings.Join(each(detail.values, quote), ", "))
+				fmt.Fprintf(out, "  - %s: %s\n", detail.label, strings.Join(each(detail.values, detail.quote), ", "))
 			}
 			if snippet, remark := f.snippet(n); remark != "" {
 				fmt.Fprintf(out, "  - %s\n", remark)
@@ -105,6 +101,17 @@ func (r *Result) commentChanges(out *strings.Builder, n limit) {
 		}
 		moreItem(out, list.hidden, "edit")
 	}
+}
+
+// quote sets one of a detail's values as code, unless it is a sentence.
+func (d detail) quote(value string) string {
+	switch {
+	case d.label == "help", d.label == "waived", strings.HasSuffix(value, verboseHint):
+		return prose(value)
+	case d.label == "in": // a span for each, so that the list can wrap
+		return strings.Join(each(strings.Split(value, ", "), code), ", ")
+	}
+	return code(value)
 }
 
 // withRest adds the rest of a run to the text of its first item.

@@ -37,7 +37,7 @@ func (r *Result) sections(n limit) []section {
 	var sections []section
 	for _, findings := range groupBy(all, func(f Finding) kind { return kind{f.Rule, f.Waived != ""} }) {
 		var groups [][]Finding
-		for _, group := range groupBy(findings, Finding.likeness) {
+		for _, group := range groupAlike(findings) {
 			if n == unlimited || betterApart(group) {
 				groups = slices.AppendSeq(groups, slices.Chunk(group, 1))
 			} else {
@@ -49,6 +49,39 @@ func (r *Result) sections(n limit) []section {
 	}
 	return sections
 }
+
+// groupAlike gathers the like findings of one set of deployments. Those about one
+// block of a shared module stay together, whichever deployments they arise in.
+func groupAlike(findings []Finding) [][]Finding {
+	type key struct {
+		likeness    string
+		block       Position
+		deployments string
+	}
+	keys := make([]key, len(findings))
+	firstIn, shared := map[key]string{}, map[key]bool{}
+	for i, f := range findings {
+		block := key{likeness: f.likeness(), block: f.site()}
+		keys[i] = key{block.likeness, block.block, strings.Join(f.Deployments, "\x00")}
+		if first, seen := firstIn[block]; !seen {
+			firstIn[block] = keys[i].deployments
+		} else if first != keys[i].deployments && f.Address != "" && block.block.File != "" {
+			shared[block] = true
+		}
+	}
+	position := -1
+	return groupBy(findings, func(Finding) key {
+		position++
+		k := keys[position]
+		if block := (key{likeness: k.likeness, block: k.block}); shared[block] {
+			return block
+		}
+		return key{likeness: k.likeness, deployments: k.deployments}
+	})
+}
+
+// site returns where a finding is or, failing that, was.
+func (f Finding) site() Position { return cmp.Or(f.Position, f.Was) }
 
 // betterApart reports whether like findings are few and short enough to be told
 // in full, where a group would show only the values or the sentence of its first.
@@ -77,9 +110,9 @@ func (r *Result) ranked() []Finding {
 	return slices.SortedStableFunc(slices.Values(r.Findings), func(a, b Finding) int { return cmp.Compare(rank(a), rank(b)) })
 }
 
-// likeness is equal for findings of one rule that can be told as one.
+// likeness is equal for findings of one rule that read alike.
 func (f Finding) likeness() string {
-	parts := append([]string{strings.TrimPrefix(f.Message, f.subject()), f.Help, f.Snippet, f.Waived}, f.Deployments...)
+	parts := []string{strings.TrimPrefix(f.Message, f.subject()), f.Help, f.Snippet, f.Waived}
 	if f.Address == "" && f.Position.File == "" {
 		parts = append(parts, f.Was.text())
 	}

@@ -23,6 +23,8 @@ type Deployment struct {
 	Outcome  *prove.Outcome
 	Pairing  *relocate.Pairing // or nil
 	Findings []report.Finding
+	// InAnyModule lets an address be relative to any module, as it is in that module's own blocks.
+	InAnyModule bool
 	// Position names a place as the user knows it.
 	Position func(hcl.Range) report.Position
 }
@@ -42,17 +44,17 @@ func (d Deployment) Accounts(wanted addr.Instance) []report.Account {
 		}
 	}
 	for _, destroyed := range d.Outcome.Destroyed {
-		if old := destroyed.Old; selects(wanted, old.Addr) {
+		if old := destroyed.Old; d.selects(wanted, old.Addr) {
 			open = append(open, d.unpaired(old, false, pairs[old.Addr], findings[old.Addr.String()]))
 		}
 	}
 	for _, created := range d.Outcome.Created {
-		if selects(wanted, created.Addr) {
+		if d.selects(wanted, created.Addr) {
 			open = append(open, d.unpaired(created, true, relocate.Pair{}, findings[created.Addr.String()]))
 		}
 	}
 	for _, kept := range d.Outcome.Kept {
-		if !selects(wanted, kept.Old.Addr) && !selects(wanted, kept.New.Addr) {
+		if !d.selects(wanted, kept.Old.Addr) && !d.selects(wanted, kept.New.Addr) {
 			continue
 		}
 		if account := d.paired(kept, pairs[kept.Old.Addr], findings[kept.New.Addr.String()]); kept.Change != nil {
@@ -65,8 +67,17 @@ func (d Deployment) Accounts(wanted addr.Instance) []report.Account {
 }
 
 // selects reports whether an address is what the user asked for, or inside it.
-// A step with no key stands for every instance, and a family for any key.
-func selects(wanted, address addr.Instance) bool {
+func (d Deployment) selects(wanted, address addr.Instance) bool {
+	for module := address.Module; d.InAnyModule && !module.IsRoot(); module = module.Parent() {
+		if relative, _ := address.Within(module); relative != (addr.Instance{}) && leadsTo(wanted, relative) {
+			return true
+		}
+	}
+	return leadsTo(wanted, address)
+}
+
+// leadsTo takes a step with no key for every instance, and a family for any key.
+func leadsTo(wanted, address addr.Instance) bool {
 	fits := func(want, have addr.Key) bool { return want == addr.NoKey || have == addr.AnyKey || want == have }
 	want, have := wanted.Module.Steps(), address.Module.Steps()
 	if wanted.IsModule() {

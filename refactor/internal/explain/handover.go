@@ -22,14 +22,14 @@ func (d Deployment) Handovers(wanted addr.Instance, result *report.Result) (acco
 	}
 	released, imported := d.Outcome.HandedOver()
 	for _, old := range d.Outcome.Old.Instances {
-		if released[old.Addr] && selects(wanted, old.Addr) {
+		if released[old.Addr] && d.selects(wanted, old.Addr) {
 			add(old.Addr, report.Account{
 				Headline: old.Addr.String() + " is handed over", Was: d.Position(old.Block().DefRange()), Outcome: "is not destroyed, and an import takes it",
 			})
 		}
 	}
 	for _, current := range d.Outcome.New.Instances {
-		if !imported[current.Addr] || !selects(wanted, current.Addr) {
+		if !imported[current.Addr] || !d.selects(wanted, current.Addr) {
 			continue
 		}
 		account := report.Account{
