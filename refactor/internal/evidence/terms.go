@@ -2,10 +2,12 @@ package evidence
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/addr"
+	"github.com/tfshift/tfshift/refactor/internal/deploy/static"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -40,10 +42,36 @@ func marked(value, mask any) *term.Term {
 	return term.Mark(result, mask == true && value != nil)
 }
 
-// Evaluate builds a graph again with the variables of the plan. It returns nil
-// if tree is nil or that fails. The terms of the result must not be printed.
+// Evaluate returns a graph as it is with the variables of the plan, which may be tree itself.
+// It returns nil if tree is nil or that fails. The terms of the result must not be printed.
 func (p *Plan) Evaluate(env *graph.Environment, tree *graph.Graph) *graph.Graph {
+	if tree != nil && p.hasVariablesOf(tree) && !assumesWorkspace(tree) {
+		return tree // a second graph would take as much memory again
+	}
 	return p.build(env, tree, nil)
+}
+
+// hasVariablesOf reports whether a graph was built with the plan's value for every variable.
+// Types do not count, since the plan has lost them.
+func (p *Plan) hasVariablesOf(tree *graph.Graph) bool {
+	loose := term.NewLooseHasher((*term.Term).Digest)
+	for name, variable := range tree.Top.Source.Config.Variables {
+		given := tree.Root.Inputs[name]
+		if slices.Contains(tree.Defaults, name) {
+			given = term.FromValue(variable.Default)
+		}
+		planned, listed := p.Variables[name]
+		if !listed || given == nil || !given.Known() || loose.Digest(given) != loose.Digest(Term(planned)) {
+			return false
+		}
+	}
+	return true
+}
+
+// assumesWorkspace reports whether a graph may rest on being in the default workspace.
+func assumesWorkspace(tree *graph.Graph) bool {
+	reads := func(source *graph.Source) bool { return static.Mentions(source.Config, ".workspace") }
+	return tree.Root.Workspace == "default" && slices.ContainsFunc(tree.Sources, reads)
 }
 
 // Observe is [Plan.Evaluate] for the new tree, with the attributes that a plan read

@@ -12,29 +12,10 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/evidence"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
-	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/term"
-	"github.com/tfshift/tfshift/refactor/internal/transfer"
 	"github.com/tfshift/tfshift/refactor/report"
 )
-
-// An object is a resource instance or data source as one tree gives it.
-type object struct {
-	addr     addr.Instance
-	args     *term.Term
-	resource *config.Resource
-	// resolver puts the plan's values in place of references.
-	resolver *ops.Rewriter
-}
-
-// argument returns nil for one that is not set.
-func (o object) argument(name string) *term.Term {
-	if value := o.args.Get(name); value != nil {
-		return o.resolver.Rewrite(value)
-	}
-	return nil
-}
 
 // ignores reports whether any part of an argument is under ignore_changes.
 func ignores(resource *config.Resource, argument string) bool {
@@ -47,8 +28,8 @@ func ignores(resource *config.Resource, argument string) bool {
 // a local, an operator or a file: an argument that has another value in the plan.
 type valueCheck struct {
 	Check
-	// old holds the old tree's objects. It is built when first needed.
-	old func() map[addr.Instance]object
+	// old is the old tree. It is evaluated when first needed, and is nil if that fails.
+	old func() *plannedTree
 	// referenced holds the attributes of the objects that others refer to.
 	referenced map[*evidence.Change]map[string]any
 }
@@ -56,8 +37,8 @@ type valueCheck struct {
 // editedValues reports each object, so that one can be waived and the rest still count.
 func (c Check) editedValues() (findings []report.Finding) {
 	v := &valueCheck{Check: c, referenced: map[*evidence.Change]map[string]any{}}
-	v.old = sync.OnceValue(v.oldObjects)
-	for _, current := range v.objects(c.Tree, c.Plan.At) {
+	v.old = sync.OnceValue(v.oldTree)
+	for current := range v.resolving(c.Tree, c.Plan.At).objects {
 		if message, help := v.judge(current); message != "" {
 			findings = append(findings, report.Finding{
 				Rule: report.PlanMismatch, Address: current.addr.String(), Position: evidence.Position(c.Tree, current.addr), Message: message, Help: help,
@@ -67,45 +48,26 @@ func (c Check) editedValues() (findings []report.Finding) {
 	return findings
 }
 
-func (v *valueCheck) oldObjects() map[addr.Instance]object {
-	byOldAddress := map[addr.Instance]*evidence.Change{}
-	for _, change := range v.Plan.Changes {
-		if change.InState() {
-			byOldAddress[change.Was] = change
-		}
+func (v *valueCheck) oldTree() *plannedTree {
+	before := v.Plan.Evaluate(v.Env, v.Before)
+	if before == nil {
+		return nil
 	}
-	old := map[addr.Instance]object{}
-	if before := v.Plan.Evaluate(v.Env, v.Before); before != nil {
-		for _, o := range v.objects(before, func(address addr.Instance) *evidence.Change { return byOldAddress[address] }) {
-			old[o.addr] = o
+	byOldAddress := sync.OnceValue(func() map[addr.Instance]*evidence.Change {
+		changes := map[addr.Instance]*evidence.Change{}
+		for _, change := range v.Plan.Changes {
+			if change.InState() {
+				changes[change.Was] = change
+			}
 		}
-	}
-	return old
+		return changes
+	})
+	return v.resolving(before, func(address addr.Instance) *evidence.Change { return byOldAddress()[address] })
 }
 
-// objects returns the resource instances of a graph, and the data sources that
-// they read, outside remote modules. changeAt takes addresses of the graph.
-func (v *valueCheck) objects(g *graph.Graph, changeAt func(addr.Instance) *evidence.Change) (objects []object) {
-	resolver := g.Machine.NewRewriter(term.Refers|term.Reads, func(t *term.Term) *term.Term { return v.attribute(t, changeAt) })
-	add := func(address addr.Instance, args *term.Term) {
-		if source := g.Source(address.Module.Static()); source != nil && !source.Remote && address.Known() && args.IsMapping() {
-			objects = append(objects, object{address, args, source.Config.Resources[address.Resource], resolver})
-		}
-	}
-	all := make([]*term.Term, len(g.Instances))
-	for i, instance := range g.Instances {
-		all[i] = instance.Args
-		if instance.Resource != nil {
-			add(instance.Addr, instance.Args)
-		}
-	}
-	term.Walk(term.Tuple(all...), term.Reads, func(t *term.Term) bool {
-		if t.Op() == term.OpData {
-			add(t.Target().Addr, transfer.Question(t))
-		}
-		return true
-	})
-	return objects
+// resolving gives a graph the plan's values. changeAt takes addresses of the graph.
+func (v *valueCheck) resolving(g *graph.Graph, changeAt func(addr.Instance) *evidence.Change) *plannedTree {
+	return newPlannedTree(g, func(t *term.Term) *term.Term { return v.attribute(t, changeAt) })
 }
 
 // attribute returns the plan's value for a term that is an attribute of an object, or
@@ -185,7 +147,7 @@ func isEmpty(value *term.Term) bool {
 // argument, and not the new one. That it fits the old tree there shows that the
 // provider does not store this place in a form of its own.
 func (v *valueCheck) keepsOldValue(current object, plan *planned, name string) bool {
-	old, existed := v.old()[plan.was]
+	old, existed := v.old().at(plan.was)
 	if !existed || old.addr.Resource.Type != current.addr.Resource.Type || strings.HasSuffix(name, "_wo") { // write-only, and so never stored
 		return false
 	}
