@@ -27,19 +27,20 @@ type (
 		Sensitive  []string       `hcl:"sensitive,optional"`
 	}
 	resourceSyntax struct {
-		Attributes  *hcl.Attribute    `hcl:"attributes"`
-		Sensitive   []string          `hcl:"sensitive,optional"`
-		SchemaTyped *bool             `hcl:"schema_typed"`
-		Dynamic     []string          `hcl:"dynamic,optional"`
-		Identity    []string          `hcl:"identity,optional"`
-		IdentityAt  hcl.Range         `hcl:"identity,attr_range"`
-		Generated   bool              `hcl:"generated,optional"`
-		Global      bool              `hcl:"global,optional"`
-		Derived     *hcl.Attribute    `hcl:"derived"`
-		Importable  *bool             `hcl:"importable"`
-		Import      *importSyntax     `hcl:"import,block"`
-		Successors  []successorSyntax `hcl:"successor,block"`
-		Inline      []inlineSyntax    `hcl:"inline,block"`
+		Attributes  *hcl.Attribute      `hcl:"attributes"`
+		Sensitive   []string            `hcl:"sensitive,optional"`
+		SchemaTyped *bool               `hcl:"schema_typed"`
+		Dynamic     []string            `hcl:"dynamic,optional"`
+		Identity    []string            `hcl:"identity,optional"`
+		IdentityAt  hcl.Range           `hcl:"identity,attr_range"`
+		Generated   bool                `hcl:"generated,optional"`
+		Global      bool                `hcl:"global,optional"`
+		Overlooked  map[string][]string `hcl:"overlooked,optional"`
+		Derived     *hcl.Attribute      `hcl:"derived"`
+		Importable  *bool               `hcl:"importable"`
+		Import      *importSyntax       `hcl:"import,block"`
+		Successors  []successorSyntax   `hcl:"successor,block"`
+		Inline      []inlineSyntax      `hcl:"inline,block"`
 	}
 	importSyntax struct {
 		ID      *hcl.Attribute `hcl:"id"`
@@ -104,6 +105,7 @@ func (d *decoder) resource(s *resourceSyntax) *Type {
 	t := &Type{
 		Generated:     s.Generated,
 		Global:        s.Global,
+		Overlooked:    s.Overlooked,
 		Derived:       d.expressions(s.Derived),
 		NotImportable: s.Importable != nil && !*s.Importable,
 	}

@@ -29,6 +29,9 @@ type Type struct {
 	Generated bool
 	// Global means that the provider's region and zone are no part of its place.
 	Global bool
+	// Overlooked lists, by the dotted path of a part of an argument, the values that
+	// the configuration or the state may have without the other, in a plan with no change.
+	Overlooked map[string][]string
 	// Derived gives computed attributes that follow from the arguments, such as
 	// a bucket's id. It serves matching and import IDs, never a proof.
 	Derived map[string]hclsyntax.Expression

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"net/netip"
 	"slices"
 	"strings"
@@ -22,10 +23,17 @@ func respells(given, stored string) bool {
 		return true
 	}
 	given, stored = simplified(given), simplified(stored)
-	return given == stored ||
+	return protocolNumber(given) == protocolNumber(stored) ||
 		strings.HasPrefix(stored, given+".") || // a minor version, or a DNS zone
 		isSegmentOf(given, stored) || isSegmentOf(stored, given) // a name, and its ARN or URL
 }
+
+var protocolNumbers = map[string]string{
+	"all": "-1", "icmp": "1", "tcp": "6", "udp": "17", "gre": "47", "esp": "50", "ah": "51", "icmpv6": "58", "ipv6-icmp": "58", "sctp": "132",
+}
+
+// protocolNumber returns the number for the name of an IP protocol, and any other text as it is.
+func protocolNumber(text string) string { return cmp.Or(protocolNumbers[text], text) }
 
 func sameParsed[T comparable](a, b string, parse func(string) (T, error)) bool {
 	x, errX := parse(a)

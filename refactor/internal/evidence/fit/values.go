@@ -147,24 +147,49 @@ func isEmpty(value *term.Term) bool {
 // argument, and not the new one. That it fits the old tree there shows that the
 // provider does not store this place in a form of its own.
 func (v *valueCheck) keepsOldValue(current object, plan *planned, name string) bool {
-	old, existed := v.old().at(plan.was)
-	if !existed || old.addr.Resource.Type != current.addr.Resource.Type || strings.HasSuffix(name, "_wo") { // write-only, and so never stored
-		return false
-	}
-	wasIgnored := ignores(old.resource, name)
-	if !wasIgnored && (isUnchanged(old, current, name) || v.showsEdit(old, current, name)) || plan.attributes() == nil {
+	if plan.attributes() == nil || isInert(name, plan.attributes()) {
 		return false
 	}
 	stored := storedLeaves(plan.attributes()[name])
-	misfits := givenLeaves(current.argument(name)).misfits(stored, respells)
-	if wasIgnored {
-		return len(misfits) > 0 // the object has drifted, which a plan of the new tree would undo
+	misfits := v.telling(current, name, stored)
+	if len(misfits) == 0 {
+		return false // and so most plans never need the old tree to be evaluated again
+	}
+	old, existed := v.old().at(plan.was)
+	switch {
+	case !existed || old.addr.Resource.Type != current.addr.Resource.Type:
+		return false
+	case ignores(old.resource, name):
+		return true // the object has drifted, which a plan of the new tree would undo
+	case isUnchanged(old, current, name) || v.showsEdit(old, current, name):
+		return false
 	}
 	was, excused := givenLeaves(old.argument(name)), map[place]bool{}
 	for _, misfit := range was.misfits(stored, respells) {
 		excused[misfit.place] = true
 	}
 	return slices.ContainsFunc(misfits, func(misfit leaf) bool { return !excused[misfit.place] && !was.mayHold(misfit.place) })
+}
+
+// isInert tells the arguments whose edit plans no change: timeouts, what is
+// write-only, and the ports of a rule for all protocols.
+func isInert(name string, attributes map[string]any) bool {
+	isPort := name == "from_port" || name == "to_port"
+	return name == "timeouts" || strings.HasSuffix(name, "_wo") || isPort && attributes["protocol"] == protocolNumber("all")
+}
+
+// telling returns the misfits of an argument, less those that the provider is known to overlook.
+func (v *valueCheck) telling(current object, name string, stored *leaves) []leaf {
+	given, resource := givenLeaves(current.argument(name)), current.addr.Resource
+	var overlooked map[string][]string
+	if resource.Mode == addr.Data {
+		clear(given.maps) // it is asked for some tags, and answers with all
+	} else if entry := v.Env.Providers.Type(resource.Type); entry != nil {
+		overlooked = entry.Overlooked
+	}
+	return slices.DeleteFunc(given.misfits(stored, respells), func(misfit leaf) bool {
+		return slices.Contains(overlooked[name+strings.ReplaceAll(string(misfit.place), separator, ".")], misfit.text)
+	})
 }
 
 func isUnchanged(old, current object, name string) bool {

@@ -73,6 +73,8 @@ resource_type "aws_ecs_service" {
 }
 
 resource_type "aws_ecs_task_definition" {
+  overlooked = { "container_definitions.portMappings.protocol" = ["tcp"] }
+
   identity = ["family"]
 
   import {

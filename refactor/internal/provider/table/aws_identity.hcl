@@ -380,6 +380,8 @@ resource_type "aws_secretsmanager_secret_version" {
 }
 
 resource_type "aws_ssm_parameter" {
+  overlooked = { tier = ["Standard", "Intelligent-Tiering"] }
+
   identity = ["name"]
   derived  = { id = self.name }
 
