@@ -5,13 +5,14 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/internal/deploy"
 	"github.com/tfshift/tfshift/refactor/internal/remote"
+	"github.com/tfshift/tfshift/refactor/internal/remote/fetch"
 )
 
 // locateModules tells discovery how to get remote modules.
 func (c *comparison) locateModules(options *deploy.Options) (err error) {
 	sources := remote.Options{
-		Offline: c.options.Offline, Loader: c.env.Loader,
-		DiskPath: c.pair.DiskPath, Repository: c.pair.Repository, Progress: c.progress,
+		Options:  fetch.Options{Offline: c.options.Offline, Loader: c.env.Loader, Repository: c.pair.Repository, Progress: c.progress},
+		DiskPath: c.pair.DiskPath,
 	}
 	for _, override := range c.options.Modules {
 		sources.Overrides = append(sources.Overrides, remote.Override(override))

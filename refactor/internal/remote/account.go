@@ -21,7 +21,7 @@ func (o *Opener) Account(set *scenario.Set) (findings []report.Finding, assumpti
 		}
 		for _, isNew := range []bool{true, false} {
 			at, others := sideOf(s, isNew), o.byPath(sideOf(s, !isNew))
-			calls := slices.SortedFunc(maps.Keys(o.calls[at]), func(a, b call) int { return cmp.Or(a.path.Compare(b.path), a.compare(b.target)) })
+			calls := slices.SortedFunc(maps.Keys(o.calls[at]), func(a, b call) int { return cmp.Or(a.path.Compare(b.path), a.Compare(b.Release)) })
 			for _, c := range calls {
 				why := o.closed(at, c.target)
 				// Of a call that both sides have, the prover gives the reason.
@@ -46,13 +46,13 @@ func (o *Opener) assumptions(at side, c call, closed error) []string {
 	switch {
 	case closed == nil && c.standIn != nil:
 		assumptions := []string{fmt.Sprintf("%s is read from %s on the new side.", r, c.standIn.Dir)}
-		if old := o.fetched[target{release: c.release}]; old.floating {
-			assumptions = append(assumptions, fmt.Sprintf("%s is deployed as it is today (%s).", r, old.version))
+		if old := o.fetched[target{Release: c.Release}]; old.Floating {
+			assumptions = append(assumptions, fmt.Sprintf("%s is deployed as it is today (%s).", r, old.Version))
 		}
 		return assumptions
-	case closed == nil && found.floating:
-		return []string{fmt.Sprintf("%s is not pinned, and is taken as it is today (%s) wherever it is called.", r, cmp.Or(found.version, "as downloaded"))}
-	case closed != nil && c.kind != unknown && !c.looksPinned():
+	case closed == nil && found.Floating:
+		return []string{fmt.Sprintf("%s is not pinned, and is taken as it is today (%s) wherever it is called.", r, cmp.Or(found.Version, "as downloaded"))}
+	case closed != nil && c.IsKnown() && !c.LooksPinned():
 		return []string{fmt.Sprintf("%s is not pinned, and is taken to be one release wherever it is called.", r)}
 	}
 	return nil
@@ -61,9 +61,9 @@ func (o *Opener) assumptions(at side, c call, closed error) []string {
 // doubts says why an open module may not be the release that is, or will be, deployed.
 func (o *Opener) doubts(at side, c call) []string {
 	switch r, found := o.calls[at][c], o.fetched[c.target]; {
-	case found.unconfirmed:
+	case found.Unconfirmed:
 		return []string{fmt.Sprintf("%s could not be asked, and is taken to be as it was when last fetched.", r)}
-	case !at.isNew && c.kind == download && !c.isImmutable() && !found.floating:
+	case !at.isNew && c.MayBeReplaced() && !found.Floating:
 		return []string{fmt.Sprintf("%s still gives the files that were deployed from it.", r)}
 	}
 	return nil

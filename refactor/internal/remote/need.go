@@ -90,7 +90,7 @@ func (l *linkage) joinCalls() {
 	}
 	for old, isGone := range gone {
 		for current, isNew := range added {
-			if isGone && isNew && old.sameModule(current.release) && (old == current || !added[old] || !gone[current]) {
+			if isGone && isNew && old.SameModule(current.Release) && (old == current || !added[old] || !gone[current]) {
 				l.links[link{old, current}] = true
 			}
 		}
@@ -185,7 +185,7 @@ func outputsIn(visit func(addr.Instance), values ...*term.Term) {
 func (o *Opener) withhold(l *linkage) (changed bool) {
 	before, after := l.side(false), l.side(true)
 	shut := func(at side, t target, why error) {
-		if why == nil || errors.Is(why, errUntouched) || o.withheld[at][t] != nil || o.fetched[t].err != nil {
+		if why == nil || errors.Is(why, errUntouched) || o.withheld[at][t] != nil || o.fetched[t].Err != nil {
 			return
 		}
 		if o.withheld[at] == nil {
@@ -193,17 +193,17 @@ func (o *Opener) withhold(l *linkage) (changed bool) {
 		}
 		o.withheld[at][t], changed = why, true
 	}
-	links := slices.SortedFunc(maps.Keys(l.links), func(a, b link) int { return cmp.Or(a.old.compare(b.old), a.new.compare(b.new)) })
+	links := slices.SortedFunc(maps.Keys(l.links), func(a, b link) int { return cmp.Or(a.old.Compare(b.old.Release), a.new.Compare(b.new.Release)) })
 	stays := map[target]bool{}
 	for _, link := range links {
 		same, linked := stays[link.old]
-		stays[link.old] = (same || !linked) && link.old.release == link.new.release
+		stays[link.old] = (same || !linked) && link.old.Release == link.new.Release
 	}
 	for c := range o.calls[before] {
 		found, tried := o.fetched[c.target]
-		floating := found.floating || c.kind == registry && !c.looksPinned() || c.kind == gitRepository && c.version == ""
+		floating := found.Floating || c.Floats()
 		if floating && !stays[c.target] && (tried || l.needed[c.target]) {
-			shut(before, c.target, fmt.Errorf("the old tree asks for %s, so its old version cannot be known", c.moving()))
+			shut(before, c.target, fmt.Errorf("the old tree asks for %s, so its old version cannot be known", c.Moving()))
 		}
 	}
 	for _, link := range links {
@@ -211,8 +211,4 @@ func (o *Opener) withhold(l *linkage) (changed bool) {
 		shut(before, link.old, o.closed(after, link.new))
 	}
 	return changed
-}
-
-func (t target) compare(other target) int {
-	return cmp.Or(cmp.Compare(t.pkg, other.pkg), cmp.Compare(t.subdir, other.subdir), cmp.Compare(t.version, other.version))
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/parallel"
+	"github.com/tfshift/tfshift/refactor/internal/remote/fetch"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 )
 
@@ -24,29 +25,24 @@ var errUntouched = errors.New("the change does not touch it")
 
 // Options say where modules may come from.
 type Options struct {
-	Offline   bool
+	fetch.Options
 	Overrides []Override
-	Loader    *config.Loader
 	// DiskPath returns where a folder of the new tree lies.
 	DiskPath func(name string) string
-	// Repository is the git work tree that holds the new tree, or "".
-	Repository string
-	Progress   func(format string, args ...any)
 }
 
 // Opener decides which remote modules the graphs of one comparison see into.
 type Opener struct {
-	store    store
+	store    *fetch.Store
+	diskPath func(name string) string
 	standIns []*standIn
-	// ready prepares the cache, which most runs never need.
-	ready func() error
 
 	// Graphs note their calls while they are built, under mu. The other maps
 	// change only between builds.
 	mu    sync.Mutex
-	calls map[side]map[call]request
+	calls map[side]map[call]fetch.Request
 
-	fetched map[target]fetched
+	fetched map[target]fetch.Result
 	// withheld says why a root must not open a release that others may.
 	withheld map[side]map[target]error
 }
@@ -59,7 +55,7 @@ type side struct {
 
 // target is what a call leads to.
 type target struct {
-	release
+	fetch.Release
 	standIn *standIn // or nil
 }
 
@@ -71,12 +67,10 @@ type call struct {
 
 // NewOpener returns an opener under which every remote module is still closed.
 func NewOpener(options Options) (*Opener, error) {
-	o := &Opener{calls: map[side]map[call]request{}, fetched: map[target]fetched{}, withheld: map[side]map[target]error{}}
-	o.store.Options = options
-	o.ready = sync.OnceValue(func() (err error) {
-		o.store.cache, err = userCache()
-		return err
-	})
+	o := &Opener{
+		store: fetch.NewStore(options.Options), diskPath: options.DiskPath,
+		calls: map[side]map[call]fetch.Request{}, fetched: map[target]fetch.Result{}, withheld: map[side]map[target]error{},
+	}
 	for _, override := range options.Overrides {
 		s, err := newStandIn(override)
 		if err != nil {
@@ -92,13 +86,10 @@ func NewOpener(options Options) (*Opener, error) {
 func (o *Opener) Locate(dir string, isNew bool) func(graph.Remote) (graph.Package, error) {
 	at := side{dir, isNew}
 	return func(remote graph.Remote) (graph.Package, error) {
-		r, err := parse(remote.Source, remote.Version)
-		if err != nil {
-			r = request{release: release{pkg: remote.Source}, source: remote.Source}
-		}
-		c := call{remote.Call, target{release: r.release}}
+		r, err := fetch.Parse(remote.Source, remote.Version)
+		c := call{remote.Call, target{Release: r.Release}}
 		for _, s := range o.standIns {
-			if _, serves := s.serve(r.release); serves && isNew {
+			if _, serves := s.serve(r.Release); serves && isNew {
 				c.standIn = s // the last one wins
 			}
 		}
@@ -110,14 +101,14 @@ func (o *Opener) Locate(dir string, isNew bool) func(graph.Remote) (graph.Packag
 	}
 }
 
-func (o *Opener) note(at side, c call, r request) {
+func (o *Opener) note(at side, c call, r fetch.Request) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.calls[at] == nil {
-		o.calls[at] = map[call]request{}
+		o.calls[at] = map[call]fetch.Request{}
 	}
 	// Of several spellings the least is kept, whichever graph comes first.
-	if known, noted := o.calls[at][c]; !noted || r.source < known.source {
+	if known, noted := o.calls[at][c]; !noted || r.Precedes(known) {
 		o.calls[at][c] = r
 	}
 }
@@ -125,7 +116,7 @@ func (o *Opener) note(at side, c call, r request) {
 // closed returns why a root does not open a target, or nil if it does.
 func (o *Opener) closed(at side, t target) error {
 	found, tried := o.fetched[t]
-	if err := cmp.Or(o.withheld[at][t], found.err); err != nil || tried {
+	if err := cmp.Or(o.withheld[at][t], found.Err); err != nil || tried {
 		return err
 	}
 	return errUntouched
@@ -159,7 +150,7 @@ func (o *Opener) Build(ctx context.Context, set *scenario.Set) error {
 
 // want is a target to fetch, with what is known of its callers.
 type want struct {
-	request
+	fetch.Request
 	kind  engine.Kind
 	roots []string
 	isNew bool
@@ -167,9 +158,9 @@ type want struct {
 
 // offer picks one of a release's spellings in a way that no order affects. The
 // new side's comes first, since the old one's credentials may have been replaced.
-func (w *want) offer(r request, isNew bool) {
-	if isNew && !w.isNew || isNew == w.isNew && r.source < w.source {
-		w.request, w.isNew = r, isNew
+func (w *want) offer(r fetch.Request, isNew bool) {
+	if isNew && !w.isNew || isNew == w.isNew && r.Precedes(w.Request) {
+		w.Request, w.isNew = r, isNew
 	}
 }
 
@@ -214,10 +205,10 @@ func (o *Opener) wants(linkages []*linkage) map[target]*want {
 					continue
 				}
 				if wants[c.target] == nil {
-					wants[c.target] = &want{request: r, kind: cmp.Or(l.After, l.Before).Root.Target.Kind, isNew: isNew}
+					wants[c.target] = &want{Request: r, kind: cmp.Or(l.After, l.Before).Root.Target.Kind, isNew: isNew}
 				}
 				wants[c.target].offer(r, isNew)
-				if w, root := wants[c.target], o.store.DiskPath(l.side(l.New != nil).dir); !slices.Contains(w.roots, root) {
+				if w, root := wants[c.target], o.diskPath(l.side(l.New != nil).dir); !slices.Contains(w.roots, root) {
 					w.roots = append(w.roots, root)
 				}
 			}
@@ -228,26 +219,19 @@ func (o *Opener) wants(linkages []*linkage) map[target]*want {
 
 func (o *Opener) fetchAll(ctx context.Context, wants map[target]*want) error {
 	targets := slices.Collect(maps.Keys(wants))
-	results := parallel.MapOn(parallelDownloads, targets, func(t target) fetched { return o.fetch(ctx, t, wants[t]) })
+	results := parallel.MapOn(parallelDownloads, targets, func(t target) fetch.Result { return o.get(ctx, t, wants[t]) })
 	for i, t := range targets {
 		o.fetched[t] = results[i]
 	}
 	return ctx.Err()
 }
 
-func (o *Opener) fetch(ctx context.Context, t target, w *want) fetched {
+func (o *Opener) get(ctx context.Context, t target, w *want) fetch.Result {
 	if t.standIn != nil {
-		pkg, _ := t.standIn.serve(t.release)
-		return fetched{Package: pkg}
+		pkg, _ := t.standIn.serve(t.Release)
+		return fetch.Result{Package: pkg}
 	}
-	if t.kind == unknown {
-		_, err := parse(w.source, "")
-		return fetched{err: cmp.Or(err, errUnknownForm)}
-	}
-	if err := o.ready(); err != nil {
-		return fetched{err: fmt.Errorf("there is no cache to put it in: %w", err)}
-	}
-	return o.store.fetch(ctx, w.request, w.kind, w.roots)
+	return o.store.Fetch(ctx, w.Request, w.kind, w.roots)
 }
 
 // unusedStandIn keeps a misspelt source from passing a check that looked at nothing.
@@ -263,7 +247,7 @@ func (o *Opener) unusedStandIn() error {
 func (o *Opener) isUsed(s *standIn) bool {
 	for at, calls := range o.calls {
 		for c := range calls {
-			if _, serves := s.serve(c.release); serves && at.isNew {
+			if _, serves := s.serve(c.Release); serves && at.isNew {
 				return true
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/remote/fetch"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 )
 
@@ -18,14 +19,14 @@ type Override struct{ Source, Dir string }
 // standIn is an [Override] that has been checked.
 type standIn struct {
 	Override
-	release release
-	// tree is the package, and dir the folder in it that release.subdir is.
+	release fetch.Release
+	// tree is the package, and dir the folder in it that the release's is.
 	tree source.Tree
 	dir  string
 }
 
 func newStandIn(override Override) (*standIn, error) {
-	r, err := parse(override.Source, "")
+	r, err := fetch.Parse(override.Source, "")
 	if err != nil {
 		return nil, fmt.Errorf("--module %s: %w", config.PrintableSource(override.Source), err)
 	}
@@ -33,10 +34,10 @@ func newStandIn(override Override) (*standIn, error) {
 	if info, statErr := os.Stat(top); err != nil || statErr != nil || !info.IsDir() {
 		return nil, fmt.Errorf("--module %s: %s is not a folder", r, override.Dir)
 	}
-	s := &standIn{Override: override, release: r.release, dir: "."}
+	s := &standIn{Override: override, release: r.Release, dir: "."}
 	// A folder within a checkout of the whole package may call the modules beside it.
-	if checkout, within := strings.CutSuffix(top, filepath.FromSlash("/"+r.subdir)); within {
-		top, s.dir = checkout, r.subdir
+	if checkout, within := strings.CutSuffix(top, filepath.FromSlash("/"+r.Subdir())); within {
+		top, s.dir = checkout, r.Subdir()
 	}
 	s.tree = source.Dir(top)
 	return s, nil
@@ -44,11 +45,7 @@ func newStandIn(override Override) (*standIn, error) {
 
 // serve returns the module for a release, if it is one that s stands in for:
 // any version unless s names one, and any folder at or below its own.
-func (s *standIn) serve(r release) (graph.Package, bool) {
-	below, within := r.subdir, s.release.subdir == "."
-	if !within {
-		below, within = strings.CutPrefix(r.subdir+"/", s.release.subdir+"/")
-	}
-	matches := within && r.pkg == s.release.pkg && (s.release.version == "" || s.release.version == r.version)
-	return graph.Package{Tree: s.tree, Dir: path.Join(s.dir, below), Name: r.folder("local")}, matches
+func (s *standIn) serve(r fetch.Release) (graph.Package, bool) {
+	below, matches := s.release.Covers(r)
+	return graph.Package{Tree: s.tree, Dir: path.Join(s.dir, below), Name: r.Folder("local")}, matches
 }

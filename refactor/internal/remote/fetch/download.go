@@ -1,4 +1,4 @@
-package remote
+package fetch
 
 import (
 	"cmp"
@@ -37,7 +37,7 @@ var (
 )
 
 // parseDownload reads any source but a registry's or git's. getter is what stands before "::", if anything.
-func (r *request) parseDownload(getter, address, query string) error {
+func (r *Request) parseDownload(getter, address, query string) error {
 	if match := bucketHost.FindStringSubmatch(address); match != nil {
 		getter, address = cmp.Or(getter, bucketGetters[match[1]]), "https://"+address
 	}

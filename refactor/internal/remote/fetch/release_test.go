@@ -1,4 +1,4 @@
-package remote
+package fetch
 
 import (
 	"strings"
@@ -11,26 +11,26 @@ func TestParse(t *testing.T) {
 	const vpc = "github.com/acme/vpc"
 	for _, test := range []struct {
 		source, constraint, url string
-		want                    release
+		want                    Release
 		pinned                  bool
 	}{
-		{"github.com/acme/vpc", "", "https://github.com/acme/vpc.git", release{gitRepository, vpc, ".", "", unpinned}, false},
-		{"github.com/acme/vpc/modules/a?ref=main", "", "https://github.com/acme/vpc.git", release{gitRepository, vpc, "modules/a", "main", unpinned}, false},
-		{"github.com/acme/vpc.git//modules/a/?ref=v1", "", "https://github.com/acme/vpc.git", release{gitRepository, vpc, "modules/a", "v1", unpinned}, true},
-		{"git@github.com:acme/vpc.git//a?ref=1.2.0&depth=1", "", "ssh://git@github.com/acme/vpc.git", release{gitRepository, vpc, "a", "1.2.0", unpinned}, true},
-		{"git::ssh://git@github.com/acme/vpc?ref=0a1b2c3", "", "ssh://git@github.com/acme/vpc", release{gitRepository, vpc, ".", "0a1b2c3", unpinned}, true},
-		{"git::https://u:p@github.com/acme/vpc.git", "", "https://u:p@github.com/acme/vpc.git", release{gitRepository, vpc, ".", "", unpinned}, false},
-		{"git::file:///srv/vpc.git//a?ref=v1", "", "file:///srv/vpc.git", release{gitRepository, "file:/srv/vpc.git", "a", "v1", unpinned}, true},
-		{"acme/vpc/aws//a", "= 1.2", "", release{registry, "acme/vpc/aws", "a", "1.2.0", unpinned}, true},
-		{"registry.opentofu.org/Acme/vpc/aws", "~> 1.2", "", release{registry, "acme/vpc/aws", ".", "~> 1.2", unpinned}, false},
-		{"tfr:///acme/vpc/aws?version=1.2.0", "", "", release{registry, "acme/vpc/aws", ".", "1.2.0", unpinned}, true},
-		{"https://127.0.0.1/vpc.zip", "", "", release{download, "127.0.0.1/vpc.zip", ".", "", unpinned}, false},
-		{"gcs::https://127.0.0.1/storage/v1/b/vpc.zip#17", "", "", release{download, "127.0.0.1/storage/v1/b/vpc.zip", ".", "#17", versioned}, true},
-		{"s3::https://127.0.0.1/b/vpc-1.2.zip//a", "", "", release{download, "127.0.0.1/b/vpc-1.2.zip", "a", "", versioned}, true},
+		{"github.com/acme/vpc", "", "https://github.com/acme/vpc.git", Release{gitRepository, vpc, ".", "", unpinned}, false},
+		{"github.com/acme/vpc/modules/a?ref=main", "", "https://github.com/acme/vpc.git", Release{gitRepository, vpc, "modules/a", "main", unpinned}, false},
+		{"github.com/acme/vpc.git//modules/a/?ref=v1", "", "https://github.com/acme/vpc.git", Release{gitRepository, vpc, "modules/a", "v1", unpinned}, true},
+		{"git@github.com:acme/vpc.git//a?ref=1.2.0&depth=1", "", "ssh://git@github.com/acme/vpc.git", Release{gitRepository, vpc, "a", "1.2.0", unpinned}, true},
+		{"git::ssh://git@github.com/acme/vpc?ref=0a1b2c3", "", "ssh://git@github.com/acme/vpc", Release{gitRepository, vpc, ".", "0a1b2c3", unpinned}, true},
+		{"git::https://u:p@github.com/acme/vpc.git", "", "https://u:p@github.com/acme/vpc.git", Release{gitRepository, vpc, ".", "", unpinned}, false},
+		{"git::file:///srv/vpc.git//a?ref=v1", "", "file:///srv/vpc.git", Release{gitRepository, "file:/srv/vpc.git", "a", "v1", unpinned}, true},
+		{"acme/vpc/aws//a", "= 1.2", "", Release{registry, "acme/vpc/aws", "a", "1.2.0", unpinned}, true},
+		{"registry.opentofu.org/Acme/vpc/aws", "~> 1.2", "", Release{registry, "acme/vpc/aws", ".", "~> 1.2", unpinned}, false},
+		{"tfr:///acme/vpc/aws?version=1.2.0", "", "", Release{registry, "acme/vpc/aws", ".", "1.2.0", unpinned}, true},
+		{"https://127.0.0.1/vpc.zip", "", "", Release{download, "127.0.0.1/vpc.zip", ".", "", unpinned}, false},
+		{"gcs::https://127.0.0.1/storage/v1/b/vpc.zip#17", "", "", Release{download, "127.0.0.1/storage/v1/b/vpc.zip", ".", "#17", versioned}, true},
+		{"s3::https://127.0.0.1/b/vpc-1.2.zip//a", "", "", Release{download, "127.0.0.1/b/vpc-1.2.zip", "a", "", versioned}, true},
 	} {
-		got, err := parse(test.source, test.constraint)
-		if err != nil || got.release != test.want || got.url != test.url || got.looksPinned() != test.pinned {
-			t.Errorf("%s: %#v, pinned %t, %v", test.source, got, got.looksPinned(), err)
+		got, err := Parse(test.source, test.constraint)
+		if err != nil || got.Release != test.want || got.url != test.url || got.LooksPinned() != test.pinned {
+			t.Errorf("%s: %#v, pinned %t, %v", test.source, got, got.LooksPinned(), err)
 		}
 	}
 }
@@ -65,8 +65,8 @@ func TestOnlyTheFileOfADownloadPinsIt(t *testing.T) {
 		"oci://127.0.0.1/vpc//a?tag=1.2.0":                                         true,
 		"oci://127.0.0.1/vpc?digest=sha256:0a1b2c3d":                               true,
 	} {
-		if got, err := parse(source, ""); err != nil || got.looksPinned() != want {
-			t.Errorf("%s: pinned %t, %v", source, got.looksPinned(), err)
+		if got, err := Parse(source, ""); err != nil || got.LooksPinned() != want {
+			t.Errorf("%s: pinned %t, %v", source, got.LooksPinned(), err)
 		}
 	}
 }
@@ -81,7 +81,7 @@ func TestOnlyAHashMakesADownloadImmutable(t *testing.T) {
 		"oci://127.0.0.1/vpc?tag=1.2.0":                                     false,
 		"oci://127.0.0.1/vpc?digest=sha256:" + hash:                         true,
 	} {
-		if got, err := parse(source, ""); err != nil || got.isImmutable() != want {
+		if got, err := Parse(source, ""); err != nil || got.isImmutable() != want {
 			t.Errorf("%s: immutable %t, %v", source, got.isImmutable(), err)
 		}
 	}
@@ -89,7 +89,7 @@ func TestOnlyAHashMakesADownloadImmutable(t *testing.T) {
 
 func TestOnlyOpenTofuDownloadsFromOCI(t *testing.T) {
 	for source, want := range map[string]string{"oci://127.0.0.1/vpc": "tofu", "https://127.0.0.1/vpc.zip": "terraform tofu"} {
-		r, _ := parse(source, "")
+		r, _ := Parse(source, "")
 		if got := strings.Join(r.downloaders(engine.Either), " "); got != want {
 			t.Errorf("%s: got %q, want %q", source, got, want)
 		}
@@ -103,34 +103,15 @@ func TestParseRefusesOptionsCommandsAndPaths(t *testing.T) {
 		"git::file:///r//../other", "git::sh://127.0.0.1/r", "git::/srv/r", "/etc", "file:///etc", "file::/etc",
 		"file::https://127.0.0.1/etc", "hg::https://127.0.0.1/r?rev=--config=x",
 	} {
-		if got, err := parse(source, ""); err == nil {
+		if got, err := Parse(source, ""); err == nil {
 			t.Errorf("%s is accepted as %#v", source, got)
 		}
 	}
 }
 
 func TestScrub(t *testing.T) {
-	r, _ := parse("git::https://ci:hunter%402@127.0.0.1/r?ref=v1.0&sshkey=hunter3", "")
+	r, _ := Parse("git::https://ci:hunter%402@127.0.0.1/r?ref=v1.0&sshkey=hunter3", "")
 	if got := r.scrub("no v1.0 at 'https://ci:hunter%402@127.0.0.1/r' for hunter@2 with hunter3"); strings.Contains(got, "hunter") || !strings.Contains(got, "v1.0") {
 		t.Error(got)
-	}
-}
-
-func TestStandInServes(t *testing.T) {
-	for _, test := range []struct{ override, source, dir string }{
-		{"github.com/acme/vpc", "git@github.com:acme/vpc.git//a?ref=v1", "a"},
-		{"github.com/acme/vpc//a", "github.com/acme/vpc//a/b", "b"},
-		{"github.com/acme/vpc//a", "github.com/acme/vpc//ab", ""},
-		{"github.com/acme/vpc?ref=v2", "github.com/acme/vpc?ref=v1", ""},
-		{"github.com/acme/vpc", "github.com/acme/vpc2", ""},
-	} {
-		s, err := newStandIn(Override{test.override, t.TempDir()})
-		if err != nil {
-			t.Fatal(err)
-		}
-		r, _ := parse(test.source, "")
-		if pkg, serves := s.serve(r.release); serves != (test.dir != "") || serves && pkg.Dir != test.dir {
-			t.Errorf("%+v: %q, %t", test, pkg.Dir, serves)
-		}
 	}
 }

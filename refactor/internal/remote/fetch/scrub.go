@@ -1,4 +1,4 @@
-package remote
+package fetch
 
 import (
 	"cmp"
@@ -15,7 +15,7 @@ var (
 )
 
 // scrub removes credentials from what git or the engine said about the request.
-func (r request) scrub(text string) string {
+func (r Request) scrub(text string) string {
 	text = urlInText.ReplaceAllStringFunc(text, config.PrintableSource)
 	for _, match := range secretInSource.FindAllStringSubmatch(r.source, -1) {
 		const shortest = 4 // anything shorter would blot out ordinary words

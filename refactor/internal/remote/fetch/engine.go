@@ -1,4 +1,4 @@
-package remote
+package fetch
 
 import (
 	"cmp"
@@ -24,7 +24,7 @@ const callName = "wanted"
 // fromEngine lets the engine's own get download a release, which brings its
 // registries, credentials and mirrors. That command reads no backend and starts
 // no provider.
-func (s *store) fromEngine(ctx context.Context, r request, kind engine.Kind) (copyOnDisk, error) {
+func (s *Store) fromEngine(ctx context.Context, r Request, kind engine.Kind) (copyOnDisk, error) {
 	binary, err := planjson.FindEngine(r.downloaders(kind)...)
 	if err != nil {
 		return copyOnDisk{}, fmt.Errorf("it takes the engine to download it, and %w", err)
@@ -37,7 +37,7 @@ func (s *store) fromEngine(ctx context.Context, r request, kind engine.Kind) (co
 		_, err := process{dir, networkProtocols}.run(ctx, string(binary), "get", "-no-color")
 		for _, record := range readManifest(dir) {
 			if pkg, found := record.unpacked(dir); found && record.Key == callName {
-				pkg.floating = !r.looksPinned()
+				pkg.floating = !r.LooksPinned()
 				if r.kind == gitRepository {
 					pkg.Version = r.version
 				}
@@ -52,7 +52,7 @@ func (s *store) fromEngine(ctx context.Context, r request, kind engine.Kind) (co
 }
 
 // downloaders names the programs that can get a release, the tree's own engine first.
-func (r release) downloaders(kind engine.Kind) []string {
+func (r Release) downloaders(kind engine.Kind) []string {
 	terraform, tofu := engine.Terraform.String(), engine.OpenTofu.String()
 	switch {
 	case r.inOCI():
@@ -64,7 +64,7 @@ func (r release) downloaders(kind engine.Kind) []string {
 }
 
 // keep caches a download under what it turned out to be.
-func (s *store) keep(staged string, r request, pkg copyOnDisk) (copyOnDisk, error) {
+func (s *Store) keep(staged string, r Request, pkg copyOnDisk) (copyOnDisk, error) {
 	switch {
 	case r.kind == registry:
 		r.version = pkg.Version
@@ -78,7 +78,7 @@ func (s *store) keep(staged string, r request, pkg copyOnDisk) (copyOnDisk, erro
 	return s.cache.put(staged, pkg, r.key()...)
 }
 
-func rootCalling(r request) []byte {
+func rootCalling(r Request) []byte {
 	file := hashiwrite.NewEmptyFile()
 	call := file.Body().AppendNewBlock("module", []string{callName}).Body()
 	call.SetAttributeValue("source", cty.StringVal(r.source))

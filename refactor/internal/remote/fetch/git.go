@@ -1,4 +1,4 @@
-package remote
+package fetch
 
 import (
 	"cmp"
@@ -33,7 +33,7 @@ func (e unreachableError) Unwrap() error { return e.error }
 
 // fromGit gets a release from a repository, which is its own or a clone of that.
 // Its name is looked up each time, since a tag such as v1 moves as a branch does.
-func (s *store) fromGit(ctx context.Context, r request, url string, local bool) (copyOnDisk, error) {
+func (s *Store) fromGit(ctx context.Context, r Request, url string, local bool) (copyOnDisk, error) {
 	return s.cache.stage(func(dir string) (copyOnDisk, error) {
 		p := process{dir: dir, protocols: networkProtocols + ":file"}
 		if local {
@@ -96,7 +96,7 @@ func (p process) lookUp(ctx context.Context, url, name string) (ref, object stri
 
 // checkOut fetches one commit into a new repository, so that no configuration
 // but the user's own has a say in the checkout.
-func (s *store) checkOut(ctx context.Context, p process, dir, url, ref, object string) error {
+func (s *Store) checkOut(ctx context.Context, p process, dir, url, ref, object string) error {
 	if _, err := p.git(ctx, "init", "-q", "--template=", dir); err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package remote
+package fetch
 
 import (
 	"cmp"
@@ -28,8 +28,8 @@ const (
 	download
 )
 
-// release is a module at one version, whichever way its source is spelled.
-type release struct {
+// Release is a module at one version, whichever way its source is spelled.
+type Release struct {
 	kind kind
 	// pkg names the package, without scheme, credentials or version, and subdir the module in it.
 	pkg, subdir string
@@ -39,9 +39,9 @@ type release struct {
 	pin pin
 }
 
-// request is a release, together with what it takes to get it. It may hold credentials.
-type request struct {
-	release
+// Request is a release, together with what it takes to get it. It may hold credentials.
+type Request struct {
+	Release
 	// source is as the engine takes it, and url as git does.
 	source, url string
 	// sshKey says that the source carries its own key, which only the engine can use.
@@ -59,8 +59,17 @@ var (
 	errUnknownForm = errors.New("its source is in no form that tfshift can fetch")
 )
 
-// parse reads the source and version arguments of a call, or a Terragrunt unit's source.
-func parse(source, constraint string) (request, error) {
+// Parse reads the source and version arguments of a call, or a Terragrunt unit's source.
+// With an error, it returns a request of no known kind that still tells the source from others.
+func Parse(source, constraint string) (Request, error) {
+	r, err := parse(source, constraint)
+	if err != nil {
+		return Request{Release: Release{pkg: source}, source: source}, err
+	}
+	return r, nil
+}
+
+func parse(source, constraint string) (Request, error) {
 	if strings.HasPrefix(source, "tfr://") {
 		address, query, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(source, "tfr://"), "/"), "?")
 		settings, _ := url.ParseQuery(query)
@@ -78,7 +87,7 @@ func parse(source, constraint string) (request, error) {
 	if match := shorthand.FindStringSubmatch(address); match != nil {
 		getter, address, subdir = "git", "https://"+strings.TrimSuffix(match[1], ".git")+".git", path.Join(match[2], subdir)
 	}
-	r := request{release: release{subdir: path.Clean(subdir)}, source: source}
+	r := Request{Release: Release{subdir: path.Clean(subdir)}, source: source}
 	if treepath.Outside(r.subdir) {
 		return r, errors.New("the folder after // leaves its package")
 	}
@@ -97,19 +106,19 @@ func splitSubdir(address string) (pkg, subdir string) {
 	return address[:start] + pkg, strings.TrimLeft(subdir, "/")
 }
 
-func parseRegistry(source string, module tfaddr.Module, constraint string) (request, error) {
+func parseRegistry(source string, module tfaddr.Module, constraint string) (Request, error) {
 	if _, err := version.NewConstraint(constraint); err != nil && constraint != "" {
-		return request{}, fmt.Errorf("%q is not a version constraint", constraint)
+		return Request{}, fmt.Errorf("%q is not a version constraint", constraint)
 	}
 	if exact, err := version.NewVersion(strings.Trim(constraint, "= ")); err == nil {
 		constraint = exact.String()
 	}
 	// Each engine has its own default registry, and the two serve the same packages.
 	pkg := strings.TrimPrefix(module.Package.ForDisplay(), "registry.opentofu.org/")
-	return request{release: release{kind: registry, pkg: strings.ToLower(pkg), subdir: path.Clean(module.Subdir), version: constraint}, source: source}, nil
+	return Request{Release: Release{kind: registry, pkg: strings.ToLower(pkg), subdir: path.Clean(module.Subdir), version: constraint}, source: source}, nil
 }
 
-func (r *request) parseGit(address, query string) error {
+func (r *Request) parseGit(address, query string) error {
 	settings, err := url.ParseQuery(query)
 	if err != nil {
 		return errUnknownForm
@@ -140,18 +149,42 @@ func startsLikeOption(location *url.URL) bool {
 }
 
 // onDisk reports whether the package is a git repository on this machine.
-func (r release) onDisk() bool { return strings.HasPrefix(r.pkg, "file:") }
+func (r Release) onDisk() bool { return strings.HasPrefix(r.pkg, "file:") }
 
 // inOCI reports whether the package is in an OCI registry, which only OpenTofu reads.
-func (r release) inOCI() bool { return strings.HasPrefix(r.pkg, "oci:") }
+func (r Release) inOCI() bool { return strings.HasPrefix(r.pkg, "oci:") }
 
-// sameModule reports whether two releases differ at most in their version.
-func (r release) sameModule(other release) bool {
+// IsKnown reports whether the source is in a form that can be fetched.
+func (r Release) IsKnown() bool { return r.kind != unknown }
+
+// Compare orders releases by package, folder and version.
+func (r Release) Compare(other Release) int {
+	return cmp.Or(cmp.Compare(r.pkg, other.pkg), cmp.Compare(r.subdir, other.subdir), cmp.Compare(r.version, other.version))
+}
+
+// Subdir returns the module's folder within its package.
+func (r Release) Subdir() string { return r.subdir }
+
+// Covers reports whether another release is at or below r's folder, in any version unless r names one.
+// It also returns the other's folder from there.
+func (r Release) Covers(other Release) (below string, ok bool) {
+	below, within := other.subdir, r.subdir == "."
+	if !within {
+		below, within = strings.CutPrefix(other.subdir+"/", r.subdir+"/")
+	}
+	return below, within && other.pkg == r.pkg && (r.version == "" || r.version == other.version)
+}
+
+// Precedes orders the spellings of one release, so that the choice among them rests on no timing.
+func (r Request) Precedes(other Request) bool { return r.source < other.source }
+
+// SameModule reports whether two releases differ at most in their version.
+func (r Release) SameModule(other Release) bool {
 	return r.pkg == other.pkg && r.subdir == other.subdir
 }
 
-// folder returns the name under which the package's files are reported.
-func (r release) folder(resolved string) string {
+// Folder returns the name under which the package's files are reported.
+func (r Release) Folder(resolved string) string {
 	name := path.Base(r.pkg)
 	if r.kind == registry {
 		name = path.Base(path.Dir(r.pkg))
@@ -159,7 +192,7 @@ func (r release) folder(resolved string) string {
 	return name + "@" + strings.ReplaceAll(cmp.Or(resolved, "remote"), "/", "-")
 }
 
-func (r request) String() string {
+func (r Request) String() string {
 	if r.kind == registry && r.version != "" && !strings.Contains(r.source, "?") {
 		return r.source + " " + r.version
 	}

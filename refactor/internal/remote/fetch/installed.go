@@ -1,4 +1,4 @@
-package remote
+package fetch
 
 import (
 	"context"
@@ -44,9 +44,9 @@ func (rec record) unpacked(root string) (copyOnDisk, bool) {
 // installed returns a release from what init left in a root, where that is
 // provably the release. A clone serves any tag or commit that it holds, from its
 // objects. Any other package must have the version, and be as it was unpacked.
-func (s *store) installed(ctx context.Context, r request, root string) (copyOnDisk, bool) {
+func (s *Store) installed(ctx context.Context, r Request, root string) (copyOnDisk, bool) {
 	for _, rec := range readManifest(root) {
-		have, err := parse(rec.Source, rec.Version)
+		have, err := Parse(rec.Source, rec.Version)
 		pkg, found := rec.unpacked(root)
 		if err != nil || !found || have.kind != r.kind || have.pkg != r.pkg || !s.untracked(ctx, root) {
 			continue
@@ -55,8 +55,8 @@ func (s *store) installed(ctx context.Context, r request, root string) (copyOnDi
 			if pkg, err := s.fromGit(ctx, r, filepath.Join(pkg.top, ".git"), true); err == nil {
 				return pkg, true
 			}
-		} else if have.subdir == r.subdir && r.admits(have.release) && untouched(pkg.top, filepath.Join(root, manifestFile)) {
-			pkg.floating = !r.looksPinned()
+		} else if have.subdir == r.subdir && r.admits(have.Release) && untouched(pkg.top, filepath.Join(root, manifestFile)) {
+			pkg.floating = !r.LooksPinned()
 			return pkg, true
 		}
 	}
@@ -64,8 +64,8 @@ func (s *store) installed(ctx context.Context, r request, root string) (copyOnDi
 }
 
 // admits reports whether init would be content with a release that is installed.
-func (r release) admits(installed release) bool {
-	if r.kind != registry || r.looksPinned() {
+func (r Release) admits(installed Release) bool {
+	if r.kind != registry || r.LooksPinned() {
 		return r.version == installed.version
 	}
 	have, err := version.NewVersion(installed.version)
@@ -75,7 +75,7 @@ func (r release) admits(installed release) bool {
 
 // untracked reports whether git holds nothing of a root's .terraform. What a
 // pull request puts there could pass for any release.
-func (s *store) untracked(ctx context.Context, root string) bool {
+func (s *Store) untracked(ctx context.Context, root string) bool {
 	if s.Repository == "" {
 		return true
 	}

@@ -1,4 +1,4 @@
-package remote
+package fetch
 
 import (
 	"cmp"
@@ -19,54 +19,85 @@ import (
 
 var errOffline = errors.New("it is not in the cache, and the network is not to be used")
 
-// store gets releases from wherever they are to be had.
-type store struct {
+// Options say where releases may come from.
+type Options struct {
+	Offline bool
+	Loader  *config.Loader
+	// Repository is the git work tree that holds the new tree, or "".
+	Repository string
+	Progress   func(format string, args ...any)
+}
+
+// Store gets releases from wherever they are to be had. It is safe for concurrent use.
+type Store struct {
 	Options
 	cache cache
+	// ready prepares the cache, which most runs never need.
+	ready func() error
 	// trees holds one tree for each folder, so that its files are read once.
 	trees sync.Map
 	// silent holds the hosts that have been waited for once, and are not again.
 	silent sync.Map
 }
 
-// fetched is the outcome of the one attempt that a release gets.
-type fetched struct {
+// NewStore returns a store that keeps its copies in the user's cache folder.
+func NewStore(options Options) *Store {
+	s := &Store{Options: options}
+	s.ready = sync.OnceValue(func() (err error) {
+		s.cache, err = userCache()
+		return err
+	})
+	return s
+}
+
+// Result is the outcome of an attempt to get a release.
+type Result struct {
 	graph.Package
-	version               string
-	floating, unconfirmed bool
-	err                   error
+	// Version is what the source was resolved to, or "".
+	Version string
+	// Floating says that the source has been seen to move, as a branch does, and
+	// Unconfirmed that it could not be asked, so that this is an earlier copy.
+	Floating, Unconfirmed bool
+	Err                   error
 }
 
 // key names an immutable release in the cache. A clone serves all of its folders.
-func (r request) key() []string {
+func (r Request) key() []string {
 	if r.kind == gitRepository && !r.sshKey {
 		return []string{r.pkg, r.version}
 	}
 	return []string{r.pkg, r.version, r.subdir}
 }
 
-// fetch gets a release. roots are the folders on disk in which init may have installed it.
-func (s *store) fetch(ctx context.Context, r request, kind engine.Kind, roots []string) fetched {
+// Fetch gets a release. roots are the folders on disk in which init may have installed it.
+func (s *Store) Fetch(ctx context.Context, r Request, kind engine.Kind, roots []string) Result {
+	if !r.IsKnown() {
+		_, err := Parse(r.source, "")
+		return Result{Err: cmp.Or(err, errUnknownForm)}
+	}
+	if err := s.ready(); err != nil {
+		return Result{Err: fmt.Errorf("there is no cache to put it in: %w", err)}
+	}
 	pkg, err := s.find(ctx, r, kind, roots)
 	if err != nil {
-		return fetched{err: fmt.Errorf("%s is not to be had: %s", r, strings.TrimSuffix(r.scrub(err.Error()), "."))}
+		return Result{Err: fmt.Errorf("%s is not to be had: %s", r, strings.TrimSuffix(r.scrub(err.Error()), "."))}
 	}
 	tree := source.Dir(pkg.top)
 	if r.onDisk() {
 		tree = private{tree}
 	}
 	shared, _ := s.trees.LoadOrStore(pkg.top, tree)
-	found := fetched{version: pkg.Version, floating: pkg.floating, unconfirmed: pkg.unconfirmed}
-	found.Package = graph.Package{Tree: shared.(source.Tree), Dir: cmp.Or(pkg.Dir, r.subdir), Name: r.folder(pkg.Version)}
+	found := Result{Version: pkg.Version, Floating: pkg.floating, Unconfirmed: pkg.unconfirmed}
+	found.Package = graph.Package{Tree: shared.(source.Tree), Dir: cmp.Or(pkg.Dir, r.subdir), Name: r.Folder(pkg.Version)}
 	if err := s.loads(source.Under(found.Name, found.Tree), path.Join(found.Name, found.Dir), kind, map[string]bool{}); err != nil {
-		found.err = fmt.Errorf("%s does not load: %w", r, err)
+		found.Err = fmt.Errorf("%s does not load: %w", r, err)
 	}
 	return found
 }
 
 // find asks the source of any release that can change. An earlier copy serves
 // only where that cannot be done.
-func (s *store) find(ctx context.Context, r request, kind engine.Kind, roots []string) (copyOnDisk, error) {
+func (s *Store) find(ctx context.Context, r Request, kind engine.Kind, roots []string) (copyOnDisk, error) {
 	if r.onDisk() {
 		return s.fromGit(ctx, r, r.url, true)
 	}
@@ -99,7 +130,7 @@ func isUnreachable(err error) bool {
 	return errors.Is(err, errOffline) || errors.Is(err, errStalled) || errors.As(err, new(unreachableError))
 }
 
-func (s *store) installedIn(ctx context.Context, r request, roots []string) (copyOnDisk, bool) {
+func (s *Store) installedIn(ctx context.Context, r Request, roots []string) (copyOnDisk, bool) {
 	for _, root := range roots {
 		if pkg, found := s.installed(ctx, r, root); found {
 			return pkg, true
@@ -108,7 +139,7 @@ func (s *store) installedIn(ctx context.Context, r request, roots []string) (cop
 	return copyOnDisk{}, false
 }
 
-func (s *store) download(ctx context.Context, r request, kind engine.Kind) (pkg copyOnDisk, err error) {
+func (s *Store) download(ctx context.Context, r Request, kind engine.Kind) (pkg copyOnDisk, err error) {
 	if s.Offline {
 		return copyOnDisk{}, errOffline
 	}
@@ -133,7 +164,7 @@ func (s *store) download(ctx context.Context, r request, kind engine.Kind) (pkg 
 
 // loads checks a module and those that it calls within its package. One that is
 // broken stays closed, where building a graph from it would end the run.
-func (s *store) loads(tree source.Tree, dir string, kind engine.Kind, seen map[string]bool) error {
+func (s *Store) loads(tree source.Tree, dir string, kind engine.Kind, seen map[string]bool) error {
 	if seen[dir] || len(seen) > maxFolders {
 		return nil
 	}

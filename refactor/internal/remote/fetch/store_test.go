@@ -1,4 +1,4 @@
-package remote
+package fetch
 
 import (
 	"archive/zip"
@@ -22,9 +22,9 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/engine"
 )
 
-func newStore(t *testing.T) *store {
+func newStore(t *testing.T) *Store {
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
-	s := &store{Options: Options{Loader: config.NewLoader(), Progress: func(string, ...any) {}}, cache: cache{t.TempDir()}}
+	s := &Store{Options: Options{Loader: config.NewLoader(), Progress: func(string, ...any) {}}, cache: cache{t.TempDir()}, ready: func() error { return nil }}
 	must(t, os.Mkdir(s.cache.staging(), 0o700))
 	return s
 }
@@ -59,23 +59,23 @@ func repository(t *testing.T, dir string) string {
 }
 
 // expect fetches a module, and looks for want in its main.tf, followed by "floating" or "unconfirmed" if it is, or in the error.
-func expect(t *testing.T, s *store, kind engine.Kind, source, constraint, want string, roots ...string) {
+func expect(t *testing.T, s *Store, kind engine.Kind, source, constraint, want string, roots ...string) {
 	t.Helper()
-	r, err := parse(source, constraint)
+	r, err := Parse(source, constraint)
 	must(t, err)
-	found := s.fetch(t.Context(), r, kind, roots)
-	if found.err != nil {
-		if strings.HasPrefix(want, "#") || !strings.Contains(found.err.Error(), want) || strings.Contains(found.err.Error(), "hunter2") {
-			t.Errorf("%s %s: %v, want %q", source, constraint, found.err, want)
+	found := s.Fetch(t.Context(), r, kind, roots)
+	if found.Err != nil {
+		if strings.HasPrefix(want, "#") || !strings.Contains(found.Err.Error(), want) || strings.Contains(found.Err.Error(), "hunter2") {
+			t.Errorf("%s %s: %v, want %q", source, constraint, found.Err, want)
 		}
 		return
 	}
 	text, err := found.Tree.ReadFile(path.Join(found.Dir, "main.tf"))
 	got := string(text)
-	if found.floating {
+	if found.Floating {
 		got += " floating"
 	}
-	if found.unconfirmed {
+	if found.Unconfirmed {
 		got += " unconfirmed"
 	}
 	if err != nil || got != want {
@@ -108,7 +108,7 @@ func TestConcurrentRunsShareTheCache(t *testing.T) {
 	must(t, os.Chtimes(killed, time.Time{}, time.Now().Add(-2*abandonedAfter)))
 	var runs sync.WaitGroup
 	for range 4 {
-		runs.Go(func() { expect(t, &store{Options: s.Options, cache: s.cache}, engine.Either, source, "", "# v1") })
+		runs.Go(func() { expect(t, &Store{Options: s.Options, cache: s.cache, ready: s.ready}, engine.Either, source, "", "# v1") })
 	}
 	runs.Wait()
 	if left, err := os.ReadDir(s.cache.staging()); err != nil || len(left) > 0 {
