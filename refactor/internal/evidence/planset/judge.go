@@ -29,6 +29,11 @@ func (ps *Set) Replan(ctx context.Context, patch *draft.Draft) error {
 	return ps.runPlans(ctx, patch, false)
 }
 
+// Supersedes reports whether a deployment's static verdict will give way, whatever its plan turns out to show.
+func (ps *Set) Supersedes(s *scenario.Scenario) bool {
+	return ps.planned[s] != nil && ps.command != report.Patch
+}
+
 // Judge returns the verdict of a deployment's plan, or nil if it has none.
 // static is the prover's outcome, and nil for a bare deployment.
 func (ps *Set) Judge(s *scenario.Scenario, static *prove.Outcome) *Judgement {
