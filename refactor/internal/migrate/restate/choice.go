@@ -99,6 +99,6 @@ func (r reducer) decided(n *node) *node {
 		return n
 	}
 	branch := n.part(expr)
-	branch.declared, branch.fallback = n.declared, n.fallback
+	branch.declared, branch.fallback, branch.secretFallback = n.declared, n.fallback, n.secretFallback
 	return branch
 }

@@ -227,19 +227,34 @@ func (w *writer) removeJSON(gone []*Entry) []hclwrite.Edit {
 	return edits
 }
 
+// commentsIn returns the comments in a fragment of a file.
+func commentsIn(fragment []byte) []string {
+	if !bytes.ContainsAny(fragment, "#/") {
+		return nil
+	}
+	var comments []string
+	tokens, _ := hclsyntax.LexConfig(fragment, "", hcl.InitialPos) // a fragment need not be valid
+	for _, token := range tokens {
+		if token.Type == hclsyntax.TokenComment {
+			comments = append(comments, strings.TrimSpace(string(token.Bytes)))
+		}
+	}
+	return comments
+}
+
 // keepingComments puts the comments that the edits would lose above the first of them.
 func (w *writer) keepingComments(edits []hclwrite.Edit) []hclwrite.Edit {
+	written := map[string]int{}
+	for _, edit := range edits {
+		for _, comment := range commentsIn([]byte(edit.Text)) {
+			written[comment]++
+		}
+	}
 	var lost []string
 	first := len(w.File.Bytes)
 	for _, edit := range edits {
-		replaced := w.File.Bytes[edit.Start:edit.End]
-		if !bytes.ContainsAny(replaced, "#/") {
-			continue
-		}
-		tokens, _ := hclsyntax.LexConfig(replaced, "", hcl.InitialPos) // a fragment need not be valid
-		for _, token := range tokens {
-			comment := strings.TrimSpace(string(token.Bytes))
-			if token.Type == hclsyntax.TokenComment && !slices.ContainsFunc(edits, func(e hclwrite.Edit) bool { return strings.Contains(e.Text, comment) }) {
+		for _, comment := range commentsIn(w.File.Bytes[edit.Start:edit.End]) {
+			if written[comment]--; written[comment] < 0 {
 				lost, first = append(lost, comment), min(first, edit.Start)
 			}
 		}

@@ -19,6 +19,8 @@ import (
 type item struct {
 	key, value *node
 	from       *origin
+	// parallel is the element of another list that the value is made from, or nil.
+	parallel *origin
 }
 
 // containerOf returns the items of a tuple or object that the caller wrote out, or nil.
@@ -97,6 +99,16 @@ func (o *origin) comments() (above []string, beside string) {
 	}
 	o.printed = true
 	return o.above, o.beside
+}
+
+// comments returns those of an item and of its parallel element. Only one can stand beside it.
+func (each item) comments() (above []string, beside string) {
+	above, beside = each.from.comments()
+	otherAbove, otherBeside := each.parallel.comments()
+	if beside != "" && otherBeside != "" {
+		above = append(slices.Clip(above), beside)
+	}
+	return slices.Concat(above, otherAbove), cmp.Or(otherBeside, beside)
 }
 
 func (o *origin) position() int {
@@ -228,7 +240,7 @@ func (r reducer) anew(keyed bool, items []item, broken bool) string {
 		if keyed {
 			entry = spellKey(each.key) + " = " + entry
 		}
-		above, beside := each.from.comments()
+		above, beside := each.comments()
 		broken = broken || above != nil || beside != "" || strings.Contains(entry, "\n") && (keyed || len(items) > 1)
 		entries, lines = append(entries, entry), append(append(lines, above...), withComment(entry+comma, beside))
 	}

@@ -133,12 +133,18 @@ func (r reducer) overItems(loop *hclsyntax.ForExpr, over *node, c *container, to
 	object, _ := over.bare().(*hclsyntax.ObjectConsExpr)
 	items := make([]item, len(c.items))
 	for i, each := range c.items {
-		key := constantNode(cty.NumberIntVal(int64(i)))
+		key, element := constantNode(cty.NumberIntVal(int64(i))), sourceNode(over.src, each.value, each)
 		if object != nil {
 			key = keyNode(over, object.Items[i].KeyExpr)
 		}
-		items[i] = r.body(loop, over, key, sourceNode(over.src, each.value, nil).under(each), to)
+		if object != nil || r.containerOf(element) != nil { // any other takes its comments along, as into an attribute
+			element = element.under(each)
+		}
+		items[i] = r.body(loop, over, key, element, to)
 		items[i].from = each
+		if source := items[i].value.from; source != nil && source.in != nil && source.in != c && source.key.Empty() {
+			items[i].parallel = source
+		}
 	}
 	if keys := c.keys(); keys != nil && loop.KeyExpr == nil && !to.Type.IsSetType() { // a map gave its elements by key
 		names := map[*origin]string{}

@@ -16,6 +16,8 @@ type slot struct {
 	absent cty.Value
 	// replacesNull says that null gives that value too.
 	replacesNull bool
+	// secret says that the value is a sensitive one, which no caller may be given.
+	secret bool
 }
 
 func childOf(parent term.Constraint, key string, ty cty.Type) term.Constraint {
@@ -52,7 +54,7 @@ func (s slot) holding(n *node) *node {
 	held := *n
 	held.declared = s.Constraint
 	if s.replacesNull && !s.absent.IsNull() {
-		held.fallback = s.absent
+		held.fallback, held.secretFallback = s.absent, s.secret
 	}
 	return &held
 }
@@ -60,9 +62,11 @@ func (s slot) holding(n *node) *node {
 // omitted returns what the old module saw in a slot that was left out.
 func (s slot) omitted() *node {
 	if s.absent == cty.NilVal {
-		return &node{text: "null", binds: primary, declared: untyped, failed: true}
+		return failure()
 	}
-	return s.holding(constantNode(s.absent))
+	n := s.holding(constantNode(s.absent))
+	n.secret = s.secret
+	return n
 }
 
 func (s slot) isDefault(value cty.Value) bool {
@@ -116,11 +120,15 @@ func inSetOrder(n *node) *node {
 	return constantNode(n.converted()).madeOf(n)
 }
 
-func failure(operand *node) *node { return slot{}.omitted().madeOf(operand) }
+// failure returns a node whose evaluation would fail.
+func failure(operands ...*node) *node {
+	return (&node{text: "null", binds: primary, declared: untyped, failed: true}).madeOf(operands...)
+}
 
 // attribute returns n.name. What the caller wrote out is taken from there.
 func (r reducer) attribute(n *node, name string) *node {
 	s := attributeOf(n.declared, name)
+	s.secret = r.readsSecret && s.absent != cty.NilVal && holdsText(s.absent)
 	if c := r.containerOf(n); c != nil && c.keys() != nil {
 		i := slices.Index(c.keys(), name)
 		if i < 0 {
@@ -137,7 +145,7 @@ func (r reducer) attribute(n *node, name string) *node {
 		value := n.converted()
 		switch {
 		case value.IsNull():
-			return slot{}.omitted()
+			return failure()
 		case value.Type().IsObjectType() && value.Type().HasAttribute(name):
 			return s.holding(constantNode(value.GetAttr(name)).madeOf(n))
 		case value.Type().IsMapType() && value.HasIndex(cty.StringVal(name)).True():
@@ -219,7 +227,7 @@ func (r reducer) object(expr *hclsyntax.ObjectConsExpr, to term.Constraint) *nod
 			key = r.operand(each.KeyExpr.(*hclsyntax.ObjectConsKeyExpr).Wrapped) //nolint:forcetypeassert // the parser makes no other
 		}
 		if value := r.place(r.reduce(each.ValueExpr, s.Constraint), s); value != nil {
-			items = append(items, item{key, value, value.madeOf(key).from})
+			items = append(items, item{key: key, value: value, from: value.madeOf(key).from})
 		}
 	}
 	return r.layOut(true, items, nil)
@@ -229,7 +237,7 @@ func (r reducer) tuple(expr *hclsyntax.TupleConsExpr, to term.Constraint) *node 
 	items := make([]item, len(expr.Exprs))
 	for i, element := range expr.Exprs {
 		value := r.reduce(element, elementOf(to)).settled()
-		items[i] = item{nil, value, value.from}
+		items[i] = item{value: value, from: value.from}
 	}
 	return r.layOut(false, items, nil)
 }

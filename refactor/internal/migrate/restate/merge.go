@@ -46,7 +46,7 @@ func (r reducer) changedItems(changes *hclsyntax.ObjectConsExpr, to term.Constra
 			}
 		}
 		if value != nil {
-			items = append(items, item{constantNode(cty.StringVal(name)), value, value.from})
+			items = append(items, item{key: constantNode(cty.StringVal(name)), value: value, from: value.from})
 		}
 	}
 	return items
@@ -70,7 +70,7 @@ func (r reducer) withItems(c *container, changed []item, to term.Constraint) []i
 		isRead := to.Type.IsObjectType() && to.Type.HasAttribute(key)
 		isReplaced := slices.ContainsFunc(changed, func(each item) bool { return asText(each.key.value) == key || each.from == was && !isRead })
 		if !isReplaced {
-			items = append(items, item{constantNode(cty.StringVal(key)), sourceNode(c.node.src, was.value, was), was})
+			items = append(items, item{key: constantNode(cty.StringVal(key)), value: sourceNode(c.node.src, was.value, was), from: was})
 		}
 	}
 	return append(items, changed...)

@@ -63,6 +63,8 @@ type node struct {
 	attempt string
 	// failed says that evaluating it would fail, and mayFail that it reads a member which may be absent.
 	failed, mayFail bool
+	// secret says that it is made from a sensitive default, and secretFallback that fallback is one.
+	secret, secretFallback bool
 }
 
 // origin is an item of a collection or site, with its comments.
@@ -179,12 +181,23 @@ func (n *node) madeOf(operands ...*node) *node {
 	made := *n
 	for _, operand := range operands {
 		made.written, made.failed = made.written || operand.written, made.failed || operand.failed
-		made.mayFail = made.mayFail || operand.mayFail
+		made.mayFail, made.secret = made.mayFail || operand.mayFail, made.secret || operand.secret
 		if made.from == nil {
 			made.from = operand.from
 		}
 	}
+	made.secret = made.secret && (!made.isLiteral() || holdsText(made.value))
 	return &made
+}
+
+// holdsText reports whether a value has a string or number in it. A flag or an empty value gives no secret away.
+func holdsText(value cty.Value) bool {
+	for _, part := range cty.DeepValues(value) {
+		if part.Type() != cty.Bool && asText(part) != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // within returns the node's text as an operand that must bind at least so tightly.
@@ -259,11 +272,11 @@ func (n *node) settled() *node {
 	default: // coalesce would skip an empty string too
 		result = derived(n.within(comparison)+" == null ? "+fallback.text+" : "+n.within(disjunction), conditional, n)
 	}
-	result.declared = n.declared
+	result.declared, result.secret = n.declared, result.secret || n.secretFallback
 	return result
 }
 
-// project returns what select makes of each of the values that are not null, or nil if it does not know one.
+// project returns what members makes of each of the values that are not null, or nil if it does not know one.
 func project(values []*term.Term, members func(*term.Term) ([]*term.Term, bool)) []*term.Term {
 	if values == nil {
 		return nil
@@ -275,7 +288,8 @@ func project(values []*term.Term, members func(*term.Term) ([]*term.Term, bool))
 		case term.OpNull:
 			continue
 		case term.OpIf:
-			inner := project(value.Args()[1:], members)
+			_, then, otherwise := value.Choice()
+			inner := project([]*term.Term{then, otherwise}, members)
 			if inner == nil {
 				return nil
 			}

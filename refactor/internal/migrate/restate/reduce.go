@@ -21,9 +21,11 @@ import (
 type reducer struct {
 	formula []byte
 	// undoes says that the module does again what the formula undoes.
-	undoes   bool
-	variable func(name string) *node
-	bound    map[string]*node // loop variables
+	undoes bool
+	// readsSecret says that it reads a sensitive variable, whose attributes' defaults are sensitive too.
+	readsSecret bool
+	variable    func(name string) *node
+	bound       map[string]*node // loop variables
 	// taken holds the branch that is being reduced, by the caller's conditional.
 	taken map[hclsyntax.Expression]hclsyntax.Expression
 	*effects
@@ -251,7 +253,7 @@ func (r reducer) substitute(expr hclsyntax.Expression) *node {
 		machine := ops.NewMachine(provider.Builtin())
 		switch outcome := (&eval.Evaluator{Machine: machine, Scope: scope}).Evaluate(expr); {
 		case outcome.Failure != nil:
-			return (&node{text: "null", binds: primary, declared: untyped, failed: true}).madeOf(operands...)
+			return failure(operands...)
 		case outcome.Value.Known() && !outcome.Value.Has(term.Sensitive):
 			return constantNode(outcome.Value.Value()).madeOf(operands...)
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -105,7 +104,12 @@ type writer struct {
 }
 
 func slotOf(variable *config.Variable) slot {
-	return slot{term.Constraint{Type: variable.Type, Defaults: variable.Defaults}, variable.Default, !variable.Nullable && !variable.Required}
+	return slot{
+		Constraint:   term.Constraint{Type: variable.Type, Defaults: variable.Defaults},
+		absent:       variable.Default,
+		replacesNull: !variable.Nullable && !variable.Required,
+		secret:       variable.Sensitive && !variable.Required && holdsText(variable.Default),
+	}
 }
 
 func (w *writer) argument(name string) (result argument, pinnable bool, err error) {
@@ -119,8 +123,9 @@ func (w *writer) argument(name string) (result argument, pinnable bool, err erro
 			return argument{}, false, &Refusal{name, w.Given[source].Entry == nil, err.Error()}
 		}
 	}
+	sensitive := slices.IndexFunc(formula.Reads, func(source string) bool { return w.Migration.Old.Variables[source].Sensitive })
 	r := reducer{
-		formula: []byte(formula.Text), undoes: formula.Undoes, variable: func(name string) *node { return old[name] },
+		formula: []byte(formula.Text), undoes: formula.Undoes, readsSecret: sensitive >= 0, variable: func(name string) *node { return old[name] },
 		effects: &effects{containers: w.containers, pin: w.Pin(name)},
 	}
 	to := slotOf(variable)
@@ -141,23 +146,10 @@ func (w *writer) argument(name string) (result argument, pinnable bool, err erro
 	if value.failed {
 		return argument{}, false, &Refusal{Variable: name, Reason: "its value has no counterpart in var." + name}
 	}
-	for _, source := range formula.Reads {
-		if secret := w.Migration.Old.Variables[source]; secret.Sensitive && !secret.Required && holdsSecret(value.text, secret.Default) &&
-			(w.Given[source].Entry == nil || !holdsSecret(w.Given[source].Entry.Text(), secret.Default)) {
-			return argument{}, false, &Refusal{Variable: name, Reason: "the default of var." + source + " is sensitive, and is not copied"}
-		}
+	if value.secret {
+		return argument{}, false, &Refusal{Variable: name, Reason: "the default of var." + formula.Reads[sensitive] + " is sensitive, and is not copied"}
 	}
 	return argument{name, value, r.laidOut, onlyPins && r.pin}, r.pinned, nil
-}
-
-// holdsSecret reports whether a text spells any string or number of a value.
-func holdsSecret(text string, secret cty.Value) bool {
-	for _, part := range cty.DeepValues(secret) {
-		if !part.IsNull() && (part.Type() == cty.String && part.AsString() != "" || part.Type() == cty.Number) && strings.Contains(text, quotedContent(part)) {
-			return true
-		}
-	}
-	return false
 }
 
 // old returns what the old module saw for a variable.
