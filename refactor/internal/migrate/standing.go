@@ -73,6 +73,7 @@ func sameText(a, b *restate.Entry) bool {
 		for _, token := range tokens {
 			if token.Type != hclsyntax.TokenComment && token.Type != hclsyntax.TokenNewline && token.Type != hclsyntax.TokenComma {
 				text.Write(token.Bytes)
+				text.WriteByte(' ')
 			}
 		}
 		return text.String()

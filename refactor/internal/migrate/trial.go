@@ -42,9 +42,11 @@ func (r *round) withoutHarmful(all []reader) []reader {
 // tried returns the new tree with some edits, and leaves the draft as it is.
 func (r *round) tried(all []reader) source.Tree {
 	edits, files := map[string][]hclwrite.Edit{}, map[string][]byte{}
+	done := map[sitePlace]bool{}
 	for _, each := range all {
-		if edit := spliceOf(each.file, each.Edit); each.Obstacle == "" && !slices.Contains(edits[each.file.Name], edit) {
-			edits[each.file.Name], files[each.file.Name] = append(edits[each.file.Name], edit), each.file.Bytes
+		name := each.file.Name
+		if at := (sitePlace{name, each.Range.Start.Byte}); each.Obstacle == "" && !done[at] {
+			done[at], edits[name], files[name] = true, append(edits[name], spliceOf(each.file, each.Edit)), each.file.Bytes
 		}
 	}
 	for name, src := range files {

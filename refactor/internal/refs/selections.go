@@ -14,11 +14,23 @@ import (
 // that only regroup them. It misses what takes any other way. exported says that
 // an output holds whole instances.
 func Selections(uses []Use, block Name, repeated bool) (steps []Step, exported bool) {
-	f := follow(uses, block, repeated, nil)
+	f := follow(ByName(uses), block, repeated, nil)
 	for _, selection := range f.found {
 		steps = append(steps, selection.Step)
 	}
 	return steps, f.exported
+}
+
+// UsesByName holds the uses of one module, so that following one block does not go through all of them.
+type UsesByName map[Name][]Use
+
+// ByName sorts uses by what they name.
+func ByName(uses []Use) UsesByName {
+	byName := UsesByName{}
+	for _, use := range uses {
+		byName[use.Name] = append(byName[use.Name], use)
+	}
+	return byName
 }
 
 // Selection is a step that selects an attribute.
@@ -29,11 +41,11 @@ type Selection struct {
 }
 
 // SelectionsAt is [Selections] for what a path into the instances leads to, which it follows in the same way.
-func SelectionsAt(uses []Use, block Name, repeated bool, path []string) []Selection {
+func SelectionsAt(uses UsesByName, block Name, repeated bool, path []string) []Selection {
 	return follow(uses, block, repeated, path).found
 }
 
-func follow(uses []Use, block Name, repeated bool, path []string) *flow {
+func follow(uses UsesByName, block Name, repeated bool, path []string) *flow {
 	f := &flow{uses: uses, followed: map[[2]string]bool{}}
 	ahead := route(path)
 	if repeated {
@@ -64,7 +76,7 @@ const maxRoute = 8
 
 // flow follows values.
 type flow struct {
-	uses     []Use
+	uses     UsesByName
 	followed map[[2]string]bool // by name and route
 	found    []Selection
 	exported bool
@@ -78,10 +90,8 @@ func (f *flow) name(name Name, ahead route) {
 		return
 	}
 	f.followed[key] = true
-	for _, use := range f.uses {
-		if use.Name == name {
-			f.chain(use.Expr, use.Tail, use.Parents, ahead)
-		}
+	for _, use := range f.uses[name] {
+		f.chain(use.Expr, use.Tail, use.Parents, ahead)
 	}
 }
 
@@ -153,9 +163,9 @@ func (f *flow) outward(expr hclsyntax.Expression, parents []hclsyntax.Node, ahea
 			onward(parent, ahead)
 		case parent.Name == "values" && len(ahead) > 0 && ahead[0] == unnamedMember:
 			onward(parent, ahead[1:].within(1))
-		case slices.Contains(regrouping, parent.Name):
+		case slices.Contains(regrouping, parent.Name), parent.Name == "lookup" && slices.Index(parent.Args, expr) == 2:
 			onward(parent, ahead)
-		case slices.Contains(picking, parent.Name) && ahead.isCollection():
+		case slices.Contains(picking, parent.Name) && parent.Args[0] == expr && ahead.isCollection():
 			onward(parent, ahead[1:])
 		}
 	case *hclsyntax.ForExpr:
@@ -165,6 +175,9 @@ func (f *flow) outward(expr hclsyntax.Expression, parents []hclsyntax.Node, ahea
 	case hclsyntax.ChildScope:
 		if loop := around[len(around)-1].(*hclsyntax.ForExpr); loop.ValExpr == expr {
 			around = around[:len(around)-1]
+			if loop.Group {
+				ahead = ahead.within(1)
+			}
 			onward(loop, ahead.within(1))
 		}
 	case *hclsyntax.Attribute:
@@ -185,7 +198,7 @@ func alternativesTo(operand hclsyntax.Expression, parent hclsyntax.Node) []hclsy
 			all = append(all, item.ValueExpr)
 		}
 	case *hclsyntax.FunctionCallExpr:
-		if all = parent.Args; slices.Contains(picking, parent.Name) {
+		if all = parent.Args; slices.Contains(picking, parent.Name) && all[0] == operand {
 			all = all[min(len(all), 2):] // only a default, after the collection and the key
 		}
 	}

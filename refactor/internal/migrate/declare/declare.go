@@ -19,6 +19,7 @@ import (
 	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/outputs"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 )
@@ -119,12 +120,12 @@ func (d *decoder) only(body *hclsyntax.Body, allowed string) {
 func valueOf(block *hclsyntax.Block) hclsyntax.Expression { return block.Body.Attributes["value"].Expr }
 
 // outputPath returns the steps after "output." in a block's value, or "" if it is anything else.
-func outputPath(block *hclsyntax.Block) infer.Path {
+func outputPath(block *hclsyntax.Block) outputs.Path {
 	traversal, diags := hcl.AbsTraversalForExpr(valueOf(block))
 	if diags.HasErrors() || traversal.RootName() != "output" || !hclsyntax.ValidIdentifier(refs.StepName(traversal, 1)) {
 		return ""
 	}
-	path := infer.Path(refs.StepName(traversal, 1))
+	path := outputs.Path(refs.StepName(traversal, 1))
 	for _, step := range traversal[2:] {
 		switch step := step.(type) {
 		case hcl.TraverseAttr:
@@ -140,7 +141,7 @@ func outputPath(block *hclsyntax.Block) infer.Path {
 func Compose(migrations []*Migration, old, current *config.Module) (infer.Declared, error) {
 	var d decoder
 	formulas, last := map[string]*infer.Formula{}, map[string]*hclsyntax.Block{}
-	var outputs []infer.Output
+	var moves []outputs.Move
 	for _, m := range migrations {
 		earlier := maps.Clone(formulas)
 		for _, block := range m.variables {
@@ -151,7 +152,7 @@ func Compose(migrations []*Migration, old, current *config.Module) (infer.Declar
 		for _, block := range m.variables {
 			formulas[block.Labels[0]], last[block.Labels[0]] = d.formula(m.src, valueOf(block), earlier, old), block
 		}
-		outputs = d.outputs(outputs, m.outputs, old)
+		moves = d.outputs(moves, m.outputs, old)
 	}
 	for _, name := range slices.Sorted(maps.Keys(last)) {
 		if current.Variables[name] == nil {
@@ -162,11 +163,8 @@ func Compose(migrations []*Migration, old, current *config.Module) (infer.Declar
 		return infer.Declared{}, d.diags
 	}
 	maps.DeleteFunc(formulas, func(name string, _ *infer.Formula) bool { return current.Variables[name] == nil })
-	outputs = slices.DeleteFunc(outputs, func(o infer.Output) bool {
-		name, _ := o.New.Cut()
-		return current.Outputs[name] == nil
-	})
-	return infer.Declared{Formulas: formulas, Outputs: outputs}, nil
+	moves = slices.DeleteFunc(moves, func(o outputs.Move) bool { return current.Outputs[o.New.Output()] == nil })
+	return infer.Declared{Formulas: formulas, Outputs: moves}, nil
 }
 
 // formula returns an expression with what earlier migrations made of each variable in its place.
@@ -194,13 +192,13 @@ func (d *decoder) formula(src []byte, expr hclsyntax.Expression, earlier map[str
 	return formula
 }
 
-func (d *decoder) outputs(earlier []infer.Output, blocks []*hclsyntax.Block, old *config.Module) []infer.Output {
-	outputs := slices.Clone(earlier)
+func (d *decoder) outputs(earlier []outputs.Move, blocks []*hclsyntax.Block, old *config.Module) []outputs.Move {
+	moves := slices.Clone(earlier)
 	for _, block := range blocks {
 		name, known := block.Labels[0], false
 		for i, output := range earlier {
 			if start, within := output.New.Cut(); start == name {
-				outputs[i].New, known = outputPath(block)+within, true
+				moves[i].New, known = outputPath(block)+within, true
 			}
 		}
 		switch {
@@ -208,8 +206,8 @@ func (d *decoder) outputs(earlier []infer.Output, blocks []*hclsyntax.Block, old
 		case old.Outputs[name] == nil:
 			d.errorf(block.LabelRanges[0], "Unknown output", "The old version of the module has no output named %q.", name)
 		default:
-			outputs = append(outputs, infer.Output{Old: infer.Path(name), New: outputPath(block)})
+			moves = append(moves, outputs.Move{Old: outputs.Path(name), New: outputPath(block)})
 		}
 	}
-	return outputs
+	return moves
 }

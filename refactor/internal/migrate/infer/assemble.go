@@ -9,6 +9,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfshift/tfshift/refactor/internal/migrate/naming"
 )
 
 // scope is what holds at one place in a formula.
@@ -85,9 +87,11 @@ func (s *search) assemble(p *part, sc scope) string {
 			condition, sc.present = compose("%s != null", copyOf(guard)), append(slices.Clip(sc.present), guard)
 		}
 	}
-	body := s.object(p, sc, condition != nil)
+	var body string
 	if p.element != nil {
 		body = s.collection(p, over, sc)
+	} else {
+		body = s.object(p, sc, condition != nil)
 	}
 	switch {
 	case condition != nil && condition.text == "false":
@@ -146,7 +150,7 @@ func (sc scope) isOutside(collection *part) bool { return sc.names[collection.le
 func (s *search) object(p *part, sc scope, needed bool) string {
 	var fields []string
 	record := s.recordBehind(p, sc)
-	isMerged := record != nil && p.attributes[0].shaped
+	isMerged := record != nil && p.isShapedObject()
 	for _, attribute := range p.attributes {
 		text := s.assemble(attribute, sc)
 		needed = needed || text != ""
@@ -242,7 +246,7 @@ func (s *search) loopOver(p *part, sc scope) *part {
 func (s *search) collection(p, over *part, sc scope) string {
 	header, inside := "", sc
 	if over != nil {
-		inside.names = map[*part]string{over.element: sc.unused(ElementName(over.name))}
+		inside.names = map[*part]string{over.element: sc.unused(naming.Element(over.name))}
 		header = inside.names[over.element]
 		switch {
 		case over.key != nil:
@@ -262,11 +266,11 @@ func (s *search) collection(p, over *part, sc scope) string {
 		return "[" + header + element + "]"
 	}
 	key := s.assemble(p.key, inside)
-	if key == "" && over != nil {
-		key = naturalKey(over, inside)
+	if key == "" && over != nil && over.key != nil { // the module does not show the keys, so they stay
+		key = inside.spell(copyOf(over.key))
 	}
-	if element == "" {
-		element = s.object(p.element, inside, p.element.Type.IsObjectType())
+	if element == "" && p.element.Type.IsObjectType() {
+		element = s.object(p.element, inside, true)
 	}
 	switch {
 	case key == "" || element == "":
@@ -285,28 +289,6 @@ func (sc scope) unused(name string) string {
 		candidate = name + strconv.Itoa(n)
 	}
 	return candidate
-}
-
-// naturalKey returns what keys the elements of an old collection where the module does not show it, or "".
-func naturalKey(over *part, sc scope) string {
-	if over.key != nil {
-		return sc.spell(copyOf(over.key))
-	}
-	return ""
-}
-
-// ElementName returns a loop variable for a collection: its name's last word, in the singular.
-func ElementName(collection string) string {
-	word := lastWord(collection)
-	singular, plural := strings.CutSuffix(word, "s")
-	if stem, ok := strings.CutSuffix(word, "ies"); ok {
-		singular = stem + "y"
-	}
-	reserved := []string{"var", "local", "module", "data", "each", "count", "path", "key", "self", "terraform", "dependency", "include", "value"}
-	if !plural || !hclsyntax.ValidIdentifier(singular) || strings.HasSuffix(word, "ss") || strings.HasSuffix(word, "ses") || slices.Contains(reserved, singular) {
-		return "item"
-	}
-	return singular
 }
 
 // copiedWhole returns the old part of which a new one is a copy in every detail, or nil.

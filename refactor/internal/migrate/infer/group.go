@@ -1,9 +1,6 @@
 package infer
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // groups returns the variables that have changed, with those together that share a formula or a sink.
 func (s *search) groups(formulas map[string]*Formula) []*Group {
@@ -39,18 +36,11 @@ func (s *search) groups(formulas map[string]*Formula) []*Group {
 	for _, name := range sortedKeys(s.open) {
 		if names := connected(name, links, grouped); slices.ContainsFunc(names, func(name string) bool { return s.hasChanged(name, formulas[name]) }) {
 			group := s.newGroup(names, formulas)
-			group.unseen = slices.DeleteFunc(slices.Clone(group.Retired), func(name string) bool { return read[name] || !s.isUnseen(name) })
+			group.unseen = s.unseenIn(group, read)
 			groups = append(groups, group)
 		}
 	}
 	return groups
-}
-
-// isUnseen reports whether an old variable reaches no sink though a block names it, as a provisioner may.
-func (s *search) isUnseen(name string) bool {
-	return len(s.sides[before].variables[name].reach()) == 0 && slices.ContainsFunc(strings.Split(s.mentioned[name], "\n"), func(place string) bool {
-		return strings.HasPrefix(place, "resource ")
-	})
 }
 
 // connected returns the names that a name is linked to and that are not yet seen, sorted.
@@ -201,6 +191,6 @@ func (s *search) isUnrelated(at *sink) bool {
 	}
 	return !slices.ContainsFunc(at.reach[before], func(id int) bool {
 		old := s.sides[before].byID[id]
-		return s.open[old.variable.Name] && !slices.ContainsFunc(carried, func(read *part) bool { return read.holds(old) || old.holds(read) })
+		return s.open[old.variable.Name] && !slices.ContainsFunc(carried, old.overlaps)
 	})
 }

@@ -84,7 +84,7 @@ func (s *speller) term(t *term.Term) (g *guess, tight bool) {
 		return compose("%s != null", copyOf(p)), false
 	case p != nil:
 		return copyOf(p), true
-	case t.Op() == term.OpNull, t.IsPrimitive() && wordsIn(t.Text()) == nil, t.Known() && (tracer{}).ids(t) == nil && !t.Has(term.Sensitive):
+	case t.Op() == term.OpNull, t.IsPrimitive() && !holdsPart(t.Text()), t.Known() && (tracer{}).ids(t) == nil && !t.Has(term.Sensitive):
 		return constant(t.Value()), true
 	case len(args) > 0 && term.Same(t, ops.IsNull(args[0])):
 		return s.operands("%s == null", args[0]), false

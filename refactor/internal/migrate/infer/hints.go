@@ -149,7 +149,7 @@ func (p *part) choose(validates bool, constants ...*term.Term) {
 		return
 	}
 	for _, constant := range constants {
-		if !constant.IsPrimitive() || wordsIn(constant.Text()) != nil || validates && (constant.Op() != term.OpString || constant.Text() == "") {
+		if !constant.IsPrimitive() || holdsPart(constant.Text()) || validates && (constant.Op() != term.OpString || constant.Text() == "") {
 			continue
 		}
 		if !slices.ContainsFunc(p.choices, constant.Value().RawEquals) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfshift/tfshift/refactor/internal/migrate/naming"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -74,10 +75,8 @@ func (s *search) undoesPartially(variable string) bool {
 // isSameKind reports whether two parts have one type, and names that end alike. What
 // the module adds to the one is then more likely a change that is meant.
 func isSameKind(a, b *part) bool {
-	return a.Type.Equals(b.Type) && lastWord(a.name) == lastWord(b.name)
+	return a.Type.Equals(b.Type) && naming.Last(a.name) == naming.Last(b.name)
 }
-
-func lastWord(name string) string { return name[strings.LastIndexAny(name, "_-")+1:] }
 
 // undo returns the operand i of a term whose others are constants, given its result; or nil.
 func undo(t *term.Term, i int, result *guess, operand *part) *guess {

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -53,13 +54,8 @@ const (
 // and the new types must not lose their order or replace their nulls.
 func (m *Migration) Keeps(groups []*Group, given Values) *Loss {
 	for _, group := range groups {
-		if loss := m.lostKey(group, given); loss != nil {
+		if loss := cmp.Or(m.lostKey(group, given), lostUnseen(group, given)); loss != nil {
 			return loss
-		}
-		for _, name := range group.unseen {
-			if given.Old[name] != nil {
-				return &Loss{Variables: []string{name}, Reason: "a resource used it where no plan shows it, and no new variable is known to take its place"}
-			}
 		}
 	}
 	if given.TakesDefaults {

@@ -68,3 +68,10 @@ func (s *side) said(variable *config.Variable) (description, conditions string) 
 func Wording(module *config.Module, at hcl.Range) string {
 	return strings.Join(strings.Fields(string(at.SliceBytes(module.File(at.Filename).Bytes))), "")
 }
+
+// isUncrossed reports whether a variable that used to reach another's argument now reaches the one
+// of its own name. The author has then mended a mix-up, which to swap the callers would bring back.
+func isUncrossed(current, old *part) bool {
+	isNamesake := func(at *sink) bool { return at.name == current.name }
+	return slices.ContainsFunc(current.sinks, isNamesake) && !slices.ContainsFunc(old.sinks, isNamesake)
+}

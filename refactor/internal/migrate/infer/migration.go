@@ -19,6 +19,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/memo"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/outputs"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -56,8 +57,8 @@ type Group struct {
 	hazards []hazard
 	// rekeyed returns [Migration.rekeyedBy] for the group.
 	rekeyed func() map[string]*sink
-	// unseen are the old variables that the module used where no plan shows it, and that nothing takes over.
-	unseen []string
+	// unseen are the old parts that the module used where no plan shows it, and that nothing takes over.
+	unseen []*part
 }
 
 // Migration leads from one version of a module's interface to another.
@@ -67,7 +68,7 @@ type Migration struct {
 	// each of their new variables that needs a value.
 	Groups   []*Group
 	Formulas map[string]*Formula
-	Outputs  []Output
+	Outputs  []outputs.Move
 	// Shapes holds the types that the new module takes variables as, where its use of them says more than their declarations.
 	Shapes map[string]term.Constraint
 
@@ -81,7 +82,7 @@ type Migration struct {
 // Declared is what a person has said of a migration. It overrules inference.
 type Declared struct {
 	Formulas map[string]*Formula
-	Outputs  []Output
+	Outputs  []outputs.Move
 }
 
 // ErrTooLarge is the only error of [Infer].
@@ -107,7 +108,7 @@ func Infer(ctx context.Context, env *graph.Environment, old, current Module, dec
 	for _, group := range m.Groups {
 		group.rekeyed = sync.OnceValue(func() map[string]*sink { return m.rekeyedBy(group) })
 	}
-	m.Outputs, m.Shapes = s.outputs(declared.Outputs), map[string]term.Constraint{}
+	m.Outputs, m.Shapes = s.movedOutputs(declared.Outputs), map[string]term.Constraint{}
 	for name, variable := range s.sides[after].variables {
 		if s.sides[after].shapes.has(name) {
 			m.Shapes[name] = variable.Constraint

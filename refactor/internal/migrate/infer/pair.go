@@ -3,14 +3,12 @@ package infer
 import (
 	"math/big"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/addr"
-	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/eval"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
@@ -51,6 +49,8 @@ type pair struct {
 	scales bool
 	// private says that the old module reads a file whose content must not be copied.
 	private bool
+	// oldGraph is one evaluation of the old module, for the text of those that it calls.
+	oldGraph *graph.Graph
 	// work counts the steps of all evaluations so far.
 	work atomic.Int64
 }
@@ -110,7 +110,7 @@ func (p *pair) survey(declared Declared) bool {
 		if of == opaque {
 			p.pairBlocks(graphs)
 			p.aligned = p.align(graphs[before], graphs[after])
-			p.private = graphs[before].Private
+			p.private, p.oldGraph = graphs[before].Private, graphs[before]
 		}
 		p.trace(graphs)
 		views = append(views, graphs)
@@ -236,25 +236,4 @@ func variablesIn(expr hclsyntax.Expression) []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
-}
-
-// mentions returns, for each variable, the arguments that name it, as one text.
-// It sees what no plan shows, such as a provisioner.
-func mentions(module *config.Module) map[string]string {
-	places := map[string][]string{}
-	for _, file := range module.Files {
-		for _, block := range file.Body.Blocks {
-			refs.InBlock(block, func(reference hcl.Traversal, in *hclsyntax.Attribute) {
-				if name, _ := refs.Parse(reference); name.Kind == refs.Variable && block.Type != "variable" {
-					places[name.Name] = append(places[name.Name], block.Type+" "+strings.Join(block.Labels, " ")+" "+in.Name)
-				}
-			})
-		}
-	}
-	texts := map[string]string{}
-	for name, list := range places {
-		slices.Sort(list)
-		texts[name] = strings.Join(list, "\n")
-	}
-	return texts
 }

@@ -173,6 +173,9 @@ func (p *part) holds(other *part) bool {
 	return false
 }
 
+// overlaps reports whether either of two parts holds the other.
+func (p *part) overlaps(other *part) bool { return p.holds(other) || other.holds(p) }
+
 // attribute returns the attribute with a name, or nil.
 func (p *part) attribute(name string) *part {
 	if i := slices.IndexFunc(p.attributes, func(each *part) bool { return each.name == name }); i >= 0 {
@@ -300,6 +303,9 @@ func (known tracer) ids(t *term.Term) []int {
 	known[t] = slices.Clone(slices.Compact(ids))
 	return known[t]
 }
+
+// holdsPart reports whether a string is made from one that stands for a part.
+func holdsPart(text string) bool { return wordsIn(text) != nil }
 
 func wordsIn(text string) []int {
 	var ids []int

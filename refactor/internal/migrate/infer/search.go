@@ -23,8 +23,6 @@ type search struct {
 	// retired holds the variables that the new module declares only so that old callers still load.
 	retired map[string]bool
 	parsed  map[string]*Formula
-	// mentioned holds the arguments that name each old variable.
-	mentioned map[string]string
 	// last is the outcome of the guesses as they stand, or nil.
 	last        *outcome
 	evaluations int
@@ -55,7 +53,6 @@ func newSearch(p *pair, declared Declared) *search {
 			}
 		}
 	}
-	s.mentioned = old
 	s.firstGuesses()
 	s.guessUnobserved(old, current)
 	return s

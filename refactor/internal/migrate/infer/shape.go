@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfshift/tfshift/refactor/internal/migrate/outputs"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -18,7 +19,7 @@ type shapes map[string]*usage
 // has reports whether a variable has a shape at or within it.
 func (s shapes) has(variable string) bool {
 	for path := range s {
-		if name, _ := Path(path).Cut(); name == variable {
+		if outputs.Path(path).Output() == variable {
 			return true
 		}
 	}
@@ -141,6 +142,9 @@ func (u *usage) within(name string) *usage {
 	}
 	return u.attributes[name]
 }
+
+// isShapedObject reports whether a part has its attributes from the module's use of it, so that it may have others.
+func (p *part) isShapedObject() bool { return len(p.attributes) > 0 && p.attributes[0].shaped }
 
 // mayBeAbsent reports whether the module does something else for a shaped part that is left out than for one that is null.
 func (p *part) mayBeAbsent() bool {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfshift/tfshift/refactor/internal/migrate/naming"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -98,7 +99,7 @@ func (s *search) sourcesOf(sl *slot) []*part {
 	}
 	score := map[*part]float64{}
 	for _, source := range sources {
-		score[source] = shared[source]/float64(len(sl.sinks)+len(source.sinks)) + sharedWords(source.path, sl.part.path)/1000
+		score[source] = shared[source]/float64(len(sl.sinks)+len(source.sinks)) + naming.Shared(source.path, sl.part.path)/1000
 		if slices.ContainsFunc(s.hints[sl.part.id], func(t *term.Term) bool { return idOf(t) == source.id }) {
 			score[source]++
 		}
@@ -114,17 +115,6 @@ func neighbours(at *sink) []int {
 		ids = append(ids, at.parent.reach[before]...)
 	}
 	return ids
-}
-
-func sharedWords(a, b string) float64 {
-	split := func(r rune) bool { return strings.ContainsRune("_-.[]*", r) }
-	words, count := strings.FieldsFunc(b, split), 0.0
-	for _, word := range strings.FieldsFunc(a, split) {
-		if slices.Contains(words, word) {
-			count++
-		}
-	}
-	return count
 }
 
 // fits reports whether an old part can be copied to a new one without losing anything.

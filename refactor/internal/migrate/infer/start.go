@@ -51,24 +51,3 @@ func (s *search) indicated(sl *slot) *guess {
 	}
 	return nil
 }
-
-// guessUnobserved pairs the variables that no plan shows, by the arguments that name them.
-func (s *search) guessUnobserved(old, current map[string]string) {
-	for name, variable := range s.sides[after].variables {
-		sl := s.values[variable]
-		if sl == nil || sl.sameAs != nil || len(variable.reach()) > 0 || current[name] == "" {
-			continue
-		}
-		alike := func(mentions map[string]string, own, other *side) (found []*part) {
-			for candidate, p := range own.variables {
-				if mentions[candidate] == current[name] && other.variables[candidate] == nil && sameConstraint(p.Constraint, variable.Constraint) {
-					found = append(found, p)
-				}
-			}
-			return found
-		}
-		if sources := alike(old, s.sides[before], s.sides[after]); len(sources) == 1 && len(alike(current, s.sides[after], s.sides[before])) == 1 {
-			sl.guess = copyOf(sources[0])
-		}
-	}
-}

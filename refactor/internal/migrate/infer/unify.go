@@ -34,7 +34,7 @@ func (u *unifier) unify(old, current *term.Term) {
 	case current.Op() == term.OpAnd: // its operands are in no order
 	case current.Op() == term.OpNot && old.Type() == cty.Bool:
 		u.unify(term.Not(old), args[0])
-	case current.IsCall("upper") && old.Op() == term.OpString && wordsIn(old.Text()) == nil:
+	case current.IsCall("upper") && old.Op() == term.OpString && !holdsPart(old.Text()):
 		u.unify(term.String(strings.ToLower(old.Text())), args[0])
 	case current.IsCall("lower") && old.Op() == term.OpString:
 		u.unify(old, args[0])

@@ -163,7 +163,7 @@ func (w *walker) decoded(at *sink, t *term.Term) *term.Term {
 
 func (w *walker) member(at *sink, key string, a arrival, stuck bool) {
 	name := key
-	if key == "" || w.grow && wordsIn(key) != nil || !w.grow && at.children[key] == nil {
+	if key == "" || w.grow && holdsPart(key) || !w.grow && at.children[key] == nil {
 		name = anyMember
 	}
 	stuck = stuck || !w.grow && at.children[name] == nil

@@ -13,11 +13,15 @@ import (
 
 // Index holds the references in some files.
 type Index struct {
-	uses, oldUses []refs.Use
+	uses []refs.Use
+	// named holds the same, and oldNamed those of the old files.
+	named, oldNamed refs.UsesByName
 	// steps holds each step of a chain by where it starts.
 	steps map[place]step
 	// lookups holds the steps that are written as the key of a lookup call.
 	lookups map[place]bool
+	// orderless holds the expressions that are given to a function for which a set is as good as a list.
+	orderless map[hcl.Range]bool
 }
 
 type place struct {
@@ -39,15 +43,20 @@ type step struct {
 	legacySplat bool
 }
 
+var ignoresOrder = []string{"toset", "contains", "sort"}
+
 // NewIndex indexes files, given what they were in the old tree.
 func NewIndex(files, old []*config.File) *Index {
-	index := &Index{steps: map[place]step{}}
+	index := &Index{steps: map[place]step{}, orderless: map[hcl.Range]bool{}}
 	files, index.lookups = withLookupsAsSteps(files)
 	old, _ = withLookupsAsSteps(old)
 	isUnchanged := unchangedIn(argumentsOf(old), argumentsOf(files))
 	for _, argument := range argumentsOf(files) {
 		unchanged := isUnchanged(argument)
 		_ = hclsyntax.VisitAll(argument.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
+			if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && len(call.Args) > 0 && slices.Contains(ignoresOrder, call.Name) {
+				index.orderless[call.Args[0].Range()] = true
+			}
 			if expr, ok := node.(hclsyntax.Expression); ok {
 				chain := refs.Chain(expr)
 				for i, each := range chain {
@@ -60,13 +69,16 @@ func NewIndex(files, old []*config.File) *Index {
 			return nil
 		})
 	}
-	for _, file := range files {
-		index.uses = append(index.uses, refs.Uses(file.Body)...)
-	}
-	for _, file := range old {
-		index.oldUses = append(index.oldUses, refs.Uses(file.Body)...)
-	}
+	index.uses = usesOf(files)
+	index.named, index.oldNamed = refs.ByName(index.uses), refs.ByName(usesOf(old))
 	return index
+}
+
+func usesOf(files []*config.File) (uses []refs.Use) {
+	for _, file := range files {
+		uses = append(uses, refs.Uses(file.Body)...)
+	}
+	return uses
 }
 
 func placeOf(s refs.Step) place { return place{s.Range.Filename, s.Range.Start.Byte} }

@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
-	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/outputs"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 )
 
@@ -54,7 +54,7 @@ func isPlainLookup(call *hclsyntax.FunctionCallExpr, src []byte) bool {
 }
 
 // spell writes a path in place of some steps, given the last of them.
-func (x *Index) spell(path infer.Path, last refs.Step) string {
+func (x *Index) spell(path outputs.Path, last refs.Step) string {
 	if !x.lookups[placeOf(last)] {
 		return "." + string(path)
 	}

@@ -13,7 +13,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
-	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/naming"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/outputs"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 )
 
@@ -21,46 +22,50 @@ import (
 type Edit struct {
 	Range hcl.Range
 	// Old and New are what the steps lead to, before and after.
-	Old, New infer.Path
+	Old, New outputs.Path
 	// Text is what to write.
 	Text string
 	// Obstacle, unless "", says why a person has to make the edit.
 	Obstacle string
 }
 
+const readsOthers = "the same step also reads from other values"
+
 // selector returns the steps that select an attribute of what a path into a module's outputs leads to.
 type selector func(path ...string) []selection
 
-// selection is such a step. mixed says that it selects from other values too.
+// selection is such a step.
 type selection struct {
 	refs.Step
-	mixed bool
+	// shared says that it selects from other values too, and mixed that not all of those are calls of the same module.
+	shared, mixed bool
 }
 
 // OfCall returns the edits for what reads the outputs of a call: directly, by
 // key, splat or lookup, or through a local, a loop or for_each.
-// was is the call in the old tree, or nil.
-func (x *Index) OfCall(holder *config.Module, call, was *config.Call, migration *infer.Migration) []Edit {
-	selections := selectorOf(x.uses, holder, call)
-	untouched := was != nil && slices.Equal(outputsRead(x.uses, call), outputsRead(x.oldUses, was))
-	return x.edits(selections, untouched, migration)
+// was is the call in the old tree, or nil, and module the new version of what it calls.
+func (x *Index) OfCall(holder *config.Module, call, was *config.Call, moves []outputs.Move, module *config.Module) []Edit {
+	selections := selectorOf(x.named, holder, call)
+	untouched := was != nil && slices.Equal(outputsRead(x.named, call), outputsRead(x.oldNamed, was))
+	return x.edits(selections, untouched, moves, module)
 }
 
-func selectionsOf(uses []refs.Use, call *config.Call, path []string) []refs.Selection {
+func selectionsOf(uses refs.UsesByName, call *config.Call, path []string) []refs.Selection {
 	return refs.SelectionsAt(uses, refs.Name{Kind: refs.Call, Name: call.Name}, call.Count != nil || call.ForEach != nil, path)
 }
 
-func selectorOf(uses []refs.Use, holder *config.Module, call *config.Call) selector {
+func selectorOf(uses refs.UsesByName, holder *config.Module, call *config.Call) selector {
 	isForeign := func(expr hclsyntax.Expression) bool { return !peers{holder, call, map[string]bool{}}.suits(expr) }
+	refersToOthers := func(expr hclsyntax.Expression) bool { return len(expr.Variables()) > 0 }
 	return func(path ...string) (selections []selection) {
 		for _, each := range selectionsOf(uses, call, path) {
-			selections = append(selections, selection{each.Step, slices.ContainsFunc(each.Beside, isForeign)})
+			selections = append(selections, selection{each.Step, slices.ContainsFunc(each.Beside, refersToOthers), slices.ContainsFunc(each.Beside, isForeign)})
 		}
 		return selections
 	}
 }
 
-func outputsRead(uses []refs.Use, call *config.Call) []string {
+func outputsRead(uses refs.UsesByName, call *config.Call) []string {
 	selections := selectionsOf(uses, call, nil)
 	names := make([]string, len(selections))
 	for i, selection := range selections {
@@ -71,11 +76,11 @@ func outputsRead(uses []refs.Use, call *config.Call) []string {
 }
 
 // edits takes untouched to say that the same outputs are read as in the old tree.
-func (x *Index) edits(selections selector, untouched bool, migration *infer.Migration) []Edit {
+func (x *Index) edits(selections selector, untouched bool, moves []outputs.Move, module *config.Module) []Edit {
 	var edits []Edit
 	done, outermost := map[place]bool{}, selections()
-	for _, output := range migration.Outputs {
-		name, _ := output.Old.Cut()
+	for _, output := range moves {
+		isStillThere := module.Outputs[output.Old.Output()] != nil
 		kept, changed := sharedStart(output)
 		candidates := outermost
 		if kept != nil {
@@ -84,12 +89,16 @@ func (x *Index) edits(selections selector, untouched bool, migration *infer.Migr
 		for _, selection := range candidates {
 			at := placeOf(selection.Step)
 			found := x.steps[at]
-			if done[at] || migration.New.Outputs[name] != nil && (!untouched || !found.unchanged) {
+			if done[at] || isStillThere && (!untouched || !found.unchanged) {
 				continue
 			}
 			redirected := x.redirect(found, changed)
-			if redirected != nil && selection.mixed {
-				redirected = []Edit{{Range: selection.Range, Obstacle: "the same step also reads from other values"}}
+			switch {
+			case redirected == nil:
+			case selection.mixed:
+				redirected = []Edit{{Range: selection.Range, Obstacle: readsOthers}}
+			case output.Unordered && !found.dependency && !x.orderless[found.whole]:
+				redirected = []Edit{{Range: selection.Range, Obstacle: "it was a list and is a set, which has no positions and another order"}}
 			}
 			for _, edit := range redirected {
 				edit.Old, edit.New = output.Old, output.New
@@ -102,7 +111,7 @@ func (x *Index) edits(selections selector, untouched bool, migration *infer.Migr
 
 // sharedStart splits an output's paths into the steps that both start with, and the rest.
 // A reader may take the former anywhere, as in a local, and only the latter are edited.
-func sharedStart(output infer.Output) (kept []string, rest infer.Output) {
+func sharedStart(output outputs.Move) (kept []string, rest outputs.Move) {
 	old, current := string(output.Old), string(output.New)
 	end := 0
 	for i := 0; i < min(len(old), len(current)) && old[i] == current[i]; i++ {
@@ -119,7 +128,7 @@ func sharedStart(output infer.Output) (kept []string, rest infer.Output) {
 }
 
 // redirect returns the edits that lead a chain from the old path to the new, or nil if it does not take the old one.
-func (x *Index) redirect(found step, output infer.Output) []Edit {
+func (x *Index) redirect(found step, output outputs.Move) []Edit {
 	oldCollection, oldMember, _ := output.Old.Around()
 	collection, member, loops := output.New.Around()
 	names := oldCollection.Steps()
@@ -128,30 +137,29 @@ func (x *Index) redirect(found step, output infer.Output) []Edit {
 	}
 	last, further := found.rest[len(names)-1], found.rest[len(names):]
 	if found.dependency { // it can name an output, and nothing within
-		name, _ := output.New.Cut()
-		return []Edit{{Range: hcl.RangeBetween(found.rest[0].Range, last.Range), Text: "." + name}}
+		return []Edit{{Range: hcl.RangeBetween(found.rest[0].Range, last.Range), Text: "." + output.New.Output()}}
 	}
-	isIndirect := loops || oldMember != "" || output.New.HasIndex() || output.Through != ""
+	isIndirect := loops || oldMember != "" || output.New.HasIndex() || output.Through != outputs.Directly
 	if isIndirect && (found.legacySplat || x.lookups[placeOf(last)]) {
 		return nil
 	}
 	edit := Edit{Range: hcl.RangeBetween(found.rest[0].Range, last.Range), Text: x.spell(collection, last)}
 	switch {
-	case output.Through != "" && (loops || oldMember != "" || found.inSplat):
+	case output.Through != outputs.Directly && (loops || oldMember != "" || found.inSplat):
 		return nil
-	case output.Through != "":
-		return found.wrapped(output.Through+"(", edit, ")")
+	case output.Through != outputs.Directly:
+		return found.wrapped(string(output.Through)+"(", edit, ")")
 	case !loops && oldMember == "":
 		return []Edit{edit}
 	case len(further) > 0:
 		return x.redirectMember(edit, further, oldMember, member)
-	case oldMember != "", found.inSplat:
+	case oldMember != "", output.Keyed && found.inSplat:
 		return nil
 	case output.Keyed:
-		element := infer.ElementName(collection.Steps()[len(collection.Steps())-1])
+		element := naming.Element(collection.Steps()[len(collection.Steps())-1])
 		return found.wrapped("{ for key, "+element+" in ", edit, " : key => "+element+string(member)+" }")
 	}
-	edit.Text += infer.EachMember + string(member)
+	edit.Text += outputs.EachMember + string(member)
 	return []Edit{edit}
 }
 
@@ -164,7 +172,7 @@ func (s step) wrapped(before string, edit Edit, after string) []Edit {
 }
 
 // redirectMember adds to the edit for a collection the one for the steps after its key.
-func (x *Index) redirectMember(collection Edit, further []refs.Step, old, current infer.Path) []Edit {
+func (x *Index) redirectMember(collection Edit, further []refs.Step, old, current outputs.Path) []Edit {
 	names := old.Steps()[1:]
 	if !startsWith(further[1:], names) || slices.ContainsFunc(further[:len(names)+1], func(s refs.Step) bool { return x.lookups[placeOf(s)] }) {
 		return nil

@@ -7,6 +7,7 @@ import (
 	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/outputs"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -15,7 +16,7 @@ import (
 // position becomes its key, and the whole becomes its values if those keep their order.
 func (x *Index) OfRelisted(holder *config.Module, call *config.Call, output infer.Relisted) []Edit {
 	var edits []Edit
-	for _, selection := range selectorOf(x.uses, holder, call)() {
+	for _, selection := range selectorOf(x.named, holder, call)() {
 		found := x.steps[placeOf(selection.Step)]
 		if selection.Name != output.Old || output.New == output.Old && !found.unchanged {
 			continue
@@ -23,8 +24,10 @@ func (x *Index) OfRelisted(holder *config.Module, call *config.Call, output infe
 		if selection.mixed || found.inSplat || found.dependency || x.lookups[placeOf(selection.Step)] {
 			continue
 		}
-		edit := Edit{Range: selection.Range, Old: infer.Path(output.Old), New: infer.Path(output.New), Text: "." + output.New}
+		edit := Edit{Range: selection.Range, Old: outputs.Path(output.Old), New: outputs.Path(output.New), Text: "." + output.New}
 		switch i, isLiteral := position(found.rest[1:]); {
+		case selection.shared: // each call has keys of its own
+			edits = append(edits, Edit{Range: edit.Range, Old: edit.Old, New: edit.New, Obstacle: readsOthers})
 		case isLiteral && i < len(output.Keys):
 			edit.Range = hcl.RangeBetween(selection.Range, found.rest[1].Range)
 			edit.Text += "[" + hclwrite.Literal(cty.StringVal(output.Keys[i])) + "]"

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/outputs"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 )
 
@@ -46,14 +47,14 @@ func (x *Index) OfRuns(file *config.File, runs Runs, migration *infer.Migration)
 			}
 		}
 		return selections
-	}, true, migration)
+	}, true, migration.Outputs, migration.New)
 }
 
 func takes(step refs.Step, name string) bool { return name == refs.AnyMember || step.Name == name }
 
 // OfCallInRuns returns the edits for what the runs of a module read of a call within it, and for what they stand in for its outputs.
 func (x *Index) OfCallInRuns(file *config.File, runs Runs, holder *config.Module, call *config.Call, migration *infer.Migration) []Edit {
-	edits := x.edits(selectorOf(usesIn(x.uses, runs), holder, call), true, migration)
+	edits := x.edits(selectorOf(refs.ByName(usesIn(x.uses, runs)), holder, call), true, migration.Outputs, migration.New)
 	overrides := config.BlocksOf(file.Body, "override_module")
 	for _, run := range file.Body.Blocks {
 		if runs(run) {
@@ -84,7 +85,7 @@ func renamedKeys(expr hclsyntax.Expression, migration *infer.Migration) []Edit {
 				continue
 			}
 			edit := Edit{Range: item.Key.Range(), Old: output.Old, New: output.New, Text: string(output.New)}
-			if _, within := output.New.Cut(); within != "" || output.Through != "" {
+			if _, within := output.New.Cut(); within != "" || output.Through != outputs.Directly {
 				edit.Obstacle = "its stand-in needs another form"
 			}
 			edits = append(edits, edit)
@@ -104,7 +105,7 @@ func (x *Index) GoneVariables(runs Runs, migration *infer.Migration) []refs.Use 
 
 // Restored returns the edit that puts a formula over the new variables in place of a reference to an old one.
 func Restored(use refs.Use, formula *infer.Formula) Edit {
-	edit := Edit{Range: use.Range(), Old: infer.Path(use.Name.String()), New: infer.Path(formula.Text), Text: formula.Text}
+	edit := Edit{Range: use.Range(), Old: outputs.Path(use.Name.String()), New: outputs.Path(formula.Text), Text: formula.Text}
 	if argument, _ := use.Argument(); argument.Name == "expect_failures" {
 		edit.Text = "var." + formula.Reads[0]
 		return edit

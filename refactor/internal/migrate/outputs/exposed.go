@@ -1,4 +1,4 @@
-package infer
+package outputs
 
 import (
 	"maps"
@@ -7,7 +7,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/internal/ops"
-	"github.com/tfshift/tfshift/refactor/internal/provider"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -31,8 +30,8 @@ func (e exposed) digests(hasher *term.Hasher) map[Path][]term.Digest {
 }
 
 // onlyElements returns what the function one makes of each value.
-func (e exposed) onlyElements(providers *provider.Table) exposed {
-	machine, elements := ops.NewMachine(providers), exposed{}
+func (e exposed) onlyElements(machine *ops.Machine) exposed {
+	elements := exposed{}
 	for path, values := range e {
 		elements[path] = mapTerms(values, func(list *term.Term) *term.Term {
 			if list == nil || list.IsPrimitive() || list.IsMapping() {
@@ -52,28 +51,31 @@ const maxElements = 8
 
 // explorer lists the paths into one module's outputs.
 type explorer struct {
-	machine *ops.Machine
-	hasher  *term.Hasher
+	machine  *ops.Machine
+	hasher   *term.Hasher
+	isMadeUp func(key string) bool
 	// selected holds the keys that the other module's outputs take from each unknown
 	// object, such as a resource. They are the only ones of its members to look at.
 	selected map[term.Digest][]*term.Term
 	found    exposed
 }
 
-// expose takes the outputs of both modules, by sample, and returns what one of them exposes.
-func (p *pair) expose(v version, outputs [2][]map[string]*term.Term) exposed {
-	x := explorer{ops.NewMachine(p.env.Providers), p.aligned.hasher(v), map[term.Digest][]*term.Term{}, exposed{}}
-	other := p.aligned.hasher(1 - v)
-	for _, byName := range outputs[1-v] {
+// expose returns what one version exposes.
+func (e Evidence) expose(own, other Version) exposed {
+	x := explorer{e.Machine, own.Hasher, e.IsMadeUp, map[term.Digest][]*term.Term{}, exposed{}}
+	for _, byName := range other.Samples {
 		term.Walk(term.Object(byName), term.Refers|term.Reads, func(t *term.Term) bool {
-			if args := t.Args(); t.Op() == term.OpIndex && args[1].IsPrimitive() {
-				x.selected[other.Digest(args[0])] = append(x.selected[other.Digest(args[0])], args[1])
+			if t.Op() != term.OpIndex {
+				return true
+			}
+			if from, key := t.Indexed(); key.IsPrimitive() {
+				x.selected[other.Hasher.Digest(from)] = append(x.selected[other.Hasher.Digest(from)], key)
 			}
 			return true
 		})
 	}
-	for name := range p.sides[v].Config.Outputs {
-		x.add(Path(name), mapTerms(outputs[v], func(byName map[string]*term.Term) *term.Term { return byName[name] }))
+	for name := range own.Config.Outputs {
+		x.add(Path(name), mapTerms(own.Samples, func(byName map[string]*term.Term) *term.Term { return byName[name] }))
 	}
 	return x.found
 }
@@ -91,14 +93,14 @@ func (x explorer) add(path Path, values []*term.Term) {
 	for step, key := range x.keysOf(values, !path.HasIndex()) {
 		x.add(path+step, mapTerms(values, func(value *term.Term) *term.Term { return x.member(value, key) }))
 	}
-	if !path.HasIndex() && !slices.ContainsFunc(values, hasOwnKeys) {
+	if !path.HasIndex() && !slices.ContainsFunc(values, x.hasOwnKeys) {
 		x.addEach(path+EachMember, values)
 	}
 }
 
 // hasOwnKeys reports whether a value is an object whose keys no caller decides.
-func hasOwnKeys(t *term.Term) bool {
-	return t != nil && slices.ContainsFunc(t.Bare().Keys(), func(key string) bool { return wordsIn(key) == nil })
+func (x explorer) hasOwnKeys(t *term.Term) bool {
+	return t != nil && slices.ContainsFunc(t.Bare().Keys(), func(key string) bool { return !x.isMadeUp(key) })
 }
 
 // addEach adds the paths into all members of collections at once.
@@ -127,7 +129,7 @@ func membersOf(collection *term.Term) []*term.Term {
 }
 
 func isKeyed(collection *term.Term) bool {
-	return collection != nil && (collection.IsMapping() || ops.Form(collection.Text()) == ops.Keyed)
+	return collection != nil && (collection.Bare().IsMapping() || ops.Form(collection.Bare().Text()) == ops.Keyed)
 }
 
 // keysOf returns the constant keys of some values by their steps, with or without positions.
@@ -137,7 +139,7 @@ func (x explorer) keysOf(values []*term.Term, positions bool) map[Path]*term.Ter
 		switch {
 		case value == nil:
 		case value.Bare().IsMapping():
-			keys = append(keys, stringTerms(value.Bare().Keys())...)
+			keys = append(keys, mapTerms(value.Bare().Keys(), term.String)...)
 		case value.Bare().IsSequence() && !value.Type().IsSetType() && len(value.Bare().Args()) <= maxElements:
 			for i := range value.Bare().Args() {
 				keys = append(keys, term.Int(i))
@@ -148,7 +150,7 @@ func (x explorer) keysOf(values []*term.Term, positions bool) map[Path]*term.Ter
 	}
 	steps := map[Path]*term.Term{}
 	for _, key := range keys {
-		if key.Op() == term.OpString && wordsIn(key.Text()) == nil || key.Op() == term.OpNumber && positions {
+		if key.Op() == term.OpString && !x.isMadeUp(key.Text()) || key.Op() == term.OpNumber && positions {
 			steps[Path("").Step(key.Value())] = key
 		}
 	}

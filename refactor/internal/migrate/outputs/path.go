@@ -1,4 +1,4 @@
-package infer
+package outputs
 
 import (
 	"slices"
@@ -37,10 +37,16 @@ func (p Path) Steps() []string {
 	return strings.Split(named, ".")
 }
 
-// Leads reports whether another path starts with all of one that has no index.
-func (p Path) Leads(other Path) bool {
+// leads reports whether another path starts with all of one that has no index.
+func (p Path) leads(other Path) bool {
 	steps, longer := p.Steps(), other.Steps()
 	return len(longer) >= len(steps) && slices.Equal(longer[:len(steps)], steps)
+}
+
+// Output returns the output that the path starts with.
+func (p Path) Output() string {
+	name, _ := p.Cut()
+	return name
 }
 
 // Cut returns the output that the path starts with, and the steps within it.

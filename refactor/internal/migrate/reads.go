@@ -13,6 +13,7 @@ import (
 	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/outputs"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/readers"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -60,7 +61,7 @@ func (r *round) editReadersOf(ctx context.Context, calls []*call) error {
 		if indexes[c.holder] == nil {
 			holders, indexes[c.holder] = append(holders, c.holder), readers.NewIndex(c.holder.Files, c.oldFiles)
 		}
-		edits := indexes[c.holder].OfCall(c.holder, c.block, c.oldBlock, migration)
+		edits := indexes[c.holder].OfCall(c.holder, c.block, c.oldBlock, outputs.For(migration.Outputs, c.deployed), migration.New)
 		for _, output := range relisted {
 			edits = append(edits, indexes[c.holder].OfRelisted(c.holder, c.block, output)...)
 		}
@@ -84,7 +85,7 @@ func (c *call) relisted(migration *infer.Migration) []infer.Relisted {
 		return nil
 	}
 	return slices.DeleteFunc(migration.RelistedFor(c.deployed), func(relisted infer.Relisted) bool {
-		return slices.ContainsFunc(migration.Outputs, func(o infer.Output) bool { return string(o.Old) == relisted.Old })
+		return slices.ContainsFunc(migration.Outputs, func(o outputs.Move) bool { return string(o.Old) == relisted.Old })
 	})
 }
 
@@ -123,8 +124,7 @@ func (r *round) awaitsOutput(u *upgrade) bool {
 func (c *call) readers(edits []readers.Edit, migration *infer.Migration) []reader {
 	all := make([]reader, len(edits))
 	for i, edit := range edits {
-		name, _ := edit.Old.Cut()
-		all[i] = reader{edit, c, renamed(c.holder.File(edit.Range.Filename), c.shownAs), migration.New.Outputs[name] != nil}
+		all[i] = reader{edit, c, renamed(c.holder.File(edit.Range.Filename), c.shownAs), migration.New.Outputs[edit.Old.Output()] != nil}
 	}
 	return all
 }
@@ -195,7 +195,11 @@ func (r *round) editReader(file *config.File, address string, edit readers.Edit)
 		return false
 	}
 	edit.Range.Filename = file.Name
-	change := strings.TrimPrefix(address+"."+string(edit.Old), ".") + " is now " + string(edit.New)
+	now := string(edit.New)
+	if edit.New == edit.Old { // only a list that has been given keys keeps its path
+		now = "a map"
+	}
+	change := strings.TrimPrefix(address+"."+string(edit.Old), ".") + " is now " + now
 	if edit.Obstacle != "" {
 		r.Findings = append(r.Findings, report.Finding{
 			Rule: report.NotEdited, Position: report.PositionOf(edit.Range),
