@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/samber/lo"
 
 	"github.com/tfshift/tfshift/refactor/report"
 )
@@ -35,12 +36,7 @@ func (c *comparison) finished() *report.Result {
 	for i := range result.Edits {
 		rename(&result.Edits[i].Position.File)
 	}
-	seen := map[string]bool{}
-	result.Assumptions = slices.DeleteFunc(result.Assumptions, func(assumption string) bool {
-		repeated := seen[assumption]
-		seen[assumption] = true
-		return repeated
-	})
+	result.Assumptions = lo.Uniq(result.Assumptions)
 	return &result
 }
 

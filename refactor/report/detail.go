@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // A level is how loudly a finding is told, in the words of SARIF.
@@ -75,7 +77,7 @@ func details(group []Finding, n limit) []detail {
 // deploymentsOf returns those in which any finding of a group arises, each once.
 func deploymentsOf(group []Finding) []string {
 	all := slices.Concat(each(group, func(f Finding) []string { return f.Deployments })...)
-	return each(groupBy(all, func(name string) string { return name }), func(repeats []string) string { return repeats[0] })
+	return each(lo.PartitionBy(all, func(name string) string { return name }), func(repeats []string) string { return repeats[0] })
 }
 
 // description is a group's details as plain lines, for a format that has its
@@ -148,7 +150,7 @@ func others(group []Finding, n limit) []string {
 		subject string
 		site    Position
 	}
-	repeats := groupBy(group, func(f Finding) object { return object{f.subject(), f.site()} })
+	repeats := lo.PartitionBy(group, func(f Finding) object { return object{f.subject(), f.site()} })
 	objects := each(repeats, func(same []Finding) Finding { return same[0] })
 	shown, hidden := take(fold(objects[1:], few, block), n)
 	// A long list need not repeat the position that heads it.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fatih/color"
 	"github.com/hashicorp/hcl/v2"
+	"github.com/samber/lo"
 )
 
 // Errors prints why a run failed. Where err holds an [hcl.Diagnostics], each
@@ -16,7 +17,7 @@ import (
 // line at fault may hold a secret.
 func Errors(w io.Writer, err error, style Style) {
 	p := page{new(bytes.Buffer), style}
-	shown, hidden := take(groupBy(problems(err), problem.place), style.limit(defaultLimit))
+	shown, hidden := take(lo.PartitionBy(problems(err), problem.place), style.limit(defaultLimit))
 	for i, repeats := range shown {
 		if i > 0 {
 			p.gap()

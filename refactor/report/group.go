@@ -1,6 +1,10 @@
 package report
 
-import "math"
+import (
+	"math"
+
+	"github.com/samber/lo"
+)
 
 // limit is how many items of a list a person is shown.
 type limit int
@@ -27,22 +31,6 @@ func take[T any](items []T, n limit) (shown, hidden []T) {
 	return items[:at], items[at:]
 }
 
-// groupBy gathers items with equal keys, in order of first appearance.
-func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
-	var groups [][]T
-	index := map[K]int{}
-	for _, item := range items {
-		k := key(item)
-		i, seen := index[k]
-		if !seen {
-			i, index[k] = len(groups), len(groups)
-			groups = append(groups, nil)
-		}
-		groups[i] = append(groups[i], item)
-	}
-	return groups
-}
-
 // fold gathers items with equal keys where there are more than apart of them.
 // The others stay one by one, and in their order.
 func fold[T any, K comparable](items []T, apart limit, key func(T) K) [][]T {
@@ -55,7 +43,7 @@ func fold[T any, K comparable](items []T, apart limit, key func(T) K) [][]T {
 		alone int
 	}
 	position := 0
-	return groupBy(items, func(item T) run {
+	return lo.PartitionBy(items, func(item T) run {
 		position++
 		if k := key(item); sizes[k] > apart {
 			return run{key: k}

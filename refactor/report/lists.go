@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"slices"
+
+	"github.com/samber/lo"
 )
 
 // A run is a list of like items that is told by its first. The lists of blocks,
@@ -23,7 +25,7 @@ func (r *Result) blockRuns(n limit) (files [][][]Block, hidden int) {
 		b.From, b.To = blockOf(b.From), blockOf(b.To)
 		return b
 	}), 3*n)
-	return groupBy(shown, func(run []Block) string { return run[0].File }), total(rest)
+	return lo.PartitionBy(shown, func(run []Block) string { return run[0].File }), total(rest)
 }
 
 // addresses returns what the block is about, each address passed through quote.

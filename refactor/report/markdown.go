@@ -74,6 +74,9 @@ func (r *Result) commentFindings(out *strings.Builder, n limit) {
 		}
 		moreItem(out, section.hidden, section.rule.Name+" finding")
 	}
+	if knockOn := r.knockOn(n); knockOn != "" {
+		fmt.Fprintf(out, "- %s\n", prose(knockOn))
+	}
 }
 
 func (r *Result) commentChanges(out *strings.Builder, n limit) {

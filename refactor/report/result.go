@@ -97,6 +97,8 @@ type Finding struct {
 	Differences []Difference
 	// Help is the next step, and Snippet is HCL or shell commands to paste for it.
 	Help, Snippet string
+	// KnockOn says that the object differs only in reading from one that is destroyed, which another finding reports.
+	KnockOn bool
 	// Waived is the reason why the finding does not count, or "".
 	Waived string
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"net/url"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // The types of this file are the part of SARIF 2.1.0 that a result needs.
@@ -68,7 +70,7 @@ func (r *Result) sarif() sarifLog {
 	findings := r.ranked()
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: each(findings, Finding.sarif)}
 	run.Tool.Driver.Name = "tfshift"
-	for _, same := range groupBy(findings, func(f Finding) *Rule { return f.Rule }) {
+	for _, same := range lo.PartitionBy(findings, func(f Finding) *Rule { return f.Rule }) {
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, same[0].Rule.sarif())
 	}
 	return sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}}

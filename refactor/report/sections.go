@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 const quoted = `"(?:[^"\\]|\\.)*"`
@@ -29,13 +31,16 @@ func (r *Result) sections(n limit) []section {
 		waived bool
 	}
 	all := r.ranked()
+	if r.knockOn(n) != "" {
+		all = slices.DeleteFunc(all, func(f Finding) bool { return f.KnockOn })
+	}
 	if len(r.Deployments) == 1 && (r.Unaffected == 0 || r.Deployments[0].Name == ".") {
 		for i := range all {
 			all[i].Deployments = nil // there is no other to tell it from
 		}
 	}
 	var sections []section
-	for _, findings := range groupBy(all, func(f Finding) kind { return kind{f.Rule, f.Waived != ""} }) {
+	for _, findings := range lo.PartitionBy(all, func(f Finding) kind { return kind{f.Rule, f.Waived != ""} }) {
 		var groups [][]Finding
 		for _, group := range groupAlike(findings) {
 			if n == unlimited || betterApart(group) {
@@ -48,6 +53,15 @@ func (r *Result) sections(n limit) []section {
 		sections = append(sections, section{findings[0].Rule, shown, total(hidden)})
 	}
 	return sections
+}
+
+// knockOn returns the sentence that stands for the findings which only follow from others, or "" if they are to be listed.
+func (r *Result) knockOn(n limit) string {
+	following := slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return !f.KnockOn })
+	if len(following) <= few || n == unlimited {
+		return ""
+	}
+	return count(len(following), "more object") + " may be updated or replaced, only because they read from those that are destroyed (--verbose lists all)."
 }
 
 // groupAlike gathers the like findings of one set of deployments. Those about one
@@ -70,7 +84,7 @@ func groupAlike(findings []Finding) [][]Finding {
 		}
 	}
 	position := -1
-	return groupBy(findings, func(Finding) key {
+	return lo.PartitionBy(findings, func(Finding) key {
 		position++
 		k := keys[position]
 		if block := (key{likeness: k.likeness, block: k.block}); shared[block] {

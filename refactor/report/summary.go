@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // scope says what was compared, and how much of it.
@@ -101,7 +103,7 @@ func (r *Result) tallies() []string {
 		return f.Rule.Name
 	}
 	var parts []string
-	for _, findings := range groupBy(r.ranked(), name) {
+	for _, findings := range lo.PartitionBy(r.ranked(), name) {
 		parts = append(parts, fmt.Sprintf("%d %s", len(findings), name(findings[0])))
 	}
 	return append(lines, count(len(r.Findings), "finding")+": "+strings.Join(parts, ", ")+".")
@@ -109,10 +111,10 @@ func (r *Result) tallies() []string {
 
 func (r *Result) patchTally() string {
 	var parts []string
-	for _, blocks := range groupBy(r.Blocks, func(b Block) BlockKind { return b.Kind }) {
+	for _, blocks := range lo.PartitionBy(r.Blocks, func(b Block) BlockKind { return b.Kind }) {
 		parts = append(parts, count(len(blocks), string(blocks[0].Kind)+" block"))
 	}
-	for _, edits := range groupBy(r.Edits, func(e Edit) bool { return e.Pin }) {
+	for _, edits := range lo.PartitionBy(r.Edits, func(e Edit) bool { return e.Pin }) {
 		noun := "edit"
 		if edits[0].Pin {
 			noun = "pin"

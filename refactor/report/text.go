@@ -26,6 +26,10 @@ func (r *Result) text(out *bytes.Buffer, style Style) {
 			p.paragraph("... " + more(section.hidden, section.rule.Name+" finding"))
 		}
 	}
+	if knockOn := r.knockOn(n); knockOn != "" {
+		p.gap()
+		p.paragraph(knockOn)
+	}
 	p.assumptions(r.assumptionRuns(n))
 	p.gap()
 	for _, line := range append(r.tallies(), r.claim(), r.aboutLibraries()) {

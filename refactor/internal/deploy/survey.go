@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/samber/lo"
 
 	"github.com/tfshift/tfshift/refactor/internal/deploy/impact"
 	"github.com/tfshift/tfshift/refactor/internal/settings"
@@ -46,7 +47,7 @@ func (d *discovery) survey(folders []*folder) (*Survey, error) {
 		}
 	}
 	if diags.HasErrors() {
-		return nil, distinct(diags)
+		return nil, lo.UniqBy(diags, (*hcl.Diagnostic).Error) // a module with many callers repeats its errors
 	}
 	for _, f := range kept {
 		if judged[f.dir] {
@@ -205,14 +206,4 @@ func InOldTree(old hcl.Diagnostics) hcl.Diagnostics {
 		marked = append(marked, &copied)
 	}
 	return marked
-}
-
-// distinct drops the repeats that come from a module with many callers.
-func distinct(diags hcl.Diagnostics) hcl.Diagnostics {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(diags, func(diag *hcl.Diagnostic) bool {
-		repeated := seen[diag.Error()]
-		seen[diag.Error()] = true
-		return repeated
-	})
 }

@@ -93,6 +93,6 @@ func (m *matcher) restore(displaced []*node) {
 
 // outliner returns a digest of content in which all references to one type are alike.
 func outliner() func(*node) term.Digest {
-	hasher := term.NewLooseHasher(func(ref *term.Term) term.Digest { return term.DigestOf(ref.Target().Addr.Resource.Type) })
+	hasher := term.NewTypeHasher()
 	return func(n *node) term.Digest { return term.DigestOf(n.Type, hasher.Digest(n.Args)) }
 }

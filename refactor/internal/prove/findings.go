@@ -41,12 +41,30 @@ func (o *Outcome) Findings() []report.Finding {
 		}
 		findings = append(findings, finding)
 	}
+	knockOn := o.knockOnTest()
 	for _, kept := range o.Kept {
 		if kept.Change != nil && (!rejected || !kept.Change.onlyErrors()) {
-			findings = append(findings, o.alteration(kept))
+			finding := o.alteration(kept)
+			finding.KnockOn = knockOn(kept.Change)
+			findings = append(findings, finding)
 		}
 	}
 	return findings
+}
+
+// knockOnTest returns a test for whether a change is nothing but reading another object of the type of one that is destroyed.
+func (o *Outcome) knockOnTest() func(*Change) bool {
+	gone := make(map[addr.Instance]bool, len(o.Destroyed))
+	for _, destroyed := range o.Destroyed {
+		gone[destroyed.Old.Addr] = true
+	}
+	isGone := func(t *term.Term) bool { return t.Op() == term.OpRef && gone[t.Target().Addr] }
+	byType := term.NewTypeHasher()
+	return func(c *Change) bool {
+		return len(gone) > 0 && len(c.Doubts) == 0 && !slices.ContainsFunc(c.Parts, func(part Part) bool {
+			return part.Old == nil || part.New == nil || !term.Contains(part.Old, term.Refers, isGone) || byType.Digest(part.Old) != byType.Digest(part.New)
+		})
+	}
 }
 
 // onlyErrors reports whether all that differs is arguments that now fail.

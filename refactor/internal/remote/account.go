@@ -45,15 +45,15 @@ func (o *Opener) assumptions(at side, c call, closed error) []string {
 	r, found := o.calls[at][c], o.fetched[c.target]
 	switch {
 	case closed == nil && c.standIn != nil:
-		assumptions := []string{fmt.Sprintf("%s is read from %s on the new side.", r, c.standIn.Dir)}
+		assumptions := []string{fmt.Sprintf("%s is read from %s on the new side", r, c.standIn.Dir)}
 		if old := o.fetched[target{Release: c.Release}]; old.Floating {
-			assumptions = append(assumptions, fmt.Sprintf("%s is deployed as it is today (%s).", r, old.Version))
+			assumptions = append(assumptions, fmt.Sprintf("%s is deployed as it is today (%s)", r, old.Version))
 		}
 		return assumptions
 	case closed == nil && found.Floating:
-		return []string{fmt.Sprintf("%s is not pinned, and is taken as it is today (%s) wherever it is called.", r, cmp.Or(found.Version, "as downloaded"))}
+		return []string{fmt.Sprintf("%s is not pinned, and is taken as it is today (%s) wherever it is called", r, cmp.Or(found.Version, "as downloaded"))}
 	case closed != nil && c.IsKnown() && !c.LooksPinned():
-		return []string{fmt.Sprintf("%s is not pinned, and is taken to be one release wherever it is called.", r)}
+		return []string{fmt.Sprintf("%s is not pinned, and is taken to be one release wherever it is called", r)}
 	}
 	return nil
 }
@@ -62,9 +62,9 @@ func (o *Opener) assumptions(at side, c call, closed error) []string {
 func (o *Opener) doubts(at side, c call) []string {
 	switch r, found := o.calls[at][c], o.fetched[c.target]; {
 	case found.Unconfirmed:
-		return []string{fmt.Sprintf("%s could not be asked, and is taken to be as it was when last fetched.", r)}
+		return []string{fmt.Sprintf("%s could not be asked, and is taken to be as it was when last fetched", r)}
 	case !at.isNew && c.MayBeReplaced() && !found.Floating:
-		return []string{fmt.Sprintf("%s still gives the files that were deployed from it.", r)}
+		return []string{fmt.Sprintf("%s still gives the files that were deployed from it", r)}
 	}
 	return nil
 }

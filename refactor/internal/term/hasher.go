@@ -21,6 +21,11 @@ func NewLooseHasher(label func(ref *Term) Digest) *Hasher {
 	return &Hasher{label: label, loose: true, memo: map[*Term]Digest{}}
 }
 
+// NewTypeHasher returns a loose hasher that knows each object only by its type.
+func NewTypeHasher() *Hasher {
+	return NewLooseHasher(func(ref *Term) Digest { return DigestOf(ref.Target().Addr.Resource.Type) })
+}
+
 // Digest returns the digest of t.
 func (h *Hasher) Digest(t *Term) Digest {
 	if h.loose {

@@ -4,7 +4,8 @@ import (
 	"context"
 	"maps"
 	"math"
-	"slices"
+
+	"github.com/samber/lo"
 
 	"github.com/tfshift/tfshift/refactor/internal/prove"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
@@ -52,18 +53,10 @@ func (p *plan) finest(ctx context.Context) (*rewrite.Rewrite, error) {
 		}
 	}
 	// Attributes come first, since what a type does depends on them.
-	try(distinct(offered, false))
-	try(distinct(offered, true))
+	typed, untyped := lo.FilterReject(lo.Uniq(offered), func(n nicety, _ int) bool { return n.typed })
+	try(untyped)
+	try(typed)
 	return best, ctx.Err()
-}
-
-func distinct(offered []nicety, typed bool) []nicety {
-	seen := map[nicety]bool{}
-	return slices.DeleteFunc(slices.Clone(offered), func(n nicety) bool {
-		repeated := seen[n]
-		seen[n] = true
-		return repeated || n.typed != typed
-	})
 }
 
 // doubts counts what the prover holds against an extraction, for any inputs of the module.
