@@ -1,6 +1,10 @@
 package infer
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
+)
 
 // groups returns the variables that have changed, with those together that share a formula or a sink.
 func (s *search) groups(formulas map[string]*Formula) []*Group {
@@ -24,7 +28,7 @@ func (s *search) groups(formulas map[string]*Formula) []*Group {
 	}
 	for name, variable := range s.sides[before].variables {
 		for _, at := range variable.reach() {
-			for _, id := range at.reach[after] {
+			for _, id := range at.Reach[after] {
 				if heir := s.sides[after].byID[id].variable.Name; s.open[name] && !read[name] && s.redeclared(heir) {
 					link(name, heir)
 				}
@@ -92,7 +96,7 @@ func (s *search) newGroup(names []string, formulas map[string]*Formula) *Group {
 	}
 	g.sinks = slices.DeleteFunc(distinct(g.sinks), s.isUnrelated)
 	g.hazards = s.hazardsOf(g)
-	g.Exact = !slices.ContainsFunc(g.New, s.undoesPartially) && !slices.ContainsFunc(g.New, s.tellsAbsence) && !slices.ContainsFunc(g.sinks, func(at *sink) bool { return s.differsAt(s.evaluate(), at) || s.differsForUnknowns(at) })
+	g.Exact = !slices.ContainsFunc(g.New, s.undoesPartially) && !slices.ContainsFunc(g.New, s.tellsAbsence) && !slices.ContainsFunc(g.sinks, func(at *sink.Sink) bool { return s.differsAt(s.evaluate(), at) || s.differsForUnknowns(at) })
 	return g
 }
 
@@ -104,11 +108,10 @@ func (s *search) tellsAbsence(variable string) bool {
 // differsForUnknowns reports whether the modules compute something else at a sink from
 // a string or number that is left open. That shows what no made-up value would, such as a threshold.
 // It says nothing of a block whose instances rest on such a value.
-func (s *search) differsForUnknowns(at *sink) bool {
-	block := at.block()
+func (s *search) differsForUnknowns(at *sink.Sink) bool {
 	return slices.ContainsFunc(s.samples, func(sample *sample) bool {
 		differing := s.evaluate().differences[sample.index]
-		return !sample.known() && differing[at] > 0 && differing[block.children[repetition]] == 0 && !at.soft()
+		return !sample.known() && differing[at] > 0 && differing[at.Repetition()] == 0 && !at.IsSoft()
 	})
 }
 
@@ -133,50 +136,29 @@ func (s *search) extends(current, old *part) bool {
 
 // watched returns the sinks at which a change to a variable's value may show:
 // those that it reaches, and the larger values that hold them.
-func (s *search) watched(v version, variable *part) []*sink {
+func (s *search) watched(v sink.Version, variable *part) []*sink.Sink {
 	sinks := variable.reach()
-	if slices.ContainsFunc(sinks, func(at *sink) bool { return !at.soft() }) {
-		sinks = slices.DeleteFunc(sinks, (*sink).soft)
+	if slices.ContainsFunc(sinks, func(at *sink.Sink) bool { return !at.IsSoft() }) {
+		sinks = slices.DeleteFunc(sinks, (*sink.Sink).IsSoft)
 	}
-	for i := 0; i < len(sinks); i++ {
-		at := sinks[i]
-		for _, name := range sortedKeys(at.children) {
-			if child := at.children[name]; len(at.reach[v]) > 0 && !child.seen[v] {
-				sinks = append(sinks, below(child)...)
-			}
-		}
-	}
-	for _, at := range sinks {
-		for up := at.parent; up != nil && up.parent != nil; up = up.parent {
-			sinks = append(sinks, up)
-		}
-	}
-	return sinks
-}
-
-func below(at *sink) []*sink {
-	sinks := []*sink{at}
-	for _, name := range sortedKeys(at.children) {
-		sinks = append(sinks, below(at.children[name])...)
-	}
-	return sinks
+	return sink.Around(v, sinks)
 }
 
 // isUnrelated reports whether a sink differs by an edit to the module that no
 // caller could make up for, and loses no caller's value by it. Without the last
 // test, two variables that were merged into one would pass for a rename.
-func (s *search) isUnrelated(at *sink) bool {
+func (s *search) isUnrelated(at *sink.Sink) bool {
 	switch {
-	case !at.has(before):
+	case !at.IsIn(before):
 		return true
-	case at.has(after) && (at.agreed || !s.differsAt(s.evaluate(), at)):
+	case at.IsIn(after) && (at.Agreed || !s.differsAt(s.evaluate(), at)):
 		return false
 	}
 	var carried []*part
 	for _, sl := range s.slots {
 		switch {
 		case s.isInert(sl):
-		case sl.guess != nil && (!at.has(after) || slices.Contains(sl.part.reach(), at)):
+		case sl.guess != nil && (!at.IsIn(after) || slices.Contains(sl.part.reach(), at)):
 			carried = append(carried, sl.guess.reads...)
 		case sl.part.Type.IsObjectType() && slices.Contains(sl.part.sinks, at):
 			carried = append(carried, s.readsWithin(sl.part)...)
@@ -184,12 +166,12 @@ func (s *search) isUnrelated(at *sink) bool {
 	}
 	for _, formula := range s.declared {
 		for _, name := range formula.Reads {
-			if !at.has(after) {
+			if !at.IsIn(after) {
 				carried = append(carried, s.sides[before].variables[name])
 			}
 		}
 	}
-	return !slices.ContainsFunc(at.reach[before], func(id int) bool {
+	return !slices.ContainsFunc(at.Reach[before], func(id int) bool {
 		old := s.sides[before].byID[id]
 		return s.open[old.variable.Name] && !slices.ContainsFunc(carried, old.overlaps)
 	})

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/hclwrite"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -79,12 +80,12 @@ func (s *speller) term(t *term.Term) (g *guess, tight bool) {
 	}
 	t = t.Bare()
 	args := t.Args()
-	switch p := s.old.byID[idOf(t)]; {
+	switch p := s.old.marked(t); {
 	case p != nil && p.Type.IsObjectType():
 		return compose("%s != null", copyOf(p)), false
 	case p != nil:
 		return copyOf(p), true
-	case t.Op() == term.OpNull, t.IsPrimitive() && !holdsPart(t.Text()), t.Known() && (tracer{}).ids(t) == nil && !t.Has(term.Sensitive):
+	case t.Op() == term.OpNull, t.IsPrimitive() && !sink.HoldsWord(t.Text()), t.Known() && (sink.Tracer{}).IDs(t) == nil && !t.Has(term.Sensitive):
 		return constant(t.Value()), true
 	case len(args) > 0 && term.Same(t, ops.IsNull(args[0])):
 		return s.operands("%s == null", args[0]), false

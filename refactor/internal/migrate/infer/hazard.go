@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -49,8 +50,8 @@ func (p *part) sorts() bool        { return p.Type.IsSetType() || p.Type.IsMapTy
 // meets reports whether two parts reach one sink, or one that lies within the other's.
 func (p *part) meets(other *part) bool {
 	theirs := other.reach()
-	return slices.ContainsFunc(p.reach(), func(at *sink) bool {
-		return slices.ContainsFunc(theirs, func(their *sink) bool { return at.holds(their) || their.holds(at) })
+	return slices.ContainsFunc(p.reach(), func(at *sink.Sink) bool {
+		return slices.ContainsFunc(theirs, at.Overlaps)
 	})
 }
 
@@ -139,11 +140,11 @@ func (m *Migration) try(h hazard, group *Group, values assignment) *Loss {
 		return loss
 	}
 	if h.witness == term.Null && refusalOf(h.part.variable, run.graphs[before]) != "" ||
-		slices.ContainsFunc(group.sinks, func(at *sink) bool { return run.readings[before].failed[at] }) {
+		slices.ContainsFunc(group.sinks, func(at *sink.Sink) bool { return run.readings[before].Failed[at] }) {
 		return nil
 	}
-	differing := differences(run.readings[before], run.readings[after])
-	if i := slices.IndexFunc(group.sinks, func(at *sink) bool { return differing[at] > 0 }); i >= 0 {
+	differing := sink.Differences(run.readings[before], run.readings[after])
+	if i := slices.IndexFunc(group.sinks, func(at *sink.Sink) bool { return differing[at] > 0 }); i >= 0 {
 		return &Loss{Variables: []string{h.part.variable.Name}, Reason: h.part.path + " is not known, and " + group.sinks[i].String() + " would change " + h.when}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -18,7 +19,7 @@ func (p *pair) gatherHints(graphs [2]*graph.Graph) {
 	var blocks [2]map[string]*term.Term
 	for _, v := range versions {
 		g, s := graphs[v], p.sides[v]
-		blocks[v] = p.computedIn(v, g)
+		blocks[v] = p.aligned.Computed(v, g)
 		for _, name := range sortedKeys(s.variables) {
 			for _, condition := range s.Config.Variables[name].Validations {
 				if p.open[name] {
@@ -34,25 +35,11 @@ func (p *pair) gatherHints(graphs [2]*graph.Graph) {
 	}
 }
 
-// computedIn returns, by its new name, what the first instance of each block and each output computes.
-func (p *pair) computedIn(v version, g *graph.Graph) map[string]*term.Term {
-	blocks := map[string]*term.Term{}
-	for _, instance := range g.Instances {
-		if name := p.nameIn(v, blockOf(instance.Addr)); blocks[name] == nil {
-			blocks[name] = term.Tuple(instance.Args, instance.Exists, instance.Families, instance.Provider.Settings, keyOf(instance))
-		}
-	}
-	for name, value := range g.Outputs {
-		blocks[p.nameIn(v, outputPrefix+name)] = value
-	}
-	return blocks
-}
-
 // hintRepetitions offers a new part that decides a block's instances the constants that did so in the old module.
 func (p *pair) hintRepetitions(old *graph.Graph) {
-	fixed := map[*sink][]*graph.Instance{}
+	fixed := map[*sink.Sink][]*graph.Instance{}
 	for _, instance := range old.Instances {
-		if exists := p.blocks[p.nameIn(before, blockOf(instance.Addr))].child(existence); instance.Addr.Known() {
+		if exists := p.aligned.ExistenceOf(before, instance.Addr); instance.Addr.Known() {
 			fixed[exists] = append(fixed[exists], instance)
 		}
 	}
@@ -70,7 +57,7 @@ func repetitionFor(decider *part, instances []*graph.Instance) *term.Term {
 	elements, members := []*term.Term{}, map[string]*term.Term{}
 	for _, instance := range instances {
 		if instance.Element != nil && instance.Element.Known() {
-			elements, members[keyOf(instance).Text()] = append(elements, instance.Element), instance.Element
+			elements, members[sink.KeyOf(instance).Text()] = append(elements, instance.Element), instance.Element
 		}
 	}
 	switch {
@@ -90,9 +77,9 @@ func repetitionFor(decider *part, instances []*graph.Instance) *term.Term {
 func (s *side) partOf(t *term.Term) *part {
 	t = t.Bare()
 	if t.IsCall("lower") || t.IsCall("upper") {
-		t = t.Args()[0].Bare()
+		t = t.Operand().Bare()
 	}
-	return s.byID[idOf(t)]
+	return s.marked(t)
 }
 
 // noteUses records what the parts within a term are compared with and multiplied by.
@@ -117,8 +104,8 @@ func (s *side) noteUses(whole *term.Term, validates bool) {
 				p.choose(validates, stringTerms(alternatives(args[0].Text()))...)
 			}
 		}
-		operand, factor := scaled(t)
-		if p := s.byID[idOf(operand)]; p != nil && !slices.ContainsFunc(p.factors, func(f *big.Rat) bool { return f.Cmp(factor) == 0 }) {
+		operand, factor := sink.Scaled(t)
+		if p := s.marked(operand); p != nil && !slices.ContainsFunc(p.factors, func(f *big.Rat) bool { return f.Cmp(factor) == 0 }) {
 			p.factors = append(p.factors, factor)
 		}
 		return true
@@ -149,7 +136,7 @@ func (p *part) choose(validates bool, constants ...*term.Term) {
 		return
 	}
 	for _, constant := range constants {
-		if !constant.IsPrimitive() || holdsPart(constant.Text()) || validates && (constant.Op() != term.OpString || constant.Text() == "") {
+		if !constant.IsPrimitive() || sink.HoldsWord(constant.Text()) || validates && (constant.Op() != term.OpString || constant.Text() == "") {
 			continue
 		}
 		if !slices.ContainsFunc(p.choices, constant.Value().RawEquals) {

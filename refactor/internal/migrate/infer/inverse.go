@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/internal/migrate/naming"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -39,7 +40,7 @@ func EncoderFor(decoder string) string {
 // noteInverse records how to get a new part back, if the new module makes of it what an old part was.
 func (u *unifier) noteInverse(old *part, current *term.Term) {
 	for i, arg := range current.Args() {
-		heir := u.sides[after].byID[idOf(arg.Bare())]
+		heir := u.sides[after].marked(arg.Bare())
 		if heir == nil || u.inverses[heir] != nil || !u.redeclared(heir.variable.Name) || isSameKind(old, heir) || u.meansTheSame(heir) {
 			continue
 		}
@@ -54,7 +55,7 @@ func (u *unifier) noteInverse(old *part, current *term.Term) {
 func substitution(whole *term.Term, of *part) func(*ops.Machine, *term.Term) *term.Term {
 	return func(machine *ops.Machine, value *term.Term) *term.Term {
 		return machine.NewRewriter(term.Symbolic, func(t *term.Term) *term.Term {
-			if idOf(t) == of.id {
+			if sink.IDOf(t) == of.id {
 				return value
 			}
 			return nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -117,7 +118,7 @@ func groupNames(groups []*Group) (names string) {
 // trialRun is both modules, evaluated with one assignment.
 type trialRun struct {
 	graphs   [2]*graph.Graph
-	readings [2]reading
+	readings [2]sink.Reading
 }
 
 func (m *Migration) evaluateBoth(groups []*Group, values assignment) (trialRun, *Loss) {
@@ -136,17 +137,8 @@ func (m *Migration) evaluateBoth(groups []*Group, values assignment) (trialRun, 
 	if current == nil {
 		return trialRun{}, &Loss{Reason: "the new module cannot be evaluated with these values"}
 	}
-	aligned := m.pair.align(old, current)
-	aligned.foreign = map[*term.Target]bool{}
-	for _, given := range []map[string]*term.Term{values.old, values.current, values.others} {
-		term.Walk(term.Object(given), term.Refers, func(t *term.Term) bool {
-			if t.Op() == term.OpRef {
-				aligned.foreign[t.Target()] = true
-			}
-			return true
-		})
-	}
-	return trialRun{[2]*graph.Graph{old, current}, [2]reading{aligned.read(before, old), aligned.read(after, current)}}, nil
+	aligned := m.pair.aligned.Align(old, current).WithInputs(term.Tuple(term.Object(values.old), term.Object(values.current), term.Object(values.others)))
+	return trialRun{[2]*graph.Graph{old, current}, [2]sink.Reading{aligned.Read(before, old), aligned.Read(after, current)}}, nil
 }
 
 func (m *Migration) firstLoss(groups []*Group, values assignment) *Loss {
@@ -154,7 +146,7 @@ func (m *Migration) firstLoss(groups []*Group, values assignment) *Loss {
 	if loss != nil {
 		return loss
 	}
-	differing := differences(run.readings[before], run.readings[after])
+	differing := sink.Differences(run.readings[before], run.readings[after])
 	for _, group := range groups {
 		wasRefused := slices.ContainsFunc(group.Old, func(name string) bool {
 			return values.old[name] != nil && refusalOf(m.Old.Variables[name], run.graphs[before]) != ""
@@ -162,7 +154,7 @@ func (m *Migration) firstLoss(groups []*Group, values assignment) *Loss {
 		if loss := m.rejection(group, run.graphs[after]); loss != nil && !wasRefused { // as in a test that expects it
 			return loss
 		}
-		if changed := slices.DeleteFunc(slices.Clone(group.sinks), func(at *sink) bool { return differing[at] == 0 }); len(changed) > 0 {
+		if changed := slices.DeleteFunc(slices.Clone(group.sinks), func(at *sink.Sink) bool { return differing[at] == 0 }); len(changed) > 0 {
 			at := changed[max(0, slices.IndexFunc(changed, run.isSettled))]
 			return &Loss{Variables: m.reaching(group, at), Reason: at.String() + " would change", certain: run.isSettled(at)}
 		}
@@ -170,16 +162,9 @@ func (m *Migration) firstLoss(groups []*Group, values assignment) *Loss {
 	return nil
 }
 
-// isSettled reports whether both modules have only constants at a sink, around it, and for its block's instances.
-func (r trialRun) isSettled(at *sink) bool {
-	for _, each := range r.readings {
-		for up := at; up != nil; up = up.parent {
-			if each.unknown[up] || each.unknown[up.children[anyMember]] || each.unknown[up.children[repetition]] {
-				return false
-			}
-		}
-	}
-	return true
+// isSettled reports whether nothing that is unknown has a say at a sink.
+func (r trialRun) isSettled(at *sink.Sink) bool {
+	return r.readings[before].IsConstant(at) && r.readings[after].IsConstant(at)
 }
 
 // background returns values for the variables that are not in question: typical
@@ -197,7 +182,7 @@ func (m *Migration) background() map[string]*term.Term {
 	return inputs
 }
 
-func (m *Migration) graph(v version, inputs map[string]*term.Term, groups []*Group, others, own map[string]*term.Term) *graph.Graph {
+func (m *Migration) graph(v sink.Version, inputs map[string]*term.Term, groups []*Group, others, own map[string]*term.Term) *graph.Graph {
 	for _, group := range groups {
 		for _, name := range slices.Concat(group.Old, group.New) {
 			delete(inputs, name)
@@ -229,10 +214,10 @@ func refusalOf(variable *config.Variable, g *graph.Graph) string {
 }
 
 // reaching names the old variables of a group that reach a sink.
-func (m *Migration) reaching(group *Group, at *sink) []string {
+func (m *Migration) reaching(group *Group, at *sink.Sink) []string {
 	var names []string
 	for _, name := range group.Old {
-		if slices.ContainsFunc(m.pair.sides[before].variables[name].reach(), func(other *sink) bool { return at.holds(other) || other.holds(at) }) {
+		if slices.ContainsFunc(m.pair.sides[before].variables[name].reach(), at.Overlaps) {
 			names = append(names, name)
 		}
 	}

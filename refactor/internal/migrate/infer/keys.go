@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -44,9 +45,9 @@ func (m *Migration) unknownKeys(group *Group, values assignment) *Loss {
 	}
 	for _, v := range versions {
 		for _, instance := range run.graphs[v].Instances {
-			at := group.rekeyed()[m.pair.nameIn(v, blockOf(instance.Addr))]
+			at := group.rekeyed()[m.pair.aligned.NameOf(v, instance.Addr)]
 			if at != nil && !instance.Addr.Known() {
-				reason := "the keys of " + at.block().String() + " change, and moved blocks cannot be written while they are not known"
+				reason := "the keys of " + at.Block().String() + " change, and moved blocks cannot be written while they are not known"
 				return &Loss{Variables: m.reaching(group, at), Reason: reason, Cause: UnknownKeys}
 			}
 		}
@@ -56,11 +57,11 @@ func (m *Migration) unknownKeys(group *Group, values assignment) *Loss {
 
 // rekeyedBy finds the blocks whose instances a group decides, and which give them
 // other keys than before for typical values. It returns their existence sinks by block.
-func (m *Migration) rekeyedBy(group *Group) map[string]*sink {
-	decided := map[string]*sink{}
+func (m *Migration) rekeyedBy(group *Group) map[string]*sink.Sink {
+	decided := map[string]*sink.Sink{}
 	for _, at := range group.sinks {
-		if at.name == existence {
-			decided[at.block().name] = at
+		if at.IsExistence() {
+			decided[at.Block().Name] = at
 		}
 	}
 	if len(decided) == 0 {
@@ -71,18 +72,18 @@ func (m *Migration) rekeyedBy(group *Group) map[string]*sink {
 		return decided
 	}
 	old, current := m.keysIn(before, run.graphs[before]), m.keysIn(after, run.graphs[after])
-	maps.DeleteFunc(decided, func(block string, _ *sink) bool {
+	maps.DeleteFunc(decided, func(block string, _ *sink.Sink) bool {
 		return !slices.ContainsFunc(old[block], func(key term.Digest) bool { return !slices.Contains(current[block], key) })
 	})
 	return decided
 }
 
 // keysIn digests, by block, each instance's keys along with what stands behind those that are not known.
-func (m *Migration) keysIn(v version, g *graph.Graph) map[string][]term.Digest {
-	keys, hasher := map[string][]term.Digest{}, m.pair.aligned.hasher(v)
+func (m *Migration) keysIn(v sink.Version, g *graph.Graph) map[string][]term.Digest {
+	keys, hasher := map[string][]term.Digest{}, m.pair.aligned.Hasher(v)
 	for _, instance := range g.Instances {
-		block := m.pair.nameIn(v, blockOf(instance.Addr))
-		keys[block] = append(keys[block], term.DigestOf(m.pair.placeOf(v, instance.Addr), hasher.Digest(instance.Families)))
+		block := m.pair.aligned.NameOf(v, instance.Addr)
+		keys[block] = append(keys[block], term.DigestOf(m.pair.aligned.PlaceOf(v, instance.Addr), hasher.Digest(instance.Families)))
 	}
 	return keys
 }

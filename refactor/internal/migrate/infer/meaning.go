@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -72,6 +73,6 @@ func Wording(module *config.Module, at hcl.Range) string {
 // isUncrossed reports whether a variable that used to reach another's argument now reaches the one
 // of its own name. The author has then mended a mix-up, which to swap the callers would bring back.
 func isUncrossed(current, old *part) bool {
-	isNamesake := func(at *sink) bool { return at.name == current.name }
+	isNamesake := func(at *sink.Sink) bool { return at.Name == current.name }
 	return slices.ContainsFunc(current.sinks, isNamesake) && !slices.ContainsFunc(old.sinks, isNamesake)
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/memo"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/outputs"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -53,10 +54,10 @@ type Group struct {
 	// Compatible says that the new variable only adds optional attributes, so that every old value does as it is.
 	Compatible bool
 
-	sinks   []*sink
+	sinks   []*sink.Sink
 	hazards []hazard
 	// rekeyed returns [Migration.rekeyedBy] for the group.
-	rekeyed func() map[string]*sink
+	rekeyed func() map[string]*sink.Sink
 	// unseen are the old parts that the module used where no plan shows it, and that nothing takes over.
 	unseen []*part
 }
@@ -106,7 +107,7 @@ func Infer(ctx context.Context, env *graph.Environment, old, current Module, dec
 	m := &Migration{Old: old.Config, New: current.Config, Formulas: s.formulas(), pair: s.pair, typical: s.samples[0].inputs}
 	m.Groups, m.defaults = s.groups(m.Formulas), s.newDefaults()
 	for _, group := range m.Groups {
-		group.rekeyed = sync.OnceValue(func() map[string]*sink { return m.rekeyedBy(group) })
+		group.rekeyed = sync.OnceValue(func() map[string]*sink.Sink { return m.rekeyedBy(group) })
 	}
 	m.Outputs, m.Shapes = s.movedOutputs(declared.Outputs), map[string]term.Constraint{}
 	for name, variable := range s.sides[after].variables {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/parallel"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -13,7 +14,7 @@ import (
 // outcome is what the new module makes of each sample.
 type outcome struct {
 	outputs     []map[string]*term.Term
-	differences []map[*sink]int
+	differences []map[*sink.Sink]int
 }
 
 func eachSample(samples []*sample, visit func(*sample)) {
@@ -30,7 +31,7 @@ func (s *search) evaluate() *outcome {
 		return s.last
 	}
 	formulas := s.formulas()
-	o := &outcome{make([]map[string]*term.Term, len(s.samples)), make([]map[*sink]int, len(s.samples))}
+	o := &outcome{make([]map[string]*term.Term, len(s.samples)), make([]map[*sink.Sink]int, len(s.samples))}
 	eachSample(s.samples, func(sample *sample) {
 		translated := make(map[string]*term.Term, len(formulas))
 		for name, formula := range formulas {
@@ -47,8 +48,8 @@ func (s *search) evaluate() *outcome {
 	})
 	s.evaluations++
 	for i, sample := range s.samples {
-		for at := range sample.reading.digests {
-			at.agreed = at.agreed || o.differences[i][at] == 0 && !sample.reading.failed[at]
+		for at := range sample.reading.Sinks() {
+			at.Agreed = at.Agreed || o.differences[i][at] == 0 && !sample.reading.Failed[at]
 		}
 	}
 	s.last = o
@@ -58,7 +59,7 @@ func (s *search) evaluate() *outcome {
 // response is what the new module makes of one sample.
 type response struct {
 	outputs     map[string]*term.Term
-	differences map[*sink]int
+	differences map[*sink.Sink]int
 }
 
 // respond evaluates the new module, unless other guesses have given it the same values before.
@@ -68,8 +69,8 @@ func (s *search) respond(sample *sample, translated map[string]*term.Term) *resp
 		inputs := maps.Clone(s.settled)
 		maps.Copy(inputs, translated)
 		g := s.build(after, inputs)
-		r := &response{differences: differences(sample.reading, s.aligned.read(after, g))}
-		maps.DeleteFunc(r.differences, func(at *sink, _ int) bool { return sample.reading.failed[at] })
+		r := &response{differences: sink.Differences(sample.reading, s.aligned.Read(after, g))}
+		maps.DeleteFunc(r.differences, func(at *sink.Sink, _ int) bool { return sample.reading.Failed[at] })
 		sample.responses[key] = r
 		if g != nil {
 			r.outputs = g.Outputs
@@ -80,13 +81,13 @@ func (s *search) respond(sample *sample, translated map[string]*term.Term) *resp
 }
 
 // countFailures counts a count or for_each that only the new module fails on as a difference, even where the old had no instances.
-func (s *search) countFailures(current, old *graph.Graph, differences map[*sink]int) {
+func (s *search) countFailures(current, old *graph.Graph, differences map[*sink.Sink]int) {
 	if old == nil || slices.ContainsFunc(old.Failing, func(f graph.Failing) bool { return f.Unexpanded }) {
 		return
 	}
 	for _, failing := range current.Failing {
-		if block := s.blocks[blockOf(failing.Addr)]; failing.Unexpanded && block != nil && block.children[existence] != nil {
-			differences[block.children[existence]]++
+		if exists := s.aligned.ExistenceOf(after, failing.Addr); failing.Unexpanded && exists != nil {
+			differences[exists]++
 		}
 	}
 }
@@ -112,10 +113,10 @@ func (o *outcome) costsOf(sl *slot) costs {
 	for i, differing := range o.differences {
 		for _, at := range sl.sinks {
 			switch {
-			case at.name == existence:
+			case at.IsExistence():
 				c[i] += hardWeight * hardWeight * differing[at]
-			case differing[at.block().children[existence]] > 0 && at.block().children[existence].agreed: // or leaving a value out would pass for progress
-			case at.soft():
+			case differing[at.Existence()] > 0 && at.Existence().Agreed: // or leaving a value out would pass for progress
+			case at.IsSoft():
 				c[i] += differing[at]
 			default:
 				c[i] += hardWeight * differing[at]

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tfshift/tfshift/refactor/internal/migrate/outputs"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -17,10 +18,10 @@ func (s *search) movedOutputs(declared []outputs.Move) []outputs.Move {
 		}
 	}
 	return outputs.Find(outputs.Evidence{
-		Old:      outputs.Version{Config: s.sides[before].Config, Samples: old, Hasher: s.aligned.hasher(before)},
-		New:      outputs.Version{Config: s.sides[after].Config, Samples: s.evaluate().outputs, Hasher: s.aligned.hasher(after)},
+		Old:      outputs.Version{Config: s.sides[before].Config, Samples: old, Hasher: s.aligned.Hasher(before)},
+		New:      outputs.Version{Config: s.sides[after].Config, Samples: s.evaluate().outputs, Hasher: s.aligned.Hasher(after)},
 		Counts:   s.faithful(),
-		IsMadeUp: holdsPart,
+		IsMadeUp: sink.HoldsWord,
 		Machine:  ops.NewMachine(s.env.Providers),
 	}, declared)
 }
@@ -30,7 +31,7 @@ func (s *search) faithful() []bool {
 	misses := make([]int, len(s.samples))
 	for i, differing := range s.evaluate().differences {
 		for at := range differing {
-			if at.agreed && !at.soft() {
+			if at.Agreed && !at.IsSoft() {
 				misses[i]++
 			}
 		}

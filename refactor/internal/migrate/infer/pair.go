@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"math/big"
 	"slices"
 	"sync/atomic"
 
@@ -11,20 +10,19 @@ import (
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/eval"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
-// version indexes what exists once for each of the two modules.
-type version int
-
+// The two modules.
 const (
-	before version = iota
-	after
+	before = sink.Before
+	after  = sink.After
 )
 
-var versions = []version{before, after}
+var versions = []sink.Version{before, after}
 
 // pair is the two versions of a module, and what is known of how they line up.
 type pair struct {
@@ -34,19 +32,13 @@ type pair struct {
 	open map[string]bool
 	// settled stands for any values of those.
 	settled map[string]*term.Term
-	// renamed gives an old block's new name, and edited the blocks whose constants have changed.
-	renamed map[string]string
-	edited  map[string]bool
-	blocks  map[string]*sink
-	// aligned holds for any inputs.
-	aligned alignment
+	// aligned says which blocks and instances are the same, for any inputs.
+	aligned sink.Alignment
 	// hints holds, by the id of a new part, the old terms that stand where it does.
 	hints  map[int][]*term.Term
-	tracer tracer
+	tracer sink.Tracer
 	// inverses holds, by new part, how to undo what the new module now does for its callers.
 	inverses map[*part]*inverse
-	// scales says that a module multiplies an open variable by a constant.
-	scales bool
 	// private says that the old module reads a file whose content must not be copied.
 	private bool
 	// oldGraph is one evaluation of the old module, for the text of those that it calls.
@@ -57,8 +49,8 @@ type pair struct {
 
 func newPair(env *graph.Environment, modules [2]Module, known [2]shapes) *pair {
 	p := &pair{
-		env: env, open: map[string]bool{}, blocks: map[string]*sink{},
-		hints: map[int][]*term.Term{}, tracer: tracer{}, inverses: map[*part]*inverse{},
+		env: env, open: map[string]bool{},
+		hints: map[int][]*term.Term{}, tracer: sink.Tracer{}, inverses: map[*part]*inverse{},
 	}
 	ids := map[string]int{}
 	for _, v := range versions {
@@ -75,7 +67,7 @@ const maxWork = 3_000_000
 func (p *pair) canAfford(times int64) bool { return p.work.Load()*times <= maxWork }
 
 // build evaluates one module. It returns nil if that cannot be loaded.
-func (p *pair) build(v version, inputs map[string]*term.Term) *graph.Graph {
+func (p *pair) build(v sink.Version, inputs map[string]*term.Term) *graph.Graph {
 	root := p.sides[v].Root
 	root.Inputs, root.Open, root.Observed = inputs, nil, nil
 	g, _ := graph.Build(p.env, root)
@@ -86,7 +78,7 @@ func (p *pair) build(v version, inputs map[string]*term.Term) *graph.Graph {
 }
 
 // inputs returns a value for each variable: for an open one in the view, and for any other opaque.
-func (p *pair) inputs(v version, of view) map[string]*term.Term {
+func (p *pair) inputs(v sink.Version, of view) map[string]*term.Term {
 	inputs := map[string]*term.Term{}
 	for name, variable := range p.sides[v].variables {
 		if p.open[name] {
@@ -108,8 +100,7 @@ func (p *pair) survey(declared Declared) bool {
 			return false
 		}
 		if of == opaque {
-			p.pairBlocks(graphs)
-			p.aligned = p.align(graphs[before], graphs[after])
+			p.aligned = sink.Pair(graphs).Align(graphs[before], graphs[after])
 			p.private, p.oldGraph = graphs[before].Private, graphs[before]
 		}
 		p.trace(graphs)
@@ -118,7 +109,7 @@ func (p *pair) survey(declared Declared) bool {
 			p.findOpen(graphs, declared)
 			p.noteOpaque(graphs)
 		}
-		if !p.anyOpenCollection() || !p.canAfford(3) {
+		if !p.anyOpen((*part).isCollection) || !p.canAfford(3) {
 			break
 		}
 	}
@@ -127,18 +118,27 @@ func (p *pair) survey(declared Declared) bool {
 	}
 	p.hintRepetitions(views[0][before])
 	p.formSamples()
-	for _, s := range p.sides {
-		for _, part := range s.byID {
-			p.scales = p.scales || p.open[part.variable.Name] && slices.ContainsFunc(part.factors, func(f *big.Rat) bool { return f.RatString() != "1" })
-		}
-	}
+	p.aligned.GathersFactors = p.anyOpen((*part).isScaled)
 	return true
+}
+
+// trace records which sinks each part reaches.
+func (p *pair) trace(graphs [2]*graph.Graph) {
+	for _, s := range p.sides {
+		p.aligned.Trace(s.version, graphs[s.version], p.tracer, func(id int, at *sink.Sink) bool {
+			arrived := s.byID[id]
+			if arrived != nil {
+				arrived.sinks = append(arrived.sinks, at)
+			}
+			return arrived != nil
+		})
+	}
 }
 
 // noteOpaque keeps what each module does with its collections while it cannot see into them.
 func (p *pair) noteOpaque(graphs [2]*graph.Graph) {
 	for _, s := range p.sides {
-		s.computed = term.Object(p.computedIn(s.version, graphs[s.version]))
+		s.computed = term.Object(p.aligned.Computed(s.version, graphs[s.version]))
 		for _, instance := range graphs[s.version].Instances {
 			if families := instance.Families.Args(); instance.Resource != nil && instance.Resource.ForEach != nil && instance.Addr.Key == addr.AnyKey {
 				s.iterated = append(s.iterated, families[len(families)-1])
@@ -148,10 +148,11 @@ func (p *pair) noteOpaque(graphs [2]*graph.Graph) {
 	}
 }
 
-func (p *pair) anyOpenCollection() bool {
+// anyOpen reports whether something holds for any part of an open variable.
+func (p *pair) anyOpen(holds func(*part) bool) bool {
 	for _, s := range p.sides {
 		for _, part := range s.byID {
-			if part.element != nil && p.open[part.variable.Name] {
+			if p.open[part.variable.Name] && holds(part) {
 				return true
 			}
 		}
@@ -174,11 +175,11 @@ func (p *pair) findOpen(graphs [2]*graph.Graph, declared Declared) {
 			p.open[involved] = true
 		}
 	}
-	old, current := p.aligned.read(before, graphs[before]), p.aligned.read(after, graphs[after])
-	for at := range differences(old, current) {
+	old, current := p.aligned.Read(before, graphs[before]), p.aligned.Read(after, graphs[after])
+	for at := range sink.Differences(old, current) {
 		for _, v := range versions {
-			for _, id := range at.reach[v] {
-				if at.shared() && (len(at.reach[v]) <= fewParts || !slices.Contains(at.reach[1-v], id)) {
+			for _, id := range at.Reach[v] {
+				if at.IsShared() && (len(at.Reach[v]) <= fewParts || !slices.Contains(at.Reach[1-v], id)) {
 					p.open[p.sides[v].byID[id].variable.Name] = true
 				}
 			}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -43,7 +44,7 @@ func (p *pair) findCompanions(s *side) {
 		if from == nil || key.Known() {
 			return true
 		}
-		if collection := s.byID[idOf(from.Bare())]; collection != nil && collection.beside == nil && p.open[collection.variable.Name] {
+		if collection := s.marked(from.Bare()); collection != nil && collection.beside == nil && p.open[collection.variable.Name] {
 			if leader := p.leaderOf(s, collection); leader != nil {
 				collection.beside = &companion{leader: leader, wraps: selection.IsCall("element")}
 				if fallback != nil && fallback.Known() {
@@ -58,15 +59,15 @@ func (p *pair) findCompanions(s *side) {
 // leaderOf returns the open collection that decides the instances of the blocks which
 // another reaches, if that one does not, and its keys can be looked up there.
 func (p *pair) leaderOf(s *side, collection *part) *part {
-	if collection.element == nil || slices.ContainsFunc(collection.sinks, isExistence) {
+	if collection.element == nil || slices.ContainsFunc(collection.sinks, (*sink.Sink).IsExistence) {
 		return nil
 	}
 	for _, at := range collection.sinks {
-		exists := at.block().children[existence]
+		exists := at.Existence()
 		if exists == nil {
 			continue
 		}
-		for _, id := range exists.reach[s.version] {
+		for _, id := range exists.Reach[s.version] {
 			leader := s.byID[id]
 			if leader.element == nil || !p.open[leader.variable.Name] {
 				continue
@@ -78,8 +79,6 @@ func (p *pair) leaderOf(s *side, collection *part) *part {
 	}
 	return nil
 }
-
-func isExistence(at *sink) bool { return at.name == existence }
 
 // leading returns the collection to go through in order to meet p's elements.
 func (p *part) leading() *part {

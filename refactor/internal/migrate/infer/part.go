@@ -2,17 +2,14 @@ package infer
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"math/big"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -37,7 +34,7 @@ type part struct {
 	usage  *usage
 
 	// What the module does with it:
-	sinks []*sink
+	sinks []*sink.Sink
 	// choices are the constants that it is compared with, and closed says that a validation allows no other.
 	choices    []cty.Value
 	closed     bool
@@ -58,7 +55,7 @@ type part struct {
 // side is one version of the module with its variables taken apart.
 type side struct {
 	Module
-	version   version
+	version   sink.Version
 	shapes    shapes
 	variables map[string]*part
 	byID      map[int]*part
@@ -66,6 +63,9 @@ type side struct {
 	computed *term.Term
 	iterated []*term.Term
 }
+
+// marked returns the part that a term stands for, or nil.
+func (s *side) marked(t *term.Term) *part { return s.byID[sink.IDOf(t)] }
 
 func (s *side) takeApart(ids map[string]int) {
 	s.variables, s.byID = map[string]*part{}, map[int]*part{}
@@ -138,6 +138,13 @@ func (s *side) add(p *part, ids map[string]int) *part {
 func (p *part) isLeaf() bool { return p.element == nil && !p.Type.IsObjectType() }
 func (p *part) isKey() bool  { return p.parent != nil && p.parent.key == p }
 
+func (p *part) isCollection() bool { return p.element != nil }
+
+// isScaled reports whether the module multiplies it by a constant.
+func (p *part) isScaled() bool {
+	return slices.ContainsFunc(p.factors, func(f *big.Rat) bool { return f.RatString() != "1" })
+}
+
 func (p *part) isSensitive() bool { return p.variable.Sensitive }
 
 // nullDefault reports whether it is null where it is left out.
@@ -205,8 +212,8 @@ func (p *part) collections() []*part {
 }
 
 // reach returns the sinks of p and of the parts within it.
-func (p *part) reach() []*sink {
-	var sinks []*sink
+func (p *part) reach() []*sink.Sink {
+	var sinks []*sink.Sink
 	for inner := range p.all() {
 		sinks = append(sinks, inner.sinks...)
 	}
@@ -229,11 +236,8 @@ const (
 	spelled
 )
 
-const symbolPrefix = "part "
-
 // traced returns the value of p in a view.
 func (p *part) traced(v view) *term.Term {
-	name := symbolPrefix + strconv.Itoa(p.id)
 	switch {
 	case p.isKey(), v == spelled && p.Type == cty.String && p.collections() != nil:
 		return p.word(0)
@@ -245,7 +249,7 @@ func (p *part) traced(v view) *term.Term {
 		if p.nonNull || p.name == "" {
 			return term.Object(fields)
 		}
-		return term.If(term.Symbol(name, term.Condition), term.Object(fields), term.NullOf(p.Type.WithoutOptionalAttributesDeep()))
+		return term.If(term.Symbol(sink.SymbolName(p.id, 0), term.Condition), term.Object(fields), term.NullOf(p.Type.WithoutOptionalAttributesDeep()))
 	case p.element == nil, v == opaque:
 		return p.symbol(0)
 	case p.key != nil:
@@ -257,66 +261,11 @@ func (p *part) traced(v view) *term.Term {
 // symbol returns an unknown that stands for p in the nth element of its collection.
 func (p *part) symbol(n int) *term.Term {
 	nonNull := p.nonNull || p.Type == cty.Bool && !p.nullDefault()
-	return term.Symbol(symbolPrefix+strconv.Itoa(p.id)+strings.Repeat("'", n), term.Result{Type: p.Type.WithoutOptionalAttributesDeep(), NonNull: nonNull})
+	return term.Symbol(sink.SymbolName(p.id, n), term.Result{Type: p.Type.WithoutOptionalAttributesDeep(), NonNull: nonNull})
 }
 
-// word returns a string that stands for p. It has both cases, so that upper and lower show.
-func (p *part) word(n int) *term.Term { return term.String(fmt.Sprintf("Zq%dq%d", p.id, n)) }
-
-var wordPattern = regexp.MustCompile(`(?i)zq(\d+)q\d+`)
-
-// idOf returns the id of the part that a term stands for, or 0.
-func idOf(t *term.Term) int {
-	if digits, ok := strings.CutPrefix(t.Text(), symbolPrefix); ok && t.Op() == term.OpSymbol {
-		id, _ := strconv.Atoi(digits)
-		return id
-	}
-	if match := wordPattern.FindStringSubmatch(t.Text()); match != nil && t.Op() == term.OpString && match[0] == t.Text() && match[0][:2] == "Zq" {
-		id, _ := strconv.Atoi(match[1])
-		return id
-	}
-	return 0
-}
-
-// tracer finds the parts that terms are made from.
-type tracer map[*term.Term][]int
-
-// ids returns the ids of the parts within t, sorted.
-func (known tracer) ids(t *term.Term) []int {
-	ids, done := known[t]
-	if done {
-		return ids
-	}
-	if id := idOf(t); id != 0 {
-		ids = append(ids, id)
-	}
-	if t.Op() == term.OpString {
-		ids = append(ids, wordsIn(t.Text())...)
-	}
-	for _, key := range t.Keys() {
-		ids = append(ids, wordsIn(key)...)
-	}
-	for _, arg := range t.Args() {
-		ids = append(ids, known.ids(arg)...)
-	}
-	slices.Sort(ids)
-	known[t] = slices.Clone(slices.Compact(ids))
-	return known[t]
-}
-
-// holdsPart reports whether a string is made from one that stands for a part.
-func holdsPart(text string) bool { return wordsIn(text) != nil }
-
-func wordsIn(text string) []int {
-	var ids []int
-	if strings.ContainsAny(text, "qQ") {
-		for _, match := range wordPattern.FindAllStringSubmatch(text, -1) {
-			id, _ := strconv.Atoi(match[1])
-			ids = append(ids, id)
-		}
-	}
-	return ids
-}
+// word returns a string that does so.
+func (p *part) word(n int) *term.Term { return sink.Word(p.id, n) }
 
 // distinct drops the repeats from a list, and keeps its order.
 func distinct[T comparable](items []T) []T {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -69,8 +70,8 @@ func (m *Migration) relisted(seen func(name string) *term.Term) []Relisted {
 }
 
 // contentHasher digests values with each of the module's own objects standing for its block and its arguments.
-func (m *Migration) contentHasher(v version, g *graph.Graph) *term.Hasher {
-	byBlock := m.pair.aligned.hasher(v)
+func (m *Migration) contentHasher(v sink.Version, g *graph.Graph) *term.Hasher {
+	byBlock := m.pair.aligned.Hasher(v)
 	return term.NewLooseHasher(func(ref *term.Term) term.Digest {
 		if instance := g.Instance(ref.Target().Addr); instance != nil {
 			return term.DigestOf("", byBlock.Digest(ref), byBlock.Digest(instance.Args))

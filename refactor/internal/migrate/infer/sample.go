@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -29,7 +30,7 @@ type sample struct {
 	// cases holds the case that each open part is in.
 	cases   map[*part]*situation
 	graph   *graph.Graph
-	reading reading
+	reading sink.Reading
 	// applied and responses remember what formulas, and then the new module, make of it.
 	applied   map[*Formula]*term.Term
 	responses map[term.Digest]*response
@@ -131,7 +132,7 @@ func (s *sample) value(p *part, cases map[*part][]*situation, n int) *term.Term 
 }
 
 func (p *part) isKeying() bool {
-	return slices.ContainsFunc(p.sinks, func(at *sink) bool { return at.name == instanceKey })
+	return slices.ContainsFunc(p.sinks, (*sink.Sink).IsKey)
 }
 
 func (s *sample) collection(p *part, cases map[*part][]*situation, n int) *term.Term {
@@ -182,7 +183,7 @@ func (p *pair) sample(count int) []*sample {
 	}
 	eachSample(samples, func(s *sample) {
 		s.graph = p.build(before, s.inputs)
-		s.reading = p.aligned.read(before, s.graph)
+		s.reading = p.aligned.Read(before, s.graph)
 		s.discountInvalid(p.sides[before])
 	})
 	return samples
@@ -199,7 +200,7 @@ func (s *sample) discountInvalid(old *side) {
 		for _, condition := range variable.variable.Validations {
 			if s.cases[variable] != nil && comparesOnly(condition) && s.graph.Top.Evaluate(condition).Value == term.False {
 				for _, at := range variable.reach() {
-					s.reading.failed[at] = true
+					s.reading.Failed[at] = true
 				}
 			}
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 )
 
 // search improves the guesses slot by slot. Slots that reach no sink in common
@@ -17,7 +19,7 @@ type search struct {
 	slots    []*slot
 	// shapes are those of the open variables, and contested the arguments that those reach.
 	shapes    [2]shapes
-	contested []*sink
+	contested []*sink.Sink
 	// values and presences hold the slots by their parts.
 	values, presences map[*part]*slot
 	// retired holds the variables that the new module declares only so that old callers still load.
@@ -98,11 +100,11 @@ func (s *search) run(ctx context.Context) {
 }
 
 func (sl *slot) gates() bool {
-	return slices.ContainsFunc(sl.sinks, isExistence)
+	return slices.ContainsFunc(sl.sinks, (*sink.Sink).IsExistence)
 }
 
 func (sl *slot) sharesSink() bool {
-	return slices.ContainsFunc(sl.sinks, func(at *sink) bool { return len(at.reach[after]) > 1 })
+	return slices.ContainsFunc(sl.sinks, func(at *sink.Sink) bool { return len(at.Reach[after]) > 1 })
 }
 
 func (sl *slot) rank() int {
@@ -119,21 +121,21 @@ func (sl *slot) rank() int {
 
 // nextBatch takes from the slots that may improve as many as do not disturb each other.
 func (s *search) nextBatch(waiting []*slot) (batch, rest []*slot) {
-	sinks, gated, touched, variables := map[*sink]bool{}, map[*sink]bool{}, map[*sink]bool{}, map[string]bool{}
+	sinks, gated, touched, variables := map[*sink.Sink]bool{}, map[*sink.Sink]bool{}, map[*sink.Sink]bool{}, map[string]bool{}
 	for _, sl := range waiting {
 		if len(sl.candidates) == 0 || len(sl.sinks) == 0 || s.isInert(sl) || s.isSettled(sl) {
 			continue
 		}
-		if variables[sl.part.variable.Name] || slices.ContainsFunc(sl.sinks, func(at *sink) bool {
-			return sinks[at] || gated[at.block()] || at.name == existence && touched[at.block()]
+		if variables[sl.part.variable.Name] || slices.ContainsFunc(sl.sinks, func(at *sink.Sink) bool {
+			return sinks[at] || gated[at.Block()] || at.IsExistence() && touched[at.Block()]
 		}) {
 			rest = append(rest, sl)
 			continue
 		}
 		batch, variables[sl.part.variable.Name] = append(batch, sl), true
 		for _, at := range sl.sinks {
-			sinks[at], touched[at.block()] = true, true
-			gated[at.block()] = gated[at.block()] || at.name == existence
+			sinks[at], touched[at.Block()] = true, true
+			gated[at.Block()] = gated[at.Block()] || at.IsExistence()
 		}
 	}
 	return batch, rest
@@ -158,8 +160,8 @@ func (s *search) isSettled(sl *slot) bool {
 		return sl.part.Type.IsObjectType() == sl.sameAs.Type.IsObjectType() && !sl.sameAs.isLeaf() && sl.part.nullDefault() == sl.sameAs.nullDefault() &&
 			(sl.presence || sl.part.Type.IsObjectType() || !fits(sl.sameAs, sl.part))
 	}
-	return sl.part.Type.Equals(sl.sameAs.Type) && slices.ContainsFunc(sl.sinks, func(at *sink) bool {
-		return !at.soft() && at.agreed && len(at.reach[after]) <= fewParts && at.name != existence && !s.differsAt(o, at)
+	return sl.part.Type.Equals(sl.sameAs.Type) && slices.ContainsFunc(sl.sinks, func(at *sink.Sink) bool {
+		return !at.IsSoft() && at.Agreed && len(at.Reach[after]) <= fewParts && !at.IsExistence() && !s.differsAt(o, at)
 	})
 }
 
@@ -198,8 +200,8 @@ func (sl *slot) isAnchored() bool {
 
 // differsSomewhere reports whether a resource differs at a slot's sinks for any inputs that are known.
 func (s *search) differsSomewhere(o *outcome, sl *slot) bool {
-	return slices.ContainsFunc(sl.sinks, func(at *sink) bool {
-		return (!at.soft() || !slices.ContainsFunc(sl.sinks, func(other *sink) bool { return !other.soft() })) && s.differsAt(o, at)
+	return slices.ContainsFunc(sl.sinks, func(at *sink.Sink) bool {
+		return (!at.IsSoft() || !slices.ContainsFunc(sl.sinks, func(other *sink.Sink) bool { return !other.IsSoft() })) && s.differsAt(o, at)
 	})
 }
 
@@ -276,7 +278,7 @@ func (s *search) dropWrongConstants() {
 	o := s.evaluate()
 	for _, sl := range s.slots {
 		if sl.guess != nil && sl.guess.reads == nil && !sl.presence && !sl.part.isKey() && len(sl.sinks) > 0 &&
-			!slices.ContainsFunc(sl.sinks, func(at *sink) bool { return at.agreed }) && s.differsSomewhere(o, sl) {
+			!slices.ContainsFunc(sl.sinks, func(at *sink.Sink) bool { return at.Agreed }) && s.differsSomewhere(o, sl) {
 			s.set(sl, nil)
 		}
 	}
@@ -298,13 +300,13 @@ func (s *search) dropOneSidedTrades() {
 }
 
 // differsAt reports whether the modules differ at a sink for any inputs that are known.
-func (s *search) differsAt(o *outcome, at *sink) bool {
+func (s *search) differsAt(o *outcome, at *sink.Sink) bool {
 	return slices.ContainsFunc(s.samples, func(sample *sample) bool { return sample.known() && o.differences[sample.index][at] > 0 })
 }
 
 // contested returns the arguments of both modules that open variables reach.
-func (p *pair) contested() []*sink {
-	var sinks []*sink
+func (p *pair) contested() []*sink.Sink {
+	var sinks []*sink.Sink
 	for _, s := range p.sides {
 		for name, variable := range s.variables {
 			if p.open[name] {
@@ -312,13 +314,13 @@ func (p *pair) contested() []*sink {
 			}
 		}
 	}
-	return slices.DeleteFunc(distinct(sinks), func(at *sink) bool { return at.soft() || !at.shared() || at.name == repetition })
+	return slices.DeleteFunc(distinct(sinks), func(at *sink.Sink) bool { return at.IsSoft() || !at.IsShared() || at.IsRepetition() })
 }
 
 // unexplained counts the contested arguments at which the modules differ, or are never seen to agree.
 func (s *search) unexplained() int {
 	o := s.evaluate()
-	return len(slices.DeleteFunc(slices.Clone(s.contested), func(at *sink) bool { return at.agreed && !s.differsAt(o, at) }))
+	return len(slices.DeleteFunc(slices.Clone(s.contested), func(at *sink.Sink) bool { return at.Agreed && !s.differsAt(o, at) }))
 }
 
 // formulas assembles the guesses into a formula for each open variable that has one.

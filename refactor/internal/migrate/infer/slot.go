@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/internal/migrate/naming"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -19,7 +20,7 @@ type slot struct {
 	// guess is nil to leave a part out, or to build it from the parts within.
 	guess *guess
 	// sinks are where it shows whether the guess is right.
-	sinks []*sink
+	sinks []*sink.Sink
 	// sources are the old parts that reach those sinks, likeliest first.
 	sources    []*part
 	candidates []*guess
@@ -42,9 +43,9 @@ func (s *search) newSlot(p *part, presence bool) *slot {
 	if presence && len(p.sinks) > 0 && p.element == nil {
 		reach = slices.Clone(p.sinks)
 	}
-	sl.sinks = slices.DeleteFunc(reach, func(at *sink) bool { return !at.shared() })
-	broad := func(at *sink) bool { return len(at.reach[after]) > 2*fewParts && at.name != existence }
-	if slices.ContainsFunc(sl.sinks, func(at *sink) bool { return !broad(at) && !at.soft() }) {
+	sl.sinks = slices.DeleteFunc(reach, func(at *sink.Sink) bool { return !at.IsShared() })
+	broad := func(at *sink.Sink) bool { return len(at.Reach[after]) > 2*fewParts && !at.IsExistence() }
+	if slices.ContainsFunc(sl.sinks, func(at *sink.Sink) bool { return !broad(at) && !at.IsSoft() }) {
 		sl.sinks = slices.DeleteFunc(sl.sinks, broad)
 	}
 	sl.sources = s.sourcesOf(sl)
@@ -60,7 +61,7 @@ func (s *search) newSlot(p *part, presence bool) *slot {
 		sl.candidates = []*guess{copyOf(sl.sameAs)}
 	default: // a variable that is declared as it was can only have traded places
 		for _, source := range sl.sources {
-			if sameConstraint(source.Constraint, p.Constraint) && !s.mayBeReordered(source, sl.sameAs) && !slices.ContainsFunc(sl.sinks, func(at *sink) bool { return s.edited[at.block().name] }) {
+			if sameConstraint(source.Constraint, p.Constraint) && !s.mayBeReordered(source, sl.sameAs) && !slices.ContainsFunc(sl.sinks, s.aligned.IsEdited) {
 				sl.candidates = append(sl.candidates, copyOf(source))
 			}
 		}
@@ -77,7 +78,7 @@ func (s *search) mayBeReordered(a, b *part) bool {
 
 func reachAlike(a, b *part) bool {
 	first, second := a.reach(), b.reach()
-	return len(first) == len(second) && !slices.ContainsFunc(first, func(at *sink) bool { return !slices.Contains(second, at) })
+	return len(first) == len(second) && !slices.ContainsFunc(first, func(at *sink.Sink) bool { return !slices.Contains(second, at) })
 }
 
 // sourcesOf ranks the open old parts by the sinks that they share with a slot.
@@ -85,13 +86,13 @@ func (s *search) sourcesOf(sl *slot) []*part {
 	shared := map[*part]float64{}
 	var sources []*part
 	for _, at := range sl.sinks {
-		for _, id := range neighbours(at) {
+		for _, id := range at.Sources() {
 			for source := s.sides[before].byID[id]; source != nil && s.open[source.variable.Name]; source = source.parent {
 				if shared[source] == 0 {
 					sources = append(sources, source)
 				}
 				shared[source] += 0.01
-				if source.id == id && slices.Contains(at.reach[before], id) {
+				if source.id == id && slices.Contains(at.Reach[before], id) {
 					shared[source]++
 				}
 			}
@@ -100,21 +101,12 @@ func (s *search) sourcesOf(sl *slot) []*part {
 	score := map[*part]float64{}
 	for _, source := range sources {
 		score[source] = shared[source]/float64(len(sl.sinks)+len(source.sinks)) + naming.Shared(source.path, sl.part.path)/1000
-		if slices.ContainsFunc(s.hints[sl.part.id], func(t *term.Term) bool { return idOf(t) == source.id }) {
+		if slices.ContainsFunc(s.hints[sl.part.id], func(t *term.Term) bool { return sink.IDOf(t) == source.id }) {
 			score[source]++
 		}
 	}
 	slices.SortStableFunc(sources, func(a, b *part) int { return cmp.Compare(score[b], score[a]) })
 	return sources
-}
-
-// neighbours returns the old parts that reach a sink, or a larger value that it lies in.
-func neighbours(at *sink) []int {
-	ids := slices.Clone(at.reach[before])
-	if len(ids) == 0 && at.parent != nil && !at.seen[before] {
-		ids = append(ids, at.parent.reach[before]...)
-	}
-	return ids
 }
 
 // fits reports whether an old part can be copied to a new one without losing anything.
@@ -232,7 +224,7 @@ func (s *search) constantsFor(sl *slot) []*guess {
 			values = append(values, cty.NumberIntVal(1), cty.Zero)
 		}
 		for _, at := range sl.sinks {
-			for _, old := range at.constants {
+			for _, old := range at.Constants {
 				values = append(values, spellings(old, p)...)
 			}
 		}
@@ -271,7 +263,7 @@ func (s *search) knownKeys(collection *part) []cty.Value {
 		}
 	}
 	for _, at := range collection.reach() {
-		for _, id := range at.reach[after] {
+		for _, id := range at.Reach[after] {
 			if other := s.sides[after].byID[id]; other.Type == cty.String && other.optional && !other.fallback.IsNull() && s.sides[before].byID[id] == nil {
 				keys = append(keys, other.fallback)
 			}

@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -41,11 +42,11 @@ func (s *search) firstGuesses() {
 // another and they share a sink with more. There, no one guess can be seen to be right while another is wrong.
 func (s *search) indicated(sl *slot) *guess {
 	hints := s.hints[sl.part.id]
-	if len(hints) == 0 || !sl.sharesSink() || slices.ContainsFunc(hints, func(t *term.Term) bool { return idOf(t) != idOf(hints[0]) }) {
+	if len(hints) == 0 || !sl.sharesSink() || slices.ContainsFunc(hints, func(t *term.Term) bool { return sink.IDOf(t) != sink.IDOf(hints[0]) }) {
 		return nil
 	}
 	for _, g := range sl.candidates {
-		if source := g.copied(); source != nil && source != sl.sameAs && source.id == idOf(hints[0]) {
+		if source := g.copied(); source != nil && source != sl.sameAs && source.id == sink.IDOf(hints[0]) {
 			return g
 		}
 	}

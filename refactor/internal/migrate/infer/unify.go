@@ -5,6 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -15,7 +16,7 @@ type unifier struct {
 }
 
 func (u *unifier) unify(old, current *term.Term) {
-	if old == nil || u.done[[2]*term.Term{old, current}] || u.tracer.ids(current) == nil {
+	if old == nil || u.done[[2]*term.Term{old, current}] || u.tracer.IDs(current) == nil {
 		return
 	}
 	u.done[[2]*term.Term{old, current}] = true
@@ -24,17 +25,17 @@ func (u *unifier) unify(old, current *term.Term) {
 	if collection := u.collectionOf(current); collection != nil && old.Known() && old.Members() != nil {
 		u.hints[collection.id] = append(u.hints[collection.id], old)
 	}
-	if was := u.sides[before].byID[idOf(old)]; was != nil && was.isLeaf() {
+	if was := u.sides[before].marked(old); was != nil && was.isLeaf() {
 		u.noteInverse(was, current)
 	}
-	switch id := idOf(current); {
+	switch id := sink.IDOf(current); {
 	case id != 0 && old == term.Null && u.sides[after].byID[id].isKey():
 	case id != 0:
 		u.hints[id] = append(u.hints[id], old)
 	case current.Op() == term.OpAnd: // its operands are in no order
 	case current.Op() == term.OpNot && old.Type() == cty.Bool:
 		u.unify(term.Not(old), args[0])
-	case current.IsCall("upper") && old.Op() == term.OpString && !holdsPart(old.Text()):
+	case current.IsCall("upper") && old.Op() == term.OpString && !sink.HoldsWord(old.Text()):
 		u.unify(term.String(strings.ToLower(old.Text())), args[0])
 	case current.IsCall("lower") && old.Op() == term.OpString:
 		u.unify(old, args[0])

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -18,7 +19,7 @@ type shapeReader struct {
 }
 
 // shapesOf returns the shapes of a module's open variables, from all that it computes with them left opaque.
-func (p *pair) shapesOf(v version) shapes {
+func (p *pair) shapesOf(v sink.Version) shapes {
 	r := shapeReader{p.sides[v], p.open, shapes{}}
 	term.Walk(p.sides[v].computed, term.Symbolic, func(t *term.Term) bool {
 		switch args := t.Args(); {
@@ -66,7 +67,7 @@ func (u *usage) hasOneFallback() bool {
 // at returns the usage of the value that a term is, or nil if that is not within an open variable.
 func (r shapeReader) at(t *term.Term) *usage {
 	t = t.Bare()
-	if p := r.byID[idOf(t)]; p != nil && r.open[p.variable.Name] {
+	if p := r.marked(t); p != nil && r.open[p.variable.Name] {
 		if r.found[p.path] == nil {
 			r.found[p.path] = &usage{}
 		}

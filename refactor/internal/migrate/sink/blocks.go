@@ -1,6 +1,8 @@
-package infer
+package sink
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/tfshift/tfshift/refactor/addr"
@@ -16,9 +18,49 @@ func blockOf(address addr.Instance) string {
 	return addr.Instance{Module: address.Module.Static(), Resource: address.Resource}.String()
 }
 
+// Blocks holds the blocks of both modules, each under its name in the new one.
+type Blocks struct {
+	// renamed gives an old block's new name, and edited the blocks whose constants have changed.
+	renamed map[string]string
+	edited  map[string]bool
+	sinks   map[string]*Sink
+	// GathersFactors has x * 24 * 60 and x * 1440 read alike, which is slow.
+	GathersFactors bool
+}
+
+// NameOf returns the new name of the block that declares an instance of either module.
+func (b *Blocks) NameOf(v Version, address addr.Instance) string {
+	return b.nameIn(v, blockOf(address))
+}
+
+// ExistenceOf returns the sink that decides whether an instance exists, or nil if its block has not been traced.
+func (b *Blocks) ExistenceOf(v Version, address addr.Instance) *Sink {
+	if block := b.sinks[b.NameOf(v, address)]; block != nil {
+		return block.Existence()
+	}
+	return nil
+}
+
+// IsEdited reports whether a sink's block has another constant than it had.
+func (b *Blocks) IsEdited(at *Sink) bool { return b.edited[at.Block().Name] }
+
+// Computed returns, by its new name, what the first instance of each block and each output computes.
+func (b *Blocks) Computed(v Version, g *graph.Graph) map[string]*term.Term {
+	blocks := map[string]*term.Term{}
+	for _, instance := range g.Instances {
+		if name := b.NameOf(v, instance.Addr); blocks[name] == nil {
+			blocks[name] = term.Tuple(instance.Args, instance.Exists, instance.Families, instance.Provider.Settings, KeyOf(instance))
+		}
+	}
+	for name, value := range g.Outputs {
+		blocks[b.nameIn(v, outputPrefix+name)] = value
+	}
+	return blocks
+}
+
 // nameIn returns the name that a block of either module has in the new one.
-func (p *pair) nameIn(v version, block string) string {
-	if renamed := p.renamed[block]; v == before && renamed != "" {
+func (b *Blocks) nameIn(v Version, block string) string {
+	if renamed := b.renamed[block]; v == Before && renamed != "" {
 		return renamed
 	}
 	return block
@@ -35,16 +77,16 @@ type outlineLeaf struct {
 	constant bool
 }
 
-func (p *pair) outlines(g *graph.Graph) map[string]*outline {
+func outlines(g *graph.Graph) map[string]*outline {
 	hasher := term.NewLooseHasher(func(ref *term.Term) term.Digest { return term.DigestOf(ref.Target().Addr.Resource.Type) })
-	outlines := map[string]*outline{}
+	found := map[string]*outline{}
 	add := func(block, kind string, value *term.Term) {
-		if outlines[block] != nil {
+		if found[block] != nil {
 			return
 		}
-		outlines[block] = &outline{kind, map[string]outlineLeaf{}}
+		found[block] = &outline{kind, map[string]outlineLeaf{}}
 		differ.Leaves(value, func(path differ.Path, leaf *term.Term) {
-			outlines[block].leaves[path.String()] = outlineLeaf{hasher.Digest(leaf), leaf.Known()}
+			found[block].leaves[path.String()] = outlineLeaf{hasher.Digest(leaf), leaf.Known()}
 		})
 	}
 	for _, instance := range g.Instances {
@@ -53,7 +95,7 @@ func (p *pair) outlines(g *graph.Graph) map[string]*outline {
 	for name, value := range g.Outputs {
 		add(outputPrefix+name, outputPrefix, value)
 	}
-	return outlines
+	return found
 }
 
 // likeness scores two outlines, and says whether a constant differs. It is 0 where too few arguments are shared.
@@ -79,29 +121,30 @@ func likeness(a, b *outline) (score float64, conflict bool) {
 	return float64(shared+equal) / total, conflict
 }
 
-// pairBlocks finds the blocks that have been renamed: by the module's moved
+// Pair finds the blocks that have been renamed: by the module's moved
 // blocks, or else as each other's only best likeness. A block with another
 // constant is another thing, such as a feature that replaces one that is gone.
-func (p *pair) pairBlocks(graphs [2]*graph.Graph) {
-	old, current := p.outlines(graphs[before]), p.outlines(graphs[after])
-	p.renamed, p.edited = map[string]string{}, map[string]bool{}
-	for _, block := range sortedKeys(old) {
+func Pair(graphs [2]*graph.Graph) *Blocks {
+	old, current := outlines(graphs[Before]), outlines(graphs[After])
+	b := &Blocks{renamed: map[string]string{}, edited: map[string]bool{}, sinks: map[string]*Sink{}}
+	for _, block := range slices.Sorted(maps.Keys(old)) {
 		name := block
 		if current[name] == nil {
-			name = movedTo(graphs[after], block)
+			name = movedTo(graphs[After], block)
 		}
 		if current[name] != nil {
-			_, p.edited[name] = likeness(old[block], current[name])
-			p.renamed[block] = name
+			_, b.edited[name] = likeness(old[block], current[name])
+			b.renamed[block] = name
 			delete(old, block)
 			delete(current, name)
 		}
 	}
-	for _, block := range sortedKeys(old) {
+	for _, block := range slices.Sorted(maps.Keys(old)) {
 		if name := mostAlike(old[block], current); name != "" && mostAlike(current[name], old) == block {
-			p.renamed[block] = name
+			b.renamed[block] = name
 		}
 	}
+	return b
 }
 
 // movedTo follows the moved blocks of a graph from a block.

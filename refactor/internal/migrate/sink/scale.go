@@ -1,4 +1,4 @@
-package infer
+package sink
 
 import (
 	"math/big"
@@ -11,8 +11,8 @@ import (
 
 const productPrefix = "times "
 
-// scaled reads a term as an operand times a constant other than 0.
-func scaled(t *term.Term) (operand *term.Term, factor *big.Rat) {
+// Scaled reads a term as an operand times a constant other than 0.
+func Scaled(t *term.Term) (operand *term.Term, factor *big.Rat) {
 	t = t.Bare()
 	if text, ok := strings.CutPrefix(t.Text(), productPrefix); ok && t.Op() == term.OpSymbol {
 		factor, _ = new(big.Rat).SetString(text)
@@ -29,7 +29,7 @@ func scaled(t *term.Term) (operand *term.Term, factor *big.Rat) {
 	if constant.Op() != term.OpNumber || !isNumber || by.Sign() == 0 {
 		return t, big.NewRat(1, 1)
 	}
-	operand, factor = scaled(operand)
+	operand, factor = Scaled(operand)
 	if t.IsCall("/") {
 		return operand, factor.Quo(factor, by)
 	}
@@ -42,7 +42,7 @@ func gatherFactors(t *term.Term) *term.Term {
 	if !t.IsCall("*") && !t.IsCall("/") {
 		return nil
 	}
-	switch operand, factor := scaled(t); {
+	switch operand, factor := Scaled(t); {
 	case operand == t:
 		return nil
 	case factor.RatString() == "1":

@@ -1,6 +1,7 @@
-package infer
+package sink
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,17 +29,17 @@ type walker struct {
 	grow bool
 	// verbatim says that no provider reads the value: an empty collection is not the same as none, and order counts.
 	verbatim bool
-	visit    func(*sink, arrival)
+	visit    func(*Sink, arrival)
 }
 
-func (a alignment) walk(v version, g *graph.Graph, w *walker) {
+func (a Alignment) walk(v Version, g *graph.Graph, w *walker) {
 	w.machine = g.Machine
-	block := func(name string) *sink {
+	block := func(name string) *Sink {
 		name = a.nameIn(v, name)
-		if a.blocks[name] == nil && w.grow {
-			a.blocks[name] = &sink{name: name}
+		if a.sinks[name] == nil && w.grow {
+			a.sinks[name] = &Sink{Name: name}
 		}
-		return a.blocks[name]
+		return a.sinks[name]
 	}
 	for _, instance := range g.Instances {
 		at := block(blockOf(instance.Addr))
@@ -53,7 +54,7 @@ func (a alignment) walk(v version, g *graph.Graph, w *walker) {
 		if len(instance.Families.Args()) > 0 {
 			w.whole(at, repetition, instance.Families)
 		}
-		if key := keyOf(instance); key != term.Null {
+		if key := KeyOf(instance); key != term.Null {
 			w.whole(at, instanceKey, key)
 		}
 		if settings := instance.Provider.Settings; settings.IsMapping() {
@@ -67,15 +68,15 @@ func (a alignment) walk(v version, g *graph.Graph, w *walker) {
 		}
 	}
 	w.verbatim = true
-	for _, name := range sortedKeys(g.Outputs) {
+	for _, name := range slices.Sorted(maps.Keys(g.Outputs)) {
 		if at := block(outputPrefix + name); at != nil {
 			w.value(at, arrival{value: g.Outputs[name]}, false)
 		}
 	}
 }
 
-// keyOf returns an instance's for_each key, be it computed for the only element of a traced collection; or null.
-func keyOf(instance *graph.Instance) *term.Term {
+// KeyOf returns an instance's for_each key, be it computed for the only element of a traced collection; or null.
+func KeyOf(instance *graph.Instance) *term.Term {
 	key, families := instance.Addr.Key, instance.Families.Args()
 	switch {
 	case key != addr.AnyKey && key.Kind() == addr.ForEach:
@@ -89,7 +90,7 @@ func keyOf(instance *graph.Instance) *term.Term {
 	return term.Null
 }
 
-func (w *walker) whole(block *sink, name string, value *term.Term) {
+func (w *walker) whole(block *Sink, name string, value *term.Term) {
 	if w.grow || block.children[name] != nil {
 		w.visit(block.child(name), arrival{value: value})
 	}
@@ -99,23 +100,23 @@ func (w *walker) whole(block *sink, name string, value *term.Term) {
 // unrelated edit to one of them hides nothing. To encode a string is a change like any other.
 func isTransparent(t *term.Term) bool {
 	if t.IsCall("jsonencode") || t.IsCall("yamlencode") {
-		encoded := t.Args()[0].Bare()
+		encoded := t.Operand().Bare()
 		return encoded.Type() != cty.String && (encoded.Type() != cty.DynamicPseudoType || encoded.Op() != term.OpSymbol)
 	}
 	return t.IsCall("merge") || t.IsCall("concat") || t.IsCall("flatten")
 }
 
 // value descends into an arrival; stuck says that it has left the known sinks.
-func (w *walker) value(at *sink, a arrival, stuck bool) {
+func (w *walker) value(at *Sink, a arrival, stuck bool) {
 	a.value = a.value.Bare()
 	args := a.value.Args()
 	with := func(value *term.Term) arrival { return arrival{value, a.place, a.conditions} }
 	switch t := a.value; {
 	case t.Op() == term.OpNull:
 	case t.Op() == term.OpIf:
-		for i, condition := range []*term.Term{args[0], term.Not(args[0])} {
-			w.value(at, arrival{args[i+1], a.place, append(slices.Clip(a.conditions), condition)}, stuck)
-		}
+		condition, then, otherwise := t.Choice()
+		w.value(at, arrival{then, a.place, append(slices.Clip(a.conditions), condition)}, stuck)
+		w.value(at, arrival{otherwise, a.place, append(slices.Clip(a.conditions), term.Not(condition))}, stuck)
 	case isTransparent(t):
 		for _, arg := range args {
 			w.value(at, with(arg), stuck)
@@ -150,7 +151,7 @@ func (w *walker) value(at *sink, a arrival, stuck bool) {
 }
 
 // decoded returns the value behind a string where the module encodes one, or nil.
-func (w *walker) decoded(at *sink, t *term.Term) *term.Term {
+func (w *walker) decoded(at *Sink, t *term.Term) *term.Term {
 	if t.Op() != term.OpString || len(at.children) == 0 || t.Text() == "" || !strings.ContainsAny(t.Text()[:1], `{["-`) {
 		return nil
 	}
@@ -161,9 +162,9 @@ func (w *walker) decoded(at *sink, t *term.Term) *term.Term {
 	return outcome.Value
 }
 
-func (w *walker) member(at *sink, key string, a arrival, stuck bool) {
+func (w *walker) member(at *Sink, key string, a arrival, stuck bool) {
 	name := key
-	if key == "" || w.grow && holdsPart(key) || !w.grow && at.children[key] == nil {
+	if key == "" || w.grow && HoldsWord(key) || !w.grow && at.children[key] == nil {
 		name = anyMember
 	}
 	stuck = stuck || !w.grow && at.children[name] == nil
@@ -180,24 +181,23 @@ func (w *walker) member(at *sink, key string, a arrival, stuck bool) {
 	w.value(at.child(name), a, false)
 }
 
-// trace records which parts reach which sinks.
-func (p *pair) trace(graphs [2]*graph.Graph) {
+// Trace makes the sinks of a module that was evaluated with markers, and records which parts reach them.
+// It calls arrive for each part and sink, until that accepts the id as one of the module's.
+func (a Alignment) Trace(v Version, g *graph.Graph, tracer Tracer, arrive func(id int, at *Sink) bool) {
 	const fewConstants = 8
-	for _, v := range versions {
-		p.aligned.walk(v, graphs[v], &walker{grow: true, visit: func(at *sink, a arrival) {
-			for up := at; up != nil; up = up.parent {
-				up.seen[v] = true
-			}
-			for _, t := range append(slices.Clip(a.conditions), a.value) {
-				for _, id := range p.tracer.ids(t) {
-					if part := p.sides[v].byID[id]; part != nil && !slices.Contains(at.reach[v], id) {
-						at.reach[v], part.sinks = append(at.reach[v], id), append(part.sinks, at)
-					}
+	a.walk(v, g, &walker{grow: true, visit: func(at *Sink, each arrival) {
+		for up := at; up != nil; up = up.parent {
+			up.seen[v] = true
+		}
+		for _, t := range append(slices.Clip(each.conditions), each.value) {
+			for _, id := range tracer.IDs(t) {
+				if !slices.Contains(at.Reach[v], id) && arrive(id, at) {
+					at.Reach[v] = append(at.Reach[v], id)
 				}
 			}
-			if v == before && a.value.IsPrimitive() && p.tracer.ids(a.value) == nil && len(at.constants) < fewConstants {
-				at.constants = append(at.constants, a.value)
-			}
-		}})
-	}
+		}
+		if v == Before && each.value.IsPrimitive() && tracer.IDs(each.value) == nil && len(at.Constants) < fewConstants {
+			at.Constants = append(at.Constants, each.value)
+		}
+	}})
 }

@@ -1,6 +1,8 @@
-package infer
+package sink
 
 import (
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,23 +11,24 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
-// reading is what one evaluation of a module has at each sink.
-type reading struct {
-	digests map[*sink][]string // sorted
-	failed  map[*sink]bool
+// Reading is what one evaluation of a module has at each sink.
+type Reading struct {
+	digests map[*Sink][]string // sorted
+	// Failed holds the sinks at which the module is in error.
+	Failed map[*Sink]bool
 	// unknown holds the sinks with a value, or a condition on it, that is not a constant.
-	unknown map[*sink]bool
+	unknown map[*Sink]bool
 }
 
-// read observes a graph.
-func (a alignment) read(v version, g *graph.Graph) reading {
-	r := reading{map[*sink][]string{}, map[*sink]bool{}, map[*sink]bool{}}
+// Read observes a graph, which may be nil. It may be called from several goroutines.
+func (a Alignment) Read(v Version, g *graph.Graph) Reading {
+	r := Reading{map[*Sink][]string{}, map[*Sink]bool{}, map[*Sink]bool{}}
 	if g == nil {
 		return r
 	}
-	hasher, gathered := a.hasher(v), g.Machine.NewRewriter(term.Symbolic, gatherFactors)
-	a.walk(v, g, &walker{visit: func(at *sink, each arrival) {
-		if a.scales {
+	hasher, gathered := a.Hasher(v), g.Machine.NewRewriter(term.Symbolic, gatherFactors)
+	a.walk(v, g, &walker{visit: func(at *Sink, each arrival) {
+		if a.GathersFactors {
 			each.value = gathered.Rewrite(each.value)
 		}
 		parts := []term.Digest{hasher.Digest(each.value)}
@@ -42,7 +45,7 @@ func (a alignment) read(v version, g *graph.Graph) reading {
 			r.unknown[at] = true
 		}
 		if each.value.Has(term.Failed) {
-			r.failed[at] = true
+			r.Failed[at] = true
 		}
 	}})
 	for _, digests := range r.digests {
@@ -51,9 +54,22 @@ func (a alignment) read(v version, g *graph.Graph) reading {
 	return r
 }
 
-// differences counts, for each sink at which two readings differ, the values that only one has.
-func differences(old, current reading) map[*sink]int {
-	counts := map[*sink]int{}
+// Sinks yields those at which there is a value, in no set order.
+func (r Reading) Sinks() iter.Seq[*Sink] { return maps.Keys(r.digests) }
+
+// IsConstant reports whether there are only constants at a sink, around it, and for its block's instances.
+func (r Reading) IsConstant(at *Sink) bool {
+	for up := at; up != nil; up = up.parent {
+		if r.unknown[up] || r.unknown[up.children[anyMember]] || r.unknown[up.children[repetition]] {
+			return false
+		}
+	}
+	return true
+}
+
+// Differences counts, for each sink at which two readings differ, the values that only one has.
+func Differences(old, current Reading) map[*Sink]int {
+	counts := map[*Sink]int{}
 	for at, a := range old.digests {
 		b, unmatched := current.digests[at], 0
 		for len(a) > 0 && len(b) > 0 {
