@@ -18,9 +18,9 @@ type solved struct {
 	attempt
 }
 
+// editArguments edits the values of each caller whose module is ready.
 func (r *round) editArguments(ctx context.Context, callers []*caller) error {
 	var all []solved
-	wanted, contested := map[sitePlace][]hclwrite.Edit{}, map[sitePlace]bool{}
 	loose := newLooseScope(r.set.Env.Providers, nil)
 	for _, c := range callers {
 		migration, err := r.readyMigration(ctx, c.modules)
@@ -45,11 +45,25 @@ func (r *round) editArguments(ctx context.Context, callers []*caller) error {
 		}
 		all, r.upgraded[name] = append(all, s), true
 		for i, l := range c.layers {
-			if other, seen := wanted[r.placeOf(l.now)]; seen && !slices.Equal(other, s.attempt[i].Edits) {
-				contested[r.placeOf(l.now)] = true
+			if c.kind == moduleCall && len(s.attempt[i].Edits) > 0 {
+				r.touched[path.Dir(l.now.File.Name)] = true
 			}
-			wanted[r.placeOf(l.now)] = s.attempt[i].Edits
-			r.touched[path.Dir(l.now.File.Name)] = r.touched[path.Dir(l.now.File.Name)] || c.kind == moduleCall && len(s.attempt[i].Edits) > 0
+		}
+	}
+	r.editUncontested(all)
+	return nil
+}
+
+// editUncontested makes each site's edits once, and leaves alone the callers that need different edits to a site that they share.
+func (r *round) editUncontested(all []solved) {
+	wanted, contested := map[sitePlace][]hclwrite.Edit{}, map[sitePlace]bool{}
+	for _, s := range all {
+		for i, l := range s.layers {
+			at := r.placeOf(l.now)
+			if other, seen := wanted[at]; seen && !slices.Equal(other, s.attempt[i].Edits) {
+				contested[at] = true
+			}
+			wanted[at] = s.attempt[i].Edits
 		}
 	}
 	for _, s := range all {
@@ -65,7 +79,6 @@ func (r *round) editArguments(ctx context.Context, callers []*caller) error {
 			}
 		}
 	}
-	return nil
 }
 
 // solve reports whether a caller has edits that are proved and can be made.

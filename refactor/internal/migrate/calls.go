@@ -39,6 +39,8 @@ type calls struct {
 	known map[[2]string]*call // by file and name
 }
 
+func newCalls() *calls { return &calls{known: map[[2]string]*call{}} }
+
 func (cs *calls) add(s *scenario.Scenario) {
 	if s.After.Top == nil || s.Before.Top == nil {
 		return
@@ -163,7 +165,9 @@ func renamed(file *config.File, origin func(string) string) *config.File {
 // oldSite returns the old call's own block, or its override in the file of the same name, or nil.
 func oldSite(was *graph.Source, isBase bool, like *hclsyntax.Block) *restate.Site {
 	for i, block := range append([]*hclsyntax.Block{was.Call.Block}, was.Call.Overrides...) {
-		if name := block.TypeRange.Filename; isBase && i == 0 || !isBase && i > 0 && path.Base(name) == path.Base(like.TypeRange.Filename) {
+		name := block.TypeRange.Filename
+		isSameOverride := !isBase && i > 0 && path.Base(name) == path.Base(like.TypeRange.Filename)
+		if isBase || isSameOverride {
 			return restate.InBlock(was.Parent.Config.File(name), block)
 		}
 	}

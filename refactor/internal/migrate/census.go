@@ -5,6 +5,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -25,7 +26,7 @@ func censusOf(s *scenario.Scenario) func() census {
 
 // contents digests each instance without its address or those that it refers to.
 func contents(g *graph.Graph) []term.Digest {
-	hasher := typeHasher()
+	hasher := sink.TypeHasher()
 	digests := make([]term.Digest, len(g.Instances))
 	for i, instance := range g.Instances {
 		digests[i] = term.DigestOf(instance.Addr.Resource.Type, hasher.Digest(instance.Args), hasher.Digest(instance.Exists), hasher.Digest(instance.Families))
@@ -34,16 +35,11 @@ func contents(g *graph.Graph) []term.Digest {
 }
 
 func outputContents(g *graph.Graph) (digests []term.Digest) {
-	hasher := typeHasher()
+	hasher := sink.TypeHasher()
 	for name, value := range g.Outputs {
 		digests = append(digests, term.DigestOf(name, hasher.Digest(value)))
 	}
 	return digests
-}
-
-// typeHasher knows each object that a value refers to only by its type.
-func typeHasher() *term.Hasher {
-	return term.NewLooseHasher(func(ref *term.Term) term.Digest { return term.DigestOf(ref.Target().Addr.Resource.Type) })
 }
 
 // surplus counts how many more times one list has each digest than another.

@@ -16,7 +16,7 @@ import (
 // what has to change outside the tree.
 func (u *Upgrader) Judge(ctx context.Context) (findings []report.Finding, err error) {
 	defer ops.CatchLimit(func(limit *ops.LimitError) { findings, err = nil, limit })
-	found, tops := &calls{known: map[[2]string]*call{}}, newRoots(u)
+	found, tops := newCalls(), newRoots(u)
 	done := map[string]bool{}
 	err = u.eachJudged(ctx, func(s *scenario.Scenario) error {
 		found.add(s)
@@ -41,31 +41,39 @@ func (u *Upgrader) Judge(ctx context.Context) (findings []report.Finding, err er
 // outsideFindings says what a top module's change asks of those who set its variables from outside the tree.
 func (u *Upgrader) outsideFindings(ctx context.Context, s *scenario.Scenario) ([]report.Finding, error) {
 	m, ok := u.tops(s)
-	if !ok || s.New.UnitFiles != nil || !s.Decides() || !isReshaped(m) && (!s.Library || !isRedeclared(m) && !outputsDiffer(m)) {
+	if !ok || s.New.UnitFiles != nil || !s.Decides() {
+		return nil, nil
+	}
+	if concernsOthers := isReshaped(m) || s.Library && (isRedeclared(m) || outputsDiffer(m)); !concernsOthers {
 		return nil, nil
 	}
 	migration, err := u.migration(ctx, m)
 	if migration == nil {
 		return nil, err
 	}
-	if s.Library {
-		snippet := guide(migration)
-		if snippet == "" {
-			return nil, nil
-		}
-		return []report.Finding{{
-			Rule: report.InterfaceChange, Deployments: []string{s.Name}, Snippet: snippet,
-			Message:  "The module's interface has changed, and its callers are not in the tree.",
-			Position: report.Position{File: migration.New.Files[0].Name, Line: 1, Column: 1},
-			Help:     "They get these edits from tfshift patch when they take the new version. For an upgrade guide:",
-		}}, nil
+	if !s.Library {
+		return outsideValues(migration), nil
 	}
+	snippet := guide(migration)
+	if snippet == "" {
+		return nil, nil
+	}
+	return []report.Finding{{
+		Rule: report.InterfaceChange, Deployments: []string{s.Name}, Snippet: snippet,
+		Message:  "The module's interface has changed, and its callers are not in the tree.",
+		Position: report.Position{File: migration.New.Files[0].Name, Line: 1, Column: 1},
+		Help:     "They get these edits from tfshift patch when they take the new version. For an upgrade guide:",
+	}}, nil
+}
+
+// outsideValues names each variable of a root whose value now belongs in another, or in another form.
+func outsideValues(migration *infer.Migration) []report.Finding {
 	var findings []report.Finding
 	for _, group := range migration.Groups {
 		for _, name := range group.Old {
 			heirs := slices.DeleteFunc(slices.Clone(group.New), func(heir string) bool {
 				formula := migration.Formulas[heir]
-				return formula == nil || group.Compatible || !slices.Contains(formula.Reads, name) || heir == name && formula.Text == "var."+name
+				return formula == nil || group.Compatible || !slices.Contains(formula.Reads, name) || heir == name && formula.Copies(name)
 			})
 			if len(heirs) > 0 {
 				findings = append(findings, report.Finding{
@@ -76,7 +84,7 @@ func (u *Upgrader) outsideFindings(ctx context.Context, s *scenario.Scenario) ([
 			}
 		}
 	}
-	return findings, nil
+	return findings
 }
 
 // outputsDiffer reports whether an output is gone, or is written otherwise.

@@ -8,8 +8,6 @@ import (
 
 	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
-	"github.com/tfshift/tfshift/refactor/internal/ops"
-	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
 // guide returns a call before and after a migration, with a variable of the caller's standing for each value.
@@ -19,26 +17,24 @@ func guide(m *infer.Migration) string {
 		if group.Compatible {
 			continue
 		}
+		staysAsItIs := func(name string) bool { return m.Formulas[name].Copies(name) && len(group.Old)+len(group.New) <= 2 }
 		for _, name := range group.Old {
-			if formula := m.Formulas[name]; formula == nil || formula.Text != "var."+name || len(group.Old)+len(group.New) > 2 {
+			if !staysAsItIs(name) {
 				before = append(before, name+" = var."+name)
 			}
 		}
 		for _, name := range group.New {
 			switch formula := m.Formulas[name]; {
-			case formula == nil:
-			case formula.Text != "var."+name || len(group.Old)+len(group.New) > 2:
-				after = append(after, name+" = "+formula.Text)
-			default:
+			case staysAsItIs(name):
 				after = append(after, defaultKept(m, name)...)
+			case formula != nil:
+				after = append(after, name+" = "+formula.Text)
 			}
 		}
 	}
 	var text strings.Builder
-	for i, lines := range [][]string{before, after} {
-		if len(before)+len(after) > 0 {
-			fmt.Fprintf(&text, "# %s\nmodule \"example\" {\n%s\n}\n\n", []string{"Before", "After"}[i], strings.Join(append([]string{"# ..."}, lines...), "\n"))
-		}
+	if len(before)+len(after) > 0 {
+		text.WriteString(exampleCall("Before", before) + exampleCall("After", after))
 	}
 	for _, output := range m.Outputs {
 		fmt.Fprintf(&text, "# module.example.%s is now module.example.%s\n", output.Old, output.New)
@@ -49,15 +45,19 @@ func guide(m *infer.Migration) string {
 	return strings.TrimSpace(string(layout.Format([]byte(text.String())))) + "\n"
 }
 
+func exampleCall(heading string, arguments []string) string {
+	return fmt.Sprintf("# %s\nmodule \"example\" {\n%s\n}\n\n", heading, strings.Join(append([]string{"# ..."}, arguments...), "\n"))
+}
+
 // defaultKept returns the line that keeps a default which has changed, if there is one.
 func defaultKept(m *infer.Migration, name string) []string {
 	old, current := m.Old.Variables[name], m.New.Variables[name]
 	switch {
 	case old.Required:
 		return nil
-	case !current.Required && term.Same(ops.AsArgument(term.FromValue(old.Default)), ops.AsArgument(term.FromValue(current.Default))):
+	case !current.Required && infer.SameDefault(old.Default, current.Default):
 		return nil
-	case old.Sensitive:
+	case old.Sensitive, current.Sensitive:
 		return []string{"# " + name + " has another default."}
 	}
 	return []string{name + " = " + hclwrite.Literal(old.Default) + " # the old default, unless you set it"}

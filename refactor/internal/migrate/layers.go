@@ -59,18 +59,21 @@ func (u *upgrade) writes(group *infer.Group, name string, i int) bool {
 	if slices.ContainsFunc(formula.Reads, func(source string) bool { return u.oldEntry(group, source, len(u.layers)-1) != nil }) {
 		return u.standings[group][i] == stale && slices.ContainsFunc(formula.Reads, func(source string) bool { return u.layers[i].now.Entry(source) != nil })
 	}
+	// No layer sets what it is made from.
 	fromOutside := u.kind != moduleCall && slices.ContainsFunc(formula.Reads, func(source string) bool { return u.migration.Old.Variables[source].Required })
-	return i == u.home() && !fromOutside && !u.layers[i].shared && (u.takesPins() || u.migration.New.Variables[name].Required)
+	needsValue := u.takesPins() || u.migration.New.Variables[name].Required
+	return needsValue && !fromOutside && i == u.home() && !u.layers[i].shared
 }
 
-func (u *upgrade) write(pin func(string) bool) (attempt, *infer.Loss) {
+// write returns the edits for each layer, with old defaults written out for some new variables.
+func (u *upgrade) write(pins []string) (attempt, *infer.Loss) {
 	results := make(attempt, len(u.layers))
 	for i, l := range u.layers {
 		request, loss := u.request(i)
 		if loss != nil {
 			return nil, loss
 		}
-		request.Pin = pin
+		request.Pins = pins
 		for results[i] == nil {
 			var refusal *restate.Refusal
 			result, err := l.now.Restate(request)

@@ -117,8 +117,9 @@ func (r *renames) likest(texts []string) string {
 				score++
 			}
 		}
+		total, sharesSource := max(len(texts), len(theirs)), texts[0] == theirs[0]
 		switch {
-		case 2*score < max(len(texts), len(theirs)), 2*score == max(len(texts), len(theirs)) && texts[0] == theirs[0]:
+		case 2*score < total, 2*score == total && sharesSource: // half will do only without the source, which says little
 		case score > highest:
 			best, highest = name, score
 		case score == highest:

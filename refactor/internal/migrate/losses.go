@@ -66,7 +66,8 @@ func dropped(value *term.Term, to cty.Type, path string) []string {
 	switch ty := value.Type(); {
 	case !to.IsObjectType() && !to.IsCollectionType(), value.Op() == term.OpNull:
 	case value.Op() == term.OpIf:
-		return slices.Concat(dropped(value.Args()[1], to, path), dropped(value.Args()[2], to, path))
+		_, then, otherwise := value.Choice()
+		return slices.Concat(dropped(then, to, path), dropped(otherwise, to, path))
 	case to.IsCollectionType() && value.Members() != nil:
 		for _, member := range value.Args() {
 			paths = append(paths, dropped(member, to.ElementType(), path+"[*]")...)

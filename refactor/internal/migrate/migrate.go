@@ -11,8 +11,8 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
-	"strings"
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
@@ -43,10 +43,7 @@ func New(set *scenario.Set, file *settings.File) (*Upgrader, error) {
 	u := &Upgrader{set: set, migrations: map[string]*infer.Migration{}, tooLarge: map[*config.Module]bool{}}
 	declared, err := declare.Decode(set.New, file.Migrations)
 	for i, m := range declared {
-		dir := strings.TrimSuffix(strings.TrimSuffix(file.Migrations[i].TypeRange.Filename, settings.Name), "/")
-		if dir == "" {
-			dir = "."
-		}
+		dir := path.Dir(file.Migrations[i].TypeRange.Filename)
 		if m.Module != dir && !u.wasDeclared(m, set.Old, dir) { // a module's own file is read with the module
 			u.declared = append(u.declared, m)
 		}

@@ -82,7 +82,7 @@ func (u *Upgrader) Propose(ctx context.Context, patch *draft.Draft, pins bool) (
 const maxRounds = 2*graph.MaxModuleDepth + 1
 
 func (r *round) run(ctx context.Context) error {
-	found, tops := &calls{known: map[[2]string]*call{}}, newRoots(r.Upgrader)
+	found, tops := newCalls(), newRoots(r.Upgrader)
 	err := r.eachJudged(ctx, func(s *scenario.Scenario) error {
 		found.add(s)
 		tops.add(s)

@@ -65,15 +65,17 @@ func (u *upgrade) isComplete(group *infer.Group, top int) bool {
 		}
 	}
 	lacks := func(name string) bool {
-		return u.oldEntry(group, name, top) == nil && (u.migration.Old.Variables[name].Required || u.oldEntry(group, name, len(u.layers)-1) != nil && len(group.Old) > 1)
+		isSetAbove := len(group.Old) > 1 && u.oldEntry(group, name, len(u.layers)-1) != nil
+		return u.oldEntry(group, name, top) == nil && (u.migration.Old.Variables[name].Required || isSetAbove)
 	}
+	isLast := top == len(u.layers)-1
 	switch {
-	case last == theirs, last == unset && (top < len(u.layers)-1 || !u.takesPins()):
+	case last == theirs, last == unset && (!isLast || !u.takesPins()):
 		return false
-	case u.kind == moduleCall && top == len(u.layers)-1:
+	case u.kind == moduleCall && isLast:
 		return true
 	}
-	return !slices.ContainsFunc(group.Old, lacks) || last == stale && top == len(u.layers)-1
+	return !slices.ContainsFunc(group.Old, lacks) || last == stale && isLast
 }
 
 func (u *upgrade) valuesFor(groups []*infer.Group, evaluate scope, top int, patched map[string]hclsyntax.Expression) infer.Values {

@@ -163,8 +163,8 @@ func (r *round) editAssertions(ctx context.Context, s *suite, migration *infer.M
 // formulaBack returns an old variable's value in terms of the new ones, or nil.
 func (r *round) formulaBack(ctx context.Context, m modules, forward *infer.Migration, name string) *infer.Formula {
 	for _, heir := range slices.Sorted(maps.Keys(forward.Formulas)) {
-		if forward.Formulas[heir].Text == "var."+name {
-			return infer.ParseFormula("var." + heir)
+		if forward.Formulas[heir].Copies(name) {
+			return infer.CopyOf(heir)
 		}
 	}
 	back := r.reversals.Get(forward, func() *infer.Migration {

@@ -62,30 +62,43 @@ func (r *roots) add(s *scenario.Scenario) {
 	if c.kind == unit && (isRedeclared(m) || len(r.declared) > 0) {
 		evaluate = r.addSpreads(s, c, evaluate)
 	}
-	for _, name := range s.New.VarFiles {
-		if file, diags := r.set.Env.Loader.Values(r.set.New, name); !diags.HasErrors() {
-			l := &layer{now: restate.InVarFile(file), shared: r.isShared(s, name)}
-			if old, diags := r.set.Env.Loader.Values(r.set.Old, formerName(s, name, s.Old.VarFiles)); !diags.HasErrors() {
-				l.was = restate.InVarFile(old)
-			}
-			c.layers = append(c.layers, l)
-		}
-	}
-	set := 0
+	c.layers = append(c.layers, r.varFileLayers(s)...)
 	for name := range s.Before.Root.Inputs {
-		if slices.ContainsFunc(c.layers, func(l *layer) bool { return l.was.Entry(name) != nil || l.now.Entry(name) != nil }) {
-			set++
-		} else {
+		if !slices.ContainsFunc(c.layers, func(l *layer) bool { return l.was.Entry(name) != nil || l.now.Entry(name) != nil }) {
 			c.hidden = append(c.hidden, name)
 		}
 	}
-	changes := c.setsAny(func(name string) bool { return infer.Redeclared(m.old.Config, m.current.Config, name) }) || c.kind == unit && isRedeclared(m) || needsMore(m)
-	isUntyped := func(name string) bool { return m.old.Config.Variables[name].Type.HasDynamicTypes() }
-	mayDiffer := set > 1 || c.setsAny(isUntyped) // it takes two to trade places, or a shape to change
-	if len(c.layers) > 0 && (changes || len(r.declared) > 0 || mayDiffer && !c.isRightAsItStands()) {
+	if len(c.layers) > 0 && (len(r.declared) > 0 || c.mayNeedEdits(len(s.Before.Root.Inputs)-len(c.hidden))) {
 		c.at, c.scopes = c.layers[len(c.layers)-1].now.Range, []scope{evaluate}
 		r.list = append(r.list, c)
 	}
+}
+
+// mayNeedEdits reports whether a top module's migration is worth inferring, given how many inputs the caller's layers set.
+func (c *caller) mayNeedEdits(inputs int) bool {
+	old, current := c.old.Config, c.current.Config
+	if c.setsAny(func(name string) bool { return infer.Redeclared(old, current, name) }) || c.kind == unit && isRedeclared(c.modules) || needsMore(c.modules) {
+		return true
+	}
+	isUntyped := func(name string) bool { return old.Variables[name].Type.HasDynamicTypes() }
+	mayDiffer := inputs > 1 || c.setsAny(isUntyped) // it takes two to trade places, or a shape to change
+	return mayDiffer && !c.isRightAsItStands()
+}
+
+func (r *roots) varFileLayers(s *scenario.Scenario) []*layer {
+	var layers []*layer
+	for _, name := range s.New.VarFiles {
+		file, diags := r.set.Env.Loader.Values(r.set.New, name)
+		if diags.HasErrors() {
+			continue
+		}
+		l := &layer{now: restate.InVarFile(file), shared: r.isShared(s, name)}
+		if old, diags := r.set.Env.Loader.Values(r.set.Old, formerName(s, name, s.Old.VarFiles)); !diags.HasErrors() {
+			l.was = restate.InVarFile(old)
+		}
+		layers = append(layers, l)
+	}
+	return layers
 }
 
 // needsMore reports whether the new module requires a variable that the old one did not.
@@ -150,7 +163,7 @@ func (r *roots) unitLayers(s *scenario.Scenario, name string, locals hclsyntax.A
 	_, was := sites(r.set.Old, formerName(s, name, s.Old.UnitFiles))
 	layers := make([]*layer, len(now))
 	for i, site := range now {
-		layers[i] = (&layer{now: site, shared: r.isShared(s, name)})
+		layers[i] = &layer{now: site, shared: r.isShared(s, name)}
 		if len(was) == len(now) {
 			layers[i].was = was[i]
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/restate"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/provider"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -44,12 +45,16 @@ func (c *caller) standing(m *infer.Migration, group *infer.Group, l *layer) stan
 		}
 		// The name has stayed, so only the value can tell.
 		current := values(c.scopes, now.Expr)
-		switch fitsOld, fitsNew := allFit(m.Old.Variables[name], current), allFit(m.New.Variables[name], current); {
+		fitsOld, fitsNew := allFit(m.Old.Variables[name], current), allFit(m.New.Variables[name], current)
+		isUnchanged := was != nil && sameText(now, was)
+		switch {
 		case fitsNew && slices.ContainsFunc(current, func(value *term.Term) bool { return m.IsAwaited(name, value) }):
 			return theirs
-		case fitsOld && !fitsNew, !fitsOld && was != nil && sameText(now, was) && len(now.Expr.Variables()) == 0: // what the old type dropped may count now
+		case fitsOld && !fitsNew:
 			return stale
-		case fitsNew && !fitsOld, was == nil, !sameText(now, was), c.hasMoved(was, current):
+		case !fitsOld && isUnchanged && len(now.Expr.Variables()) == 0: // what the old type dropped may count now
+			return stale
+		case fitsNew && !fitsOld, !isUnchanged, c.hasMoved(was, current):
 			result = theirs
 		case result == unset:
 			result = stale
@@ -87,7 +92,7 @@ func (c *caller) hasMoved(was *restate.Entry, current []*term.Term) bool {
 	if len(c.oldScopes) == 0 || len(was.Expr.Variables()) == 0 {
 		return false
 	}
-	hasher := typeHasher()
+	hasher := sink.TypeHasher()
 	had, known := map[term.Digest]bool{}, false
 	for _, value := range values(c.oldScopes, was.Expr) {
 		had[hasher.Digest(value)] = true

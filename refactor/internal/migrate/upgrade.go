@@ -82,25 +82,25 @@ func (u *upgrade) edited() []*infer.Group {
 }
 
 func (u *upgrade) withFewestPins() (attempt, *infer.Loss) {
-	var pins []string
-	write := func() (attempt, *infer.Loss) {
-		return u.write(func(name string) bool { return slices.Contains(pins, name) })
-	}
-	plain, loss := write()
+	plain, loss := u.write(nil)
 	if loss != nil {
 		return nil, loss
 	}
+	var pins []string
 	for _, result := range plain {
 		pins = append(pins, result.Pinnable...)
 	}
-	if (len(pins) == 0 || !u.takesPins()) && !plain.changes() && !slices.ContainsFunc(u.edited(), u.mustAnswer) {
+	slices.Sort(pins)
+	pins = slices.Compact(pins)
+	mayNeedPins := len(pins) > 0 && u.takesPins()
+	if !mayNeedPins && !plain.changes() && !slices.ContainsFunc(u.edited(), u.mustAnswer) {
 		return nil, nil
 	}
 	loss = u.prove(plain)
 	if loss == nil || len(pins) == 0 {
 		return plain, loss
 	}
-	best, loss := write()
+	best, loss := u.write(pins)
 	if loss == nil {
 		loss = u.prove(best)
 	}
@@ -108,15 +108,12 @@ func (u *upgrade) withFewestPins() (attempt, *infer.Loss) {
 		return plain, loss
 	}
 	for _, name := range slices.Clone(pins) {
-		needed := pins
-		pins = slices.DeleteFunc(slices.Clone(pins), func(pin string) bool { return pin == name })
-		if len(pins) == 0 {
+		if len(pins) == 1 { // none at all has been tried
 			break
 		}
-		if fewer, loss := write(); loss == nil && u.prove(fewer) == nil {
-			best = fewer
-		} else {
-			pins = needed
+		others := slices.DeleteFunc(slices.Clone(pins), func(pin string) bool { return pin == name })
+		if fewer, loss := u.write(others); loss == nil && u.prove(fewer) == nil {
+			best, pins = fewer, others
 		}
 	}
 	return best, nil
@@ -126,7 +123,7 @@ func (u *upgrade) withFewestPins() (attempt, *infer.Loss) {
 // one, as where the author has rescaled a local. To convert it again would be wrong.
 func (u *upgrade) findConverted() {
 	for _, group := range u.groups {
-		if len(u.layers) != 1 || len(group.Retired) != 1 || len(group.Old)+len(group.New) != 2 {
+		if isRename := len(group.Old) == 1 && len(group.New) == 1 && len(group.Retired) == 1; !isRename || len(u.layers) != 1 {
 			continue
 		}
 		old, heir := group.Old[0], group.New[0]
@@ -136,7 +133,7 @@ func (u *upgrade) findConverted() {
 		}
 		if u.migration.IsConverted(group, values(u.oldScopes, was.Expr), values(u.scopes, now.Expr)) {
 			u.formulas = maps.Clone(u.formulas)
-			u.formulas[heir], u.renamed = infer.ParseFormula("var."+old), append(u.renamed, group)
+			u.formulas[heir], u.renamed = infer.CopyOf(old), append(u.renamed, group)
 		}
 	}
 }

@@ -82,15 +82,17 @@ var remedies = map[infer.Cause]string{
 // describeValue names an old variable with its value, unless that must not be printed. entry may be nil.
 func (u *upgrade) describeValue(name string, entry *restate.Entry) string {
 	variable := u.migration.Old.Variables[name]
+	isSecret := variable.Sensitive || variable.Ephemeral || u.hasSensitiveHeir(name)
 	if entry == nil {
-		if variable.Required || variable.Sensitive || !variable.Default.Type().IsPrimitiveType() {
+		if variable.Required || isSecret || !variable.Default.Type().IsPrimitiveType() {
 			return "the default of " + name
 		}
 		return name + " = " + term.FromValue(variable.Default).String() + " (the default)"
 	}
 	value := u.scopes[0](entry.Expr)
-	isWord := value.Op() == term.OpBool || value.Op() == term.OpNull || value.Op() == term.OpNumber || value.Op() == term.OpString && u.kind == moduleCall
-	if !isWord || len(entry.Expr.Variables()) > 0 || variable.Sensitive || variable.Ephemeral || u.hasSensitiveHeir(name) || u.private || u.tree.Private(entry.Site.File.Name) {
+	isLiteral := len(entry.Expr.Variables()) == 0 && (value.IsPrimitive() || value.Op() == term.OpNull)
+	mayBeSecret := u.private || u.tree.Private(entry.Site.File.Name) || value.Op() == term.OpString && u.kind != moduleCall
+	if !isLiteral || isSecret || mayBeSecret {
 		return "the value of " + name
 	}
 	return name + " = " + value.String()

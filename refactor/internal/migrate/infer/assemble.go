@@ -74,10 +74,7 @@ func (s *search) assemble(p *part, sc scope) string {
 	if p.isLeaf() {
 		return ""
 	}
-	var condition *guess
-	if presence := s.presences[p]; presence != nil {
-		condition = presence.guess
-	}
+	condition := s.condition(p)
 	if whole := s.copiedWhole(p); whole != nil && condition == nil {
 		return sc.spell(copyOf(whole))
 	}
@@ -100,6 +97,14 @@ func (s *search) assemble(p *part, sc scope) string {
 		return body
 	}
 	return sc.spell(condition) + " ? " + body + " : " + absent
+}
+
+// condition returns the guess at when an object or collection is there, or nil.
+func (s *search) condition(p *part) *guess {
+	if presence := s.presences[p]; presence != nil {
+		return presence.guess
+	}
+	return nil
 }
 
 // absence returns the value of an object or collection that is not there.
@@ -209,7 +214,10 @@ func depth(p *part) int {
 // isPassedOn reports whether an attribute is that of an old record as it stands, with the same default.
 func (s *search) isPassedOn(attribute, record *part) bool {
 	old := record.attribute(attribute.name)
-	if old == nil || old.optional && attribute.optional && !sameDefault(old, attribute) || old.optional && !attribute.optional {
+	if old == nil {
+		return false
+	}
+	if keepsDefault := !old.optional || attribute.optional && SameDefault(old.fallback, attribute.fallback); !keepsDefault {
 		return false
 	}
 	return s.values[attribute].guess.copied() == old || s.copiedWhole(attribute) == old
@@ -217,7 +225,7 @@ func (s *search) isPassedOn(attribute, record *part) bool {
 
 // standIn returns the value for a required attribute that nothing old decides: what the default around it has.
 func standIn(attribute *part) string {
-	if p := attribute.parent; p.optional && !p.fallback.IsNull() && !p.variable.Sensitive && p.fallback.Type().IsObjectType() && p.fallback.Type().HasAttribute(attribute.name) {
+	if p := attribute.parent; p.hasDefault() && !p.isSensitive() && p.fallback.Type().IsObjectType() && p.fallback.Type().HasAttribute(attribute.name) {
 		return constant(p.fallback.GetAttr(attribute.name)).text
 	}
 	return "null"
@@ -309,11 +317,10 @@ func (s *search) copiedWhole(p *part) *part {
 }
 
 func (s *search) copies(p, old *part) bool {
-	sl, presence := s.values[p], s.presences[p]
-	switch {
+	switch sl := s.values[p]; {
 	case sl.guess != nil:
 		return sl.guess.copied() == old
-	case presence != nil && presence.guess != nil:
+	case s.condition(p) != nil:
 		return false
 	case p.isLeaf():
 		return len(sl.sinks) == 0 || old.isLeaf() && len(old.sinks) == 0

@@ -16,7 +16,7 @@ func (s *search) groups(formulas map[string]*Formula) []*Group {
 	}
 	for name, retired := range s.retired {
 		if retired && !read[name] && formulas[name] == nil { // nothing has taken its place
-			formulas[name], read[name], s.retired[name] = ParseFormula("var."+name), true, false
+			formulas[name], read[name], s.retired[name] = CopyOf(name), true, false
 		}
 	}
 	links := map[string][]string{}
@@ -69,15 +69,15 @@ func (s *search) hasChanged(name string, formula *Formula) bool {
 	case current == nil, formula == nil:
 		return true
 	}
-	return formula.Text != "var."+name || !convertAlike(old, current)
+	return !formula.Copies(name) || !convertAlike(old, current)
 }
 
 func (s *search) newGroup(names []string, formulas map[string]*Formula) *Group {
-	g := &Group{Exact: true}
+	g := &Group{}
 	for _, name := range names {
 		old, current := s.sides[before].variables[name], s.sides[after].variables[name]
 		if old != nil {
-			g.Old, g.sinks = append(g.Old, name), append(g.sinks, s.watched(before, old)...)
+			g.Old, g.sinks = append(g.Old, name), append(g.sinks, sink.Around(before, hardest(old.reach()))...)
 			if current == nil || s.retired[name] && formulas[name] == nil {
 				g.Retired = append(g.Retired, name)
 				continue
@@ -86,9 +86,9 @@ func (s *search) newGroup(names []string, formulas map[string]*Formula) *Group {
 			g.Added = append(g.Added, name)
 		}
 		if !s.open[name] {
-			formulas[name] = ParseFormula("var." + name)
+			formulas[name] = CopyOf(name)
 		}
-		g.New, g.sinks = append(g.New, name), append(g.sinks, s.watched(after, current)...)
+		g.New, g.sinks = append(g.New, name), append(g.sinks, sink.Around(after, hardest(current.reach()))...)
 	}
 	if len(g.Old) == 1 && slices.Equal(g.Old, g.New) {
 		old, current := s.sides[before].variables[g.Old[0]], s.sides[after].variables[g.Old[0]]
@@ -96,7 +96,8 @@ func (s *search) newGroup(names []string, formulas map[string]*Formula) *Group {
 	}
 	g.sinks = slices.DeleteFunc(distinct(g.sinks), s.isUnrelated)
 	g.hazards = s.hazardsOf(g)
-	g.Exact = !slices.ContainsFunc(g.New, s.undoesPartially) && !slices.ContainsFunc(g.New, s.tellsAbsence) && !slices.ContainsFunc(g.sinks, func(at *sink.Sink) bool { return s.differsAt(s.evaluate(), at) || s.differsForUnknowns(at) })
+	differs := func(at *sink.Sink) bool { return s.differsAt(s.evaluate(), at) || s.differsForUnknowns(at) }
+	g.Exact = !slices.ContainsFunc(g.New, s.undoesPartially) && !slices.ContainsFunc(g.New, s.tellsAbsence) && !slices.ContainsFunc(g.sinks, differs)
 	return g
 }
 
@@ -117,12 +118,13 @@ func (s *search) differsForUnknowns(at *sink.Sink) bool {
 
 // extends reports whether a new part takes its value from the old one, and differs only by optional attributes that are left out.
 func (s *search) extends(current, old *part) bool {
-	if sl := s.values[current]; old == nil || sl.guess != nil && !sl.isKept() || s.presences[current] != nil && s.presences[current].guess != nil {
-		return old == nil && current.optional && s.assemble(current, scope{}) == ""
-	}
-	switch {
+	switch sl := s.values[current]; {
+	case old == nil:
+		return current.optional && s.assemble(current, scope{}) == ""
+	case sl.guess != nil && !sl.isKept(), s.condition(current) != nil:
+		return false
 	case current.nonNull != old.nonNull, current.optional != old.optional,
-		old.optional && !sameDefault(old, current):
+		old.optional && !SameDefault(old.fallback, current.fallback):
 		return false
 	case current.isLeaf() || old.isLeaf():
 		return current.Type.Equals(old.Type)
@@ -132,16 +134,6 @@ func (s *search) extends(current, old *part) bool {
 	}
 	return old.element == nil && !slices.ContainsFunc(old.attributes, s.isGone) &&
 		!slices.ContainsFunc(current.attributes, func(attribute *part) bool { return !s.extends(attribute, s.sides[before].byID[attribute.id]) })
-}
-
-// watched returns the sinks at which a change to a variable's value may show:
-// those that it reaches, and the larger values that hold them.
-func (s *search) watched(v sink.Version, variable *part) []*sink.Sink {
-	sinks := variable.reach()
-	if slices.ContainsFunc(sinks, func(at *sink.Sink) bool { return !at.IsSoft() }) {
-		sinks = slices.DeleteFunc(sinks, (*sink.Sink).IsSoft)
-	}
-	return sink.Around(v, sinks)
 }
 
 // isUnrelated reports whether a sink differs by an edit to the module that no

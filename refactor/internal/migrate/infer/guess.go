@@ -49,6 +49,9 @@ func (g *guess) copied() *part {
 	return nil
 }
 
+// isValid reports whether the guess is an expression. A term may hold a call that has no spelling.
+func (g *guess) isValid() bool { return ParseFormula(strings.ReplaceAll(g.text, "\x00", " ")) != nil }
+
 // orNull makes a guess give null where the one part that it reads is null.
 func (g *guess) orNull() *guess {
 	if len(g.reads) != 1 || !g.reads[0].mayBeNull() {

@@ -66,7 +66,8 @@ func mayBeUnsorted(t *term.Term) bool {
 	t = t.Bare()
 	switch {
 	case t.Op() == term.OpIf:
-		return mayBeUnsorted(t.Args()[1]) || mayBeUnsorted(t.Args()[2])
+		_, then, otherwise := t.Choice()
+		return mayBeUnsorted(then) || mayBeUnsorted(otherwise)
 	case t.Members() != nil:
 		return len(t.Args()) > 1
 	}
@@ -84,10 +85,11 @@ func (h hazard) plant(p *part, value *term.Term) (*term.Term, bool) {
 		}
 		return value, false
 	case bare.Op() == term.OpIf:
-		if planted, ok := h.plant(p, bare.Args()[1]); ok {
+		_, then, otherwise := bare.Choice()
+		if planted, ok := h.plant(p, then); ok {
 			return planted, true
 		}
-		return h.plant(p, bare.Args()[2])
+		return h.plant(p, otherwise)
 	case bare.Members() == nil:
 		return h.plant(p, p.traced(symbolic))
 	default:

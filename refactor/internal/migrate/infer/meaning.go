@@ -41,7 +41,7 @@ func (p *pair) meansTheSame(current *part) bool {
 	typesAgree := old.Type.Equals(current.Type) || old.Type == cty.DynamicPseudoType || current.Type == cty.DynamicPseudoType && current.shaped
 	// Of a number, a new default or one letter of the description may tell of a new unit.
 	isMeasure := current.Type == cty.Number && !current.shaped
-	defaultsAgree := !isMeasure || !old.optional || !current.optional || sameDefault(old, current)
+	defaultsAgree := !isMeasure || !old.optional || !current.optional || SameDefault(old.fallback, current.fallback)
 	wasDescribed, wasValidated := p.sides[before].said(old.variable)
 	described, validated := p.sides[after].said(current.variable)
 	choicesAgree := slices.EqualFunc(old.choices, current.choices, cty.Value.RawEquals) || old.Type == cty.DynamicPseudoType
@@ -50,8 +50,9 @@ func (p *pair) meansTheSame(current *part) bool {
 	return typesAgree && defaultsAgree && choicesAgree && wordsAgree && (wasValidated == validated || wasValidated == "")
 }
 
-func sameDefault(a, b *part) bool {
-	return term.Same(ops.AsArgument(term.FromValue(a.fallback)), ops.AsArgument(term.FromValue(b.fallback)))
+// SameDefault reports whether two defaults give an argument one value, though their types may differ.
+func SameDefault(a, b cty.Value) bool {
+	return term.Same(ops.AsArgument(term.FromValue(a)), ops.AsArgument(term.FromValue(b)))
 }
 
 // said returns the wording of a variable's description, and that of its validations.

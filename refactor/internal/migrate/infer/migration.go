@@ -14,8 +14,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/memo"
@@ -30,17 +28,6 @@ type Module struct {
 	Config *config.Module
 	// Root says where it is. Its inputs are not used.
 	Root graph.Root
-}
-
-// Formula gives a new variable's value. In it, var.NAME is an old variable's
-// value as the old module saw it: converted, and with its defaults.
-type Formula struct {
-	Text string
-	Expr hclsyntax.Expression
-	// Reads names the old variables that it uses, sorted.
-	Reads []string
-	// Undoes says that it takes back work which the new module does again.
-	Undoes bool
 }
 
 // Group is some old and new variables that a caller must change together.
@@ -146,15 +133,6 @@ func searched(ctx context.Context, p *pair, declared Declared) (s *search, err e
 		return nil, ErrTooLarge
 	}
 	return s, nil
-}
-
-// ParseFormula reads a formula, or returns nil if the text is not an expression.
-func ParseFormula(text string) *Formula {
-	expr, diags := config.ParseExpression([]byte(text+"\n"), "formula")
-	if diags.HasErrors() {
-		return nil
-	}
-	return &Formula{Text: text, Expr: expr, Reads: variablesIn(expr)}
 }
 
 // Translate returns the values of the new variables that have a formula, given those of the old ones.

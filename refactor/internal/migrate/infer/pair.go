@@ -4,15 +4,9 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/tfshift/tfshift/refactor/addr"
-	"github.com/tfshift/tfshift/refactor/internal/eval"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
-	"github.com/tfshift/tfshift/refactor/internal/ops"
-	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -202,39 +196,4 @@ func (p *pair) settle() {
 func (p *pair) redeclared(name string) bool {
 	old, current := p.sides[before], p.sides[after]
 	return Redeclared(old.Config, current.Config, name) || !sameConstraint(old.variables[name].Constraint, current.variables[name].Constraint)
-}
-
-// variableScope resolves var.NAME.
-type variableScope struct {
-	machine *ops.Machine
-	value   func(name string) *term.Term
-}
-
-func (s variableScope) Resolve(reference hcl.Traversal) (*term.Term, int) {
-	name, steps := refs.Parse(reference)
-	if name.Kind != refs.Variable {
-		return s.machine.Fail("a formula can use only variables"), steps
-	}
-	return s.value(name.Name), steps
-}
-
-// apply evaluates a formula. The result has the fact term.Failed if that fails.
-func (p *pair) apply(formula *Formula, old func(name string) *term.Term) *term.Term {
-	machine := ops.NewMachine(p.env.Providers)
-	outcome := (&eval.Evaluator{Machine: machine, Scope: variableScope{machine, old}}).Evaluate(formula.Expr)
-	if outcome.Failure != nil {
-		return machine.Fail("%s", outcome.Failure.Message)
-	}
-	return outcome.Value
-}
-
-func variablesIn(expr hclsyntax.Expression) []string {
-	var names []string
-	for _, reference := range expr.Variables() {
-		if name, _ := refs.Parse(reference); name.Kind == refs.Variable {
-			names = append(names, name.Name)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }

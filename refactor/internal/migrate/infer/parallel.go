@@ -33,13 +33,7 @@ func (c *companion) key(in *part) *part {
 // findCompanions marks the open collections of a module that run beside another.
 func (p *pair) findCompanions(s *side) {
 	term.Walk(s.computed, term.Symbolic, func(t *term.Term) bool {
-		selection, fallback := t, (*term.Term)(nil)
-		switch args := t.Args(); {
-		case t.Op() == term.OpIf:
-			selection, fallback = args[1].Bare(), args[2].Bare()
-		case t.IsCall("lookup") && len(args) > 2:
-			fallback = args[2].Bare()
-		}
+		selection, fallback := withFallback(t)
 		from, key := selectionOf(selection)
 		if from == nil || key.Known() {
 			return true
@@ -72,7 +66,8 @@ func (p *pair) leaderOf(s *side, collection *part) *part {
 			if leader.element == nil || !p.open[leader.variable.Name] {
 				continue
 			}
-			if collection.key == nil && leader.Type.IsListType() || collection.key != nil && (leader.key != nil || leader.element.Type == cty.String) {
+			hasNames := leader.key != nil || leader.element.Type == cty.String
+			if collection.key == nil && leader.Type.IsListType() || collection.key != nil && hasNames {
 				return leader
 			}
 		}

@@ -147,6 +147,9 @@ func (p *part) isScaled() bool {
 
 func (p *part) isSensitive() bool { return p.variable.Sensitive }
 
+// hasDefault reports whether it has a value other than null where it is left out.
+func (p *part) hasDefault() bool { return p.optional && !p.fallback.IsNull() }
+
 // nullDefault reports whether it is null where it is left out.
 func (p *part) nullDefault() bool { return p.optional && p.fallback.IsNull() }
 
@@ -224,49 +227,6 @@ func sameConstraint(a, b term.Constraint) bool {
 	return term.Same(term.Converted(term.Null, a), term.Converted(term.Null, b))
 }
 
-// view is a way to make a value in which each part can be recognised.
-type view uint8
-
-const (
-	// opaque leaves a collection as one symbol.
-	opaque view = iota
-	// symbolic gives a collection one element, made of symbols.
-	symbolic
-	// spelled gives it one whose strings are known, so that they can serve as keys.
-	spelled
-)
-
-// traced returns the value of p in a view.
-func (p *part) traced(v view) *term.Term {
-	switch {
-	case p.isKey(), v == spelled && p.Type == cty.String && p.collections() != nil:
-		return p.word(0)
-	case p.Type.IsObjectType():
-		fields := map[string]*term.Term{}
-		for _, attribute := range p.attributes {
-			fields[attribute.name] = attribute.traced(v)
-		}
-		if p.nonNull || p.name == "" {
-			return term.Object(fields)
-		}
-		return term.If(term.Symbol(sink.SymbolName(p.id, 0), term.Condition), term.Object(fields), term.NullOf(p.Type.WithoutOptionalAttributesDeep()))
-	case p.element == nil, v == opaque:
-		return p.symbol(0)
-	case p.key != nil:
-		return term.Object(map[string]*term.Term{p.keyWord(0): p.element.traced(v)})
-	}
-	return term.Tuple(p.element.traced(v))
-}
-
-// symbol returns an unknown that stands for p in the nth element of its collection.
-func (p *part) symbol(n int) *term.Term {
-	nonNull := p.nonNull || p.Type == cty.Bool && !p.nullDefault()
-	return term.Symbol(sink.SymbolName(p.id, n), term.Result{Type: p.Type.WithoutOptionalAttributesDeep(), NonNull: nonNull})
-}
-
-// word returns a string that does so.
-func (p *part) word(n int) *term.Term { return sink.Word(p.id, n) }
-
 // distinct drops the repeats from a list, and keeps its order.
 func distinct[T comparable](items []T) []T {
 	seen := make(map[T]bool, len(items))
@@ -275,4 +235,22 @@ func distinct[T comparable](items []T) []T {
 		seen[item] = true
 		return repeated
 	})
+}
+
+// valuesIn returns what a value of p's variable is seen to have at p.
+func (p *part) valuesIn(whole *term.Term) []*term.Term {
+	if p.parent == nil {
+		return []*term.Term{whole}
+	}
+	var found []*term.Term
+	for _, outer := range p.parent.valuesIn(whole) {
+		switch members := outer.Bare().Members(); {
+		case members == nil, p.isKey():
+		case p.name == "":
+			found = append(found, members.Args()...)
+		case members.IsMapping() && members.Get(p.name) != nil:
+			found = append(found, members.Get(p.name))
+		}
+	}
+	return found
 }

@@ -125,13 +125,17 @@ func (s *sample) value(p *part, cases map[*part][]*situation, n int) *term.Term 
 	case p.Type == cty.Number:
 		const spread = 13 // small, since a number may be a count
 		return term.Int(int(p.unit) * (2 + (p.id*(1+s.index%(spread-1))+n)%spread))
-	case p.Type == cty.String, p.Type == cty.DynamicPseudoType && (p.shaped && p.isKeying() || !p.shaped && s.index%2 == 1):
+	case p.Type == cty.String, p.Type == cty.DynamicPseudoType && s.takesAsString(p):
 		return p.word(n)
 	}
 	return term.Symbol(p.symbol(n).Text(), term.Result{Type: p.Type.WithoutOptionalAttributesDeep(), NonNull: true})
 }
 
-func (p *part) isKeying() bool {
+// takesAsString reports whether an untyped part is a string here: always if the module's use shows it to be a key, and else every other time.
+func (s *sample) takesAsString(p *part) bool {
+	if !p.shaped {
+		return s.index%2 == 1
+	}
 	return slices.ContainsFunc(p.sinks, (*sink.Sink).IsKey)
 }
 

@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 )
 
@@ -41,7 +39,8 @@ func newSearch(p *pair, declared Declared) *search {
 	for _, name := range sortedKeys(p.sides[after].variables) {
 		variable, was := p.sides[after].variables[name], p.sides[before].Config.Variables[name]
 		if was != nil && variable.optional {
-			s.retired[name] = variable.variable.Deprecated != "" && was.Deprecated == "" || old[name] != "" && current[name] == ""
+			isDeprecated, isUnused := variable.variable.Deprecated != "" && was.Deprecated == "", old[name] != "" && current[name] == ""
+			s.retired[name] = isDeprecated || isUnused
 		}
 		if !p.open[name] || s.declared[name] != nil || s.retired[name] {
 			continue
@@ -99,26 +98,6 @@ func (s *search) run(ctx context.Context) {
 	s.dropOneSidedTrades()
 }
 
-func (sl *slot) gates() bool {
-	return slices.ContainsFunc(sl.sinks, (*sink.Sink).IsExistence)
-}
-
-func (sl *slot) sharesSink() bool {
-	return slices.ContainsFunc(sl.sinks, func(at *sink.Sink) bool { return len(at.Reach[after]) > 1 })
-}
-
-func (sl *slot) rank() int {
-	switch {
-	case sl.isAnchored():
-		return 4
-	case sl.presence:
-		return 3
-	case sl.gates(), sl.part.isKey():
-		return 1
-	}
-	return 2
-}
-
 // nextBatch takes from the slots that may improve as many as do not disturb each other.
 func (s *search) nextBatch(waiting []*slot) (batch, rest []*slot) {
 	sinks, gated, touched, variables := map[*sink.Sink]bool{}, map[*sink.Sink]bool{}, map[*sink.Sink]bool{}, map[string]bool{}
@@ -153,16 +132,13 @@ func (s *search) isSettled(sl *slot) bool {
 	case sl.isAnchored() && !s.differsSomewhere(o, sl):
 		return true
 	}
-	if sl.sameAs == nil || !sl.isKept() && (sl.guess != nil || sl.part.isLeaf()) {
-		return false
+	if !sl.part.isLeaf() {
+		return (sl.guess == nil || sl.isKept()) && sl.isMendedWithin()
 	}
-	if !sl.part.isLeaf() { // one that was there before is mended part by part, unless it now takes null for another value
-		return sl.part.Type.IsObjectType() == sl.sameAs.Type.IsObjectType() && !sl.sameAs.isLeaf() && sl.part.nullDefault() == sl.sameAs.nullDefault() &&
-			(sl.presence || sl.part.Type.IsObjectType() || !fits(sl.sameAs, sl.part))
+	showsItIsRight := func(at *sink.Sink) bool {
+		return !at.IsSoft() && !at.IsExistence() && len(at.Reach[after]) <= fewParts && at.Agreed && !s.differsAt(o, at)
 	}
-	return sl.part.Type.Equals(sl.sameAs.Type) && slices.ContainsFunc(sl.sinks, func(at *sink.Sink) bool {
-		return !at.IsSoft() && at.Agreed && len(at.Reach[after]) <= fewParts && !at.IsExistence() && !s.differsAt(o, at)
-	})
+	return sl.isKept() && sl.part.Type.Equals(sl.sameAs.Type) && slices.ContainsFunc(sl.sinks, showsItIsRight)
 }
 
 // isInert reports whether a value that holds the slot's part is given whole.
@@ -189,86 +165,17 @@ func (s *search) isNeedless(sl *slot) bool {
 	})
 }
 
-// isKept reports whether the slot takes the value of the old part with its path.
-func (sl *slot) isKept() bool { return sl.sameAs != nil && sl.guess.copied() == sl.sameAs }
-
-// isAnchored reports whether the old module had the slot's part, with the same type and choices.
-func (sl *slot) isAnchored() bool {
-	same, p := sl.sameAs, sl.part
-	return same != nil && same.Type.Equals(p.Type) && same.nullDefault() == p.nullDefault() && slices.EqualFunc(same.choices, p.choices, cty.Value.RawEquals)
+// hardest returns the sinks at which a resource would change or, if there are none, all of them.
+func hardest(sinks []*sink.Sink) []*sink.Sink {
+	if hard := slices.DeleteFunc(slices.Clone(sinks), (*sink.Sink).IsSoft); len(hard) > 0 {
+		return hard
+	}
+	return sinks
 }
 
 // differsSomewhere reports whether a resource differs at a slot's sinks for any inputs that are known.
 func (s *search) differsSomewhere(o *outcome, sl *slot) bool {
-	return slices.ContainsFunc(sl.sinks, func(at *sink.Sink) bool {
-		return (!at.IsSoft() || !slices.ContainsFunc(sl.sinks, func(other *sink.Sink) bool { return !other.IsSoft() })) && s.differsAt(o, at)
-	})
-}
-
-// trial is a guess and what came of it.
-type trial struct {
-	guess *guess
-	costs costs
-}
-
-// improve tries the candidates of each slot, and then a choice among them. It reports whether any did better.
-func (s *search) improve(batch []*slot) (improved bool) {
-	first, best := map[*slot]trial{}, map[*slot]trial{}
-	queues, trials := map[*slot][]*guess{}, map[*slot][]trial{}
-	for _, sl := range batch {
-		first[sl] = trial{sl.guess, s.evaluate().costsOf(sl)}
-		best[sl], queues[sl] = first[sl], sl.candidates
-		if sl.guess != nil && !sl.isKept() && !sl.part.isKey() {
-			queues[sl] = append([]*guess{nil}, sl.candidates...)
-		}
-	}
-	tabled := map[*slot]bool{}
-	for active := slices.Clone(batch); len(active) > 0 && s.canAfford(1); {
-		for _, sl := range active {
-			s.set(sl, queues[sl][0])
-		}
-		o := s.evaluate()
-		active = slices.DeleteFunc(active, func(sl *slot) bool {
-			t := trial{sl.guess, o.costsOf(sl)}
-			queues[sl], trials[sl] = queues[sl][1:], append(trials[sl], t)
-			if s.isBetter(sl, t, best[sl]) && (!sl.isAnchored() || !s.differsSomewhere(o, sl)) {
-				best[sl] = t
-			}
-			if len(queues[sl]) == 0 && !tabled[sl] && !sl.isAnchored() && !sl.part.isKey() && s.redeclared(sl.part.variable.Name) {
-				queues[sl], tabled[sl] = s.tables(sl, trials[sl]), true
-			}
-			s.set(sl, best[sl].guess)
-			return len(queues[sl]) == 0 || best[sl].costs.total() == 0
-		})
-	}
-	for _, sl := range batch {
-		improved = improved || sl.heldBack || best[sl].costs.total() < first[sl].costs.total()
-		sl.tried, sl.cost, sl.heldBack = !sl.heldBack, best[sl].costs.total(), false
-	}
-	return improved
-}
-
-// isBetter reports whether a trial should replace the best so far. Leaving a part
-// out wins a tie, and a constant cannot stand for what an old variable decided.
-func (s *search) isBetter(sl *slot, t, best trial) bool {
-	switch cost := t.costs.total(); {
-	case t.guess == nil && cost > 0 && sl.part.name == "": // without its element, nothing else of a collection can be found
-		return false
-	case t.guess == nil && cost > 0 && s.cautious && cost == best.costs.total():
-		sl.heldBack = true
-		return false
-	case t.guess == nil:
-		return cost <= best.costs.total() && t.costs.exact() >= best.costs.exact()
-	case cost > 0 && s.cautious && best.guess != nil && best.guess.reads != nil:
-		sl.heldBack = sl.heldBack || cost < best.costs.total()
-		return false
-	case cost > 0 && best.costs.exact() > 0 && t.costs.exact() <= best.costs.exact():
-		return false // less wrong, but right no more often
-	case cost > 0 && t.guess.reads == nil && !sl.presence && !sl.part.isKey() && slices.ContainsFunc(sl.sources, s.isGone):
-		return false
-	default:
-		return cost < best.costs.total()
-	}
+	return slices.ContainsFunc(hardest(sl.sinks), func(at *sink.Sink) bool { return s.differsAt(o, at) })
 }
 
 func (s *search) isGone(old *part) bool { return s.sides[after].byID[old.id] == nil }
@@ -277,8 +184,8 @@ func (s *search) isGone(old *part) bool { return s.sides[after].byID[old.id] == 
 func (s *search) dropWrongConstants() {
 	o := s.evaluate()
 	for _, sl := range s.slots {
-		if sl.guess != nil && sl.guess.reads == nil && !sl.presence && !sl.part.isKey() && len(sl.sinks) > 0 &&
-			!slices.ContainsFunc(sl.sinks, func(at *sink.Sink) bool { return at.Agreed }) && s.differsSomewhere(o, sl) {
+		hasAgreed := slices.ContainsFunc(sl.sinks, func(at *sink.Sink) bool { return at.Agreed })
+		if sl.isConstant(sl.guess) && !hasAgreed && s.differsSomewhere(o, sl) {
 			s.set(sl, nil)
 		}
 	}

@@ -34,6 +34,53 @@ type slot struct {
 	cost            int
 }
 
+// gates reports whether the slot has a say in which instances exist.
+func (sl *slot) gates() bool {
+	return slices.ContainsFunc(sl.sinks, (*sink.Sink).IsExistence)
+}
+
+// sharesSink reports whether another new part reaches one of its sinks.
+func (sl *slot) sharesSink() bool {
+	return slices.ContainsFunc(sl.sinks, func(at *sink.Sink) bool { return len(at.Reach[after]) > 1 })
+}
+
+// rank puts the slots in the order in which they are tried.
+func (sl *slot) rank() int {
+	switch {
+	case sl.isAnchored():
+		return 4
+	case sl.presence:
+		return 3
+	case sl.gates(), sl.part.isKey():
+		return 1
+	}
+	return 2
+}
+
+// isMendedWithin reports whether an object or collection that was there before
+// is left to the slots within it. It is not if it now takes null for another value.
+func (sl *slot) isMendedWithin() bool {
+	old, isObject := sl.sameAs, sl.part.Type.IsObjectType()
+	if old == nil || old.isLeaf() || old.Type.IsObjectType() != isObject || old.nullDefault() != sl.part.nullDefault() {
+		return false
+	}
+	return sl.presence || isObject || !fits(old, sl.part)
+}
+
+// isConstant reports whether a guess, which may be nil, would be a constant for a value, rather than for a key or a presence.
+func (sl *slot) isConstant(g *guess) bool {
+	return g != nil && g.reads == nil && !sl.presence && !sl.part.isKey()
+}
+
+// isKept reports whether the slot takes the value of the old part with its path.
+func (sl *slot) isKept() bool { return sl.sameAs != nil && sl.guess.copied() == sl.sameAs }
+
+// isAnchored reports whether the old module had the slot's part, with the same type and choices.
+func (sl *slot) isAnchored() bool {
+	same, p := sl.sameAs, sl.part
+	return same != nil && same.Type.Equals(p.Type) && same.nullDefault() == p.nullDefault() && slices.EqualFunc(same.choices, p.choices, cty.Value.RawEquals)
+}
+
 // maxSources bounds the old parts that one slot tries.
 const maxSources = 6
 
@@ -59,9 +106,9 @@ func (s *search) newSlot(p *part, presence bool) *slot {
 		})
 	case isUncrossed(p, sl.sameAs):
 		sl.candidates = []*guess{copyOf(sl.sameAs)}
-	default: // a variable that is declared as it was can only have traded places
+	case !slices.ContainsFunc(sl.sinks, s.aligned.IsEdited): // a variable that is declared as it was can only have traded places
 		for _, source := range sl.sources {
-			if sameConstraint(source.Constraint, p.Constraint) && !s.mayBeReordered(source, sl.sameAs) && !slices.ContainsFunc(sl.sinks, s.aligned.IsEdited) {
+			if sameConstraint(source.Constraint, p.Constraint) && !s.mayBeReordered(source, sl.sameAs) {
 				sl.candidates = append(sl.candidates, copyOf(source))
 			}
 		}
@@ -142,7 +189,8 @@ func (s *search) candidatesFor(sl *slot) []*guess {
 	}
 	for _, hint := range s.hints[p.id] {
 		switch g := s.sides[before].spell(hint); {
-		case g == nil, ParseFormula(strings.ReplaceAll(g.text, "\x00", " ")) == nil, g.copied() != nil, p.Type.IsObjectType() && g.reads != nil:
+		case g == nil, !g.isValid(), g.copied() != nil:
+		case p.Type.IsObjectType() && g.reads != nil: // an object is built from its attributes
 		case !p.isSensitive() && slices.ContainsFunc(g.reads, (*part).isSensitive):
 		case g.reads == nil:
 			constants = append(constants, g)
@@ -158,7 +206,7 @@ func (s *search) candidatesFor(sl *slot) []*guess {
 	if p.isKey() && len(s.knownKeys(p.parent)) > 0 && !slices.ContainsFunc(copies, s.readsElement) {
 		all = s.constantsFor(sl) // one entry, under a key that the module knows
 	}
-	if p.Type != cty.Bool && !p.closed && (p.variable.Sensitive || s.private) { // a constant would end up in the callers
+	if p.Type != cty.Bool && !p.closed && (p.isSensitive() || s.private) { // a constant would end up in the callers
 		all = slices.Concat(copies, changed)
 	}
 	if !p.nonNull && len(copies)+len(changed) > 0 && p.name != "" {
@@ -217,7 +265,7 @@ func (s *search) constantsFor(sl *slot) []*guess {
 		values = append(values, s.knownKeys(p.parent)...)
 	case p.closed, !p.isLeaf():
 	default:
-		if p.optional && !p.fallback.IsNull() && !p.variable.Sensitive {
+		if p.hasDefault() && !p.isSensitive() {
 			values = append(values, p.fallback)
 		}
 		if p.Type == cty.Number && sl.gates() {
@@ -257,14 +305,14 @@ func spellings(old *term.Term, p *part) []cty.Value {
 // default, and as the defaults of what looks its entries up.
 func (s *search) knownKeys(collection *part) []cty.Value {
 	var keys []cty.Value
-	if collection.optional && !collection.fallback.IsNull() {
+	if collection.hasDefault() {
 		for key := range collection.fallback.Elements() {
 			keys = append(keys, key)
 		}
 	}
 	for _, at := range collection.reach() {
 		for _, id := range at.Reach[after] {
-			if other := s.sides[after].byID[id]; other.Type == cty.String && other.optional && !other.fallback.IsNull() && s.sides[before].byID[id] == nil {
+			if other := s.sides[after].byID[id]; other.Type == cty.String && other.hasDefault() && !other.isSensitive() && s.sides[before].byID[id] == nil {
 				keys = append(keys, other.fallback)
 			}
 		}

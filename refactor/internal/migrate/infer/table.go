@@ -90,8 +90,11 @@ func (s *search) table(sl *slot, trials []trial, deciders ...*part) *guess {
 	if len(winners) < 2 {
 		return nil
 	}
-	if yes := slices.IndexFunc(winners, func(w int) bool { return trials[w].guess.text == "true" }); len(winners) == 2 && yes >= 0 &&
-		trials[winners[1-yes]].guess.text == "false" && (sl.presence || sl.part.Type == cty.Bool) {
+	indexOf := func(text string) int {
+		return slices.IndexFunc(winners, func(w int) bool { return trials[w].guess.text == text })
+	}
+	yes, no, isFlag := indexOf("true"), indexOf("false"), sl.presence || sl.part.Type == cty.Bool
+	if isFlag && len(winners) == 2 && yes >= 0 && no >= 0 {
 		return conditionOf(winners[yes], won)
 	}
 	result := trials[winners[len(winners)-1]].guess

@@ -34,17 +34,17 @@ func (u *unifier) unify(old, current *term.Term) {
 		u.hints[id] = append(u.hints[id], old)
 	case current.Op() == term.OpAnd: // its operands are in no order
 	case current.Op() == term.OpNot && old.Type() == cty.Bool:
-		u.unify(term.Not(old), args[0])
+		u.unify(term.Not(old), current.Operand())
 	case current.IsCall("upper") && old.Op() == term.OpString && !sink.HoldsWord(old.Text()):
-		u.unify(term.String(strings.ToLower(old.Text())), args[0])
+		u.unify(term.String(strings.ToLower(old.Text())), current.Operand())
 	case current.IsCall("lower") && old.Op() == term.OpString:
-		u.unify(old, args[0])
+		u.unify(old, current.Operand())
 	case current.IsMapping() && old.IsMapping():
 		for i, key := range current.Keys() {
 			u.unify(old.Get(key), args[i])
 		}
 	case current.Op() == term.OpIf:
-		u.choice(old, args[0], args[1], args[2])
+		u.choice(old, current)
 	case current.Op() == term.OpTemplate && old.Op() == term.OpString:
 		u.pieces([]*term.Term{old}, args)
 	case current.Op() == term.OpTemplate && old.Op() == term.OpTemplate && len(old.Args()) != len(args):
@@ -54,8 +54,9 @@ func (u *unifier) unify(old, current *term.Term) {
 			u.unify(arg, args[i])
 		}
 	case old.Op() == term.OpIf:
-		u.unify(old.Args()[1], current)
-		u.unify(old.Args()[2], current)
+		_, then, otherwise := old.Choice()
+		u.unify(then, current)
+		u.unify(otherwise, current)
 	}
 }
 
@@ -70,13 +71,15 @@ func (u *unifier) collectionOf(t *term.Term) *part {
 	return nil
 }
 
-func (u *unifier) choice(old, condition, then, otherwise *term.Term) {
+// choice lines an old term up with a new conditional.
+func (u *unifier) choice(old, current *term.Term) {
+	condition, then, otherwise := current.Choice()
 	if old.Op() != term.OpIf {
 		u.unify(old, then)
 		u.unify(old, otherwise)
 		return
 	}
-	test, a, b := old.Args()[0], old.Args()[1], old.Args()[2]
+	test, a, b := old.Choice()
 	if term.Same(a, otherwise) || term.Same(b, then) {
 		test, a, b = term.Not(test), b, a
 	}

@@ -22,11 +22,10 @@ type shapeReader struct {
 func (p *pair) shapesOf(v sink.Version) shapes {
 	r := shapeReader{p.sides[v], p.open, shapes{}}
 	term.Walk(p.sides[v].computed, term.Symbolic, func(t *term.Term) bool {
+		selection, fallback := withFallback(t)
 		switch args := t.Args(); {
-		case t.Op() == term.OpIf && args[1].Bare().Op() == term.OpIndex:
-			r.noteFallback(args[1], args[2])
-		case t.IsCall("lookup") && len(args) > 2:
-			r.noteFallback(t, args[2])
+		case fallback != nil && (selection == t || selection.Op() == term.OpIndex):
+			r.noteFallback(selection, fallback)
 		case t.Op() == term.OpSymbol && len(args) == 1 && r.at(args[0]) != nil: // as can and try leave it
 			r.at(args[0]).guarded = true
 		default:
@@ -54,7 +53,7 @@ func (r shapeReader) noteFallback(selection, fallback *term.Term) {
 	if u == nil {
 		return
 	}
-	u.guarded, u.fallbacks, u.otherwise = true, append(u.fallbacks, fallback.Bare()), ""
+	u.guarded, u.fallbacks, u.otherwise = true, append(u.fallbacks, fallback), ""
 	if g := r.spell(fallback); g != nil && u.hasOneFallback() && !slices.ContainsFunc(g.reads, (*part).isSensitive) {
 		u.otherwise = scope{}.spell(g)
 	}
@@ -97,6 +96,19 @@ func (r shapeReader) at(t *term.Term) *usage {
 	}
 	u.keyed = u.keyed || key.Type() == cty.String
 	return u.element
+}
+
+// withFallback reads a term as a value and what stands in for it, as lookup and try leave them.
+// Any other term is returned as it is, with nil.
+func withFallback(t *term.Term) (value, fallback *term.Term) {
+	switch {
+	case t.Op() == term.OpIf:
+		_, then, otherwise := t.Choice()
+		return then.Bare(), otherwise.Bare()
+	case t.IsCall("lookup") && len(t.Args()) > 2:
+		return t, t.Args()[2].Bare()
+	}
+	return t, nil
 }
 
 // selectionOf returns the collection and the key of a term that takes a member, or nils.

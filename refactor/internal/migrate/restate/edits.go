@@ -92,7 +92,8 @@ func (w *writer) entryText(each argument, like *Entry) string {
 	key, gap, value := each.name, " = ", each.value.text
 	if like != nil {
 		indent, startsLine = w.indentAt(like.Key.Start.Byte)
-		if written := string(src[like.Key.End.Byte:like.Expr.Range().Start.Byte]); w.File.JSON || len(like.Name) == len(key) && strings.TrimSpace(written) == "=" {
+		written := string(src[like.Key.End.Byte:like.Expr.Range().Start.Byte])
+		if staysAligned := len(like.Name) == len(key) && strings.TrimSpace(written) == "="; staysAligned || w.File.JSON {
 			gap = written
 		}
 		if src[like.Key.Start.Byte] == '"' {
@@ -112,10 +113,17 @@ func (w *writer) entryText(each argument, like *Entry) string {
 		if expr, diags := config.ParseExpression(writer.src, w.File.Name); !diags.HasErrors() {
 			value = writer.value(expr, indent)
 		}
-	case each.laidOut || each.value.expr == nil && each.value.isLiteral() && !each.value.written || each.value.from != nil && each.value.from.in != nil:
+	case each.needsIndenting():
 		value = indented(value, indent)
 	}
 	return key + gap + value
+}
+
+// needsIndenting reports whether an argument's lines are new, or have stood at another depth.
+func (a argument) needsIndenting() bool {
+	isOldDefault := a.value.expr == nil && a.value.isLiteral() && !a.value.written
+	wasNested := a.value.from != nil && a.value.from.in != nil
+	return a.laidOut || isOldDefault || wasNested
 }
 
 // jsonStep returns the indentation of the file's first key.

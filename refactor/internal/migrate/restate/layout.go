@@ -134,15 +134,9 @@ func spellKey(key *node) string {
 
 // layOut writes a tuple or object. base is the caller's collection that it replaces, if that is known.
 func (r reducer) layOut(keyed bool, items []item, base *container) *node {
-	var origins []*origin
-	for _, each := range items {
-		if each.from != nil && !slices.Contains(origins, each.from) {
-			origins = append(origins, each.from)
-		}
-	}
-	if base == nil && keyed && len(origins) > 0 && origins[0].in != nil && origins[0].in.keys() != nil && len(origins) == len(origins[0].in.items) &&
-		!slices.ContainsFunc(origins, func(o *origin) bool { return o.in != origins[0].in }) {
-		base = origins[0].in
+	origins := originsOf(items)
+	if base == nil && keyed {
+		base = wholeObject(origins)
 	}
 	n := &node{binds: primary, declared: untyped, value: valueOf(keyed, items)}
 	switch {
@@ -171,6 +165,31 @@ func (r reducer) layOut(keyed bool, items []item, base *container) *node {
 		len(origins) > 1 && (origins[0].in == nil || strings.Contains(origins[0].in.node.text, "\n"))
 	n.text = r.anew(keyed, items, wasBroken)
 	return n
+}
+
+// originsOf returns the places that some items come from, each once.
+func originsOf(items []item) []*origin {
+	var origins []*origin
+	seen := map[*origin]bool{nil: true}
+	for _, each := range items {
+		if !seen[each.from] {
+			origins, seen[each.from] = append(origins, each.from), true
+		}
+	}
+	return origins
+}
+
+// wholeObject returns the caller's object of which some origins are all the items, or nil.
+func wholeObject(origins []*origin) *container {
+	if len(origins) == 0 {
+		return nil
+	}
+	c := origins[0].in
+	isElsewhere := func(o *origin) bool { return o.in != c }
+	if c == nil || c.keys() == nil || len(origins) != len(c.items) || slices.ContainsFunc(origins, isElsewhere) {
+		return nil
+	}
+	return c
 }
 
 func valueOf(keyed bool, items []item) cty.Value {

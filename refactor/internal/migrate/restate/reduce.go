@@ -1,6 +1,7 @@
 package restate
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -54,7 +55,7 @@ func (r reducer) operand(expr hclsyntax.Expression) *node { return r.reduce(expr
 
 // reduce returns what to write for an expression whose value goes to a variable or attribute of a type.
 func (r reducer) reduce(expr hclsyntax.Expression, to term.Constraint) *node {
-	if value, ok := literalValue(expr); ok && value.Type().IsPrimitiveType() || ok && value.IsNull() {
+	if value, ok := literalValue(expr); ok && (value.Type().IsPrimitiveType() || value.IsNull()) {
 		return constantNode(value)
 	}
 	if chosen := r.byBranch(expr, to); chosen != nil {
@@ -243,8 +244,7 @@ func (r reducer) substitute(expr hclsyntax.Expression) *node {
 			scope[at.Start.Byte] = term.FromValue(n.converted())
 		}
 		text := n.text
-		if before, after := strings.TrimSpace(string(r.formula[:at.Start.Byte])), strings.TrimSpace(string(r.formula[at.End.Byte:])); before == "" ||
-			after == "" || !strings.ContainsAny(before[len(before)-1:], "(,[{") || !strings.ContainsAny(after[:1], "),]}") {
+		if !r.isEnclosed(at) {
 			text = n.within(primary)
 		}
 		edits = append(edits, hclwrite.Edit{Start: at.Start.Byte - start, End: at.End.Byte - start, Text: text})
@@ -260,6 +260,12 @@ func (r reducer) substitute(expr hclsyntax.Expression) *node {
 	}
 	text, _ := hclwrite.Splice(expr.Range().SliceBytes(r.formula), edits) // references do not overlap
 	return derived(string(text), sourceNode(r.formula, expr, nil).binds, operands...)
+}
+
+// isEnclosed reports whether a piece of the formula stands between brackets or commas, where nothing needs parentheses.
+func (r reducer) isEnclosed(at hcl.Range) bool {
+	before, after := bytes.TrimSpace(r.formula[:at.Start.Byte]), bytes.TrimSpace(r.formula[at.End.Byte:])
+	return len(before) > 0 && len(after) > 0 && bytes.ContainsAny(before[len(before)-1:], "(,[{") && bytes.ContainsAny(after[:1], "),]}")
 }
 
 // literals gives the references in a formula their values, by where they start.

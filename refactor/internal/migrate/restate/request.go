@@ -30,8 +30,8 @@ type Request struct {
 	Write, Remove []string
 	// Given holds the old variables that are set, here or in a site that this one overrides.
 	Given map[string]Given
-	// Pin reports whether a new variable gets the old defaults that it would not have by itself.
-	Pin func(variable string) bool
+	// Pins names the new variables that get the old defaults which they would not have by themselves.
+	Pins []string
 }
 
 // Change is one argument that is written or deleted.
@@ -47,7 +47,7 @@ type Change struct {
 type Result struct {
 	Edits   []hclwrite.Edit
 	Changes []Change
-	// Pinnable names the new variables for which Request.Pin makes a difference.
+	// Pinnable names the new variables for which a place in Request.Pins makes a difference.
 	Pinnable []string
 }
 
@@ -126,7 +126,7 @@ func (w *writer) argument(name string) (result argument, pinnable bool, err erro
 	sensitive := slices.IndexFunc(formula.Reads, func(source string) bool { return w.Migration.Old.Variables[source].Sensitive })
 	r := reducer{
 		formula: []byte(formula.Text), undoes: formula.Undoes, readsSecret: sensitive >= 0, variable: func(name string) *node { return old[name] },
-		effects: &effects{containers: w.containers, pin: w.Pin(name)},
+		effects: &effects{containers: w.containers, pin: slices.Contains(w.Pins, name)},
 	}
 	to := slotOf(variable)
 	if shape, ok := w.Migration.Shapes[name]; ok {

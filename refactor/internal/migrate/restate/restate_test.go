@@ -33,7 +33,7 @@ func rewrite(t *testing.T, name, text, oldType, formula string) string {
 			New: load(t, "main.tf", `variable "n" {}`),
 		},
 		Formulas: map[string]*infer.Formula{"n": infer.ParseFormula(formula)},
-		Write:    []string{"n"}, Remove: []string{"a", "b"}, Pin: func(string) bool { return true },
+		Write:    []string{"n"}, Remove: []string{"a", "b"}, Pins: []string{"n"},
 		Given: map[string]restate.Given{"a": {Entry: site.Entry("a")}, "b": {Entry: site.Entry("b")}},
 	})
 	if err != nil {

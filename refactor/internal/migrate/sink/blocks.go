@@ -77,8 +77,13 @@ type outlineLeaf struct {
 	constant bool
 }
 
+// TypeHasher knows each object that a value refers to only by its type.
+func TypeHasher() *term.Hasher {
+	return term.NewLooseHasher(func(ref *term.Term) term.Digest { return term.DigestOf(ref.Target().Addr.Resource.Type) })
+}
+
 func outlines(g *graph.Graph) map[string]*outline {
-	hasher := term.NewLooseHasher(func(ref *term.Term) term.Digest { return term.DigestOf(ref.Target().Addr.Resource.Type) })
+	hasher := TypeHasher()
 	found := map[string]*outline{}
 	add := func(block, kind string, value *term.Term) {
 		if found[block] != nil {

@@ -16,21 +16,3 @@ func (m *Migration) IsAwaited(name string, value *term.Term) bool {
 	}
 	return false
 }
-
-// valuesIn returns what a value of p's variable is seen to have at p.
-func (p *part) valuesIn(whole *term.Term) []*term.Term {
-	if p.parent == nil {
-		return []*term.Term{whole}
-	}
-	var found []*term.Term
-	for _, outer := range p.parent.valuesIn(whole) {
-		switch members := outer.Bare().Members(); {
-		case members == nil, p.isKey():
-		case p.name == "":
-			found = append(found, members.Args()...)
-		case members.IsMapping() && members.Get(p.name) != nil:
-			found = append(found, members.Get(p.name))
-		}
-	}
-	return found
-}
