@@ -34,14 +34,6 @@ func contents(g *graph.Graph) []term.Digest {
 	return digests
 }
 
-func outputContents(g *graph.Graph) (digests []term.Digest) {
-	hasher := sink.TypeHasher()
-	for name, value := range g.Outputs {
-		digests = append(digests, term.DigestOf(name, hasher.Digest(value)))
-	}
-	return digests
-}
-
 // surplus counts how many more times one list has each digest than another.
 func surplus(own, other []term.Digest) map[term.Digest]int {
 	counts := map[term.Digest]int{}

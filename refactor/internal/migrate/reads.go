@@ -70,7 +70,7 @@ func (r *round) editReadersOf(ctx context.Context, calls []*call) error {
 		r.editInTests(c, migration)
 	}
 	for _, holder := range holders {
-		for _, each := range r.withoutHarmful(pending[holder]) {
+		for _, each := range r.worthMaking(pending[holder]) {
 			if r.editReader(each.file, each.call.address, each.Edit) {
 				r.touched[path.Dir(each.file.Name)] = true
 			}

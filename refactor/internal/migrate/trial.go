@@ -1,13 +1,18 @@
 package migrate
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/internal/config"
+	"github.com/tfshift/tfshift/refactor/internal/differ"
+	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/readers"
+	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 	"github.com/tfshift/tfshift/refactor/internal/source"
+	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
 // reader is an edit to what reads a call's output.
@@ -19,24 +24,41 @@ type reader struct {
 	optional bool
 }
 
-// withoutHarmful leaves out the optional edits of one module if any deployment is further from
-// its old objects with them. The author has then adapted whatever the value goes on to.
-func (r *round) withoutHarmful(all []reader) []reader {
+// worthMaking leaves out the optional edits of one module unless they bring a deployment closer to what it had and
+// none further, or make no difference to any. The author has otherwise adapted whatever the value goes on to.
+func (r *round) worthMaking(all []reader) []reader {
 	needed := slices.DeleteFunc(slices.Clone(all), func(each reader) bool { return each.optional })
 	if len(needed) == len(all) {
 		return all
 	}
-	with, without := r.tried(all), r.tried(needed)
+	allMade, neededMade := r.tried(all), r.tried(needed)
+	helps, matters := false, false
+	for _, s := range scenariosOf(all) {
+		old := leavesOf(s.Before)
+		with, without := r.outcomeOf(s, old, allMade), r.outcomeOf(s, old, neededMade)
+		if with.lost > without.lost {
+			return needed
+		}
+		helps = helps || with.lost < without.lost || with.problems < without.problems
+		matters = matters || with.problems != without.problems || !maps.Equal(with.surplus, without.surplus)
+	}
+	if matters && !helps {
+		return needed
+	}
+	return all
+}
+
+func scenariosOf(all []reader) []*scenario.Scenario {
+	var scenarios []*scenario.Scenario
 	seen := map[*scenario.Scenario]bool{}
 	for _, each := range all {
 		for _, s := range each.call.scenarios {
-			if !seen[s] && r.distance(s, with) > r.distance(s, without) {
-				return needed
+			if !seen[s] {
+				scenarios, seen[s] = append(scenarios, s), true
 			}
-			seen[s] = true
 		}
 	}
-	return all
+	return scenarios
 }
 
 // tried returns the new tree with some edits, and leaves the draft as it is.
@@ -57,15 +79,39 @@ func (r *round) tried(all []reader) source.Tree {
 	return source.Overlay(r.set.New, files)
 }
 
-// distance counts the objects and outputs that a deployment has in only one of the old tree and another.
-func (r *round) distance(s *scenario.Scenario, tree source.Tree) int {
+// outcome is how a deployment in some tree compares with what it was.
+type outcome struct {
+	// surplus counts how many more times it had each leaf than it has, and lost is the sum of those that it lacks.
+	surplus map[term.Digest]int
+	lost    int
+	// problems counts the errors that the engine would report.
+	problems int
+}
+
+// outcomeOf takes the leaves that the deployment had.
+func (r *round) outcomeOf(s *scenario.Scenario, old []term.Digest, tree source.Tree) outcome {
 	after, err := r.set.Evaluate(s, tree, nil)
 	if err != nil {
-		return 0
+		return outcome{lost: len(old)}
 	}
-	count := 0
-	for _, extra := range surplus(append(contents(s.Before), outputContents(s.Before)...), append(contents(after), outputContents(after)...)) {
-		count += max(extra, -extra)
+	o := outcome{surplus: surplus(old, leavesOf(after)), problems: len(after.Problems)}
+	for _, count := range o.surplus {
+		o.lost += max(count, 0)
 	}
-	return count
+	return o
+}
+
+// leavesOf digests each part of an argument or output by itself, so that a real change to one hides nothing of the others.
+func leavesOf(g *graph.Graph) (digests []term.Digest) {
+	hasher := sink.TypeHasher()
+	add := func(owner string, value *term.Term) {
+		differ.Leaves(value, func(at differ.Path, leaf *term.Term) {
+			digests = append(digests, term.DigestOf(owner+" "+at.String(), hasher.Digest(leaf)))
+		})
+	}
+	for _, instance := range g.Instances {
+		add(instance.Addr.Resource.Type, term.Tuple(instance.Args, instance.Exists, instance.Families))
+	}
+	add("output", term.Object(g.Outputs))
+	return digests
 }
