@@ -92,7 +92,7 @@ func (c *comparison) conclude(ctx context.Context, v *verdict) error {
 	if v.Relocation != nil {
 		v.findings = append(v.findings, *v.Relocation)
 	}
-	if v.Library || v.Before == nil || v.After == nil || !v.outcome.Clean() {
+	if v.Library || v.Before == nil || v.After == nil || !v.outcome.Clean() || c.plans.Supersedes(v.Scenario) {
 		return nil
 	}
 	return c.weighInputs(ctx, v)

@@ -32,7 +32,7 @@ Exit status:
 		ValidArgsFunction: completeFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(options.Plans) > 0 {
-				setGCPercent(100) // a plan streams through, and nearly all of it is garbage at once
+				setGCPercent(25) // a plan streams through, and nearly all of it is garbage at once
 			}
 			result, err := analyse(cmd.Context(), console, withDir(options, args), refactor.Check)
 			if err != nil {

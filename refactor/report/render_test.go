@@ -176,7 +176,7 @@ func awkwardResult() *Result {
 		Edits:       []Edit{{Position: at, Summary: awkward}},
 		Assumptions: []string{awkward, strings.Repeat("x", 75) + " ::error::wrapped"},
 		Findings: []Finding{
-			{UnwritableMove, []string{awkward}, awkward, awkward, at, at, []Difference{{awkward, awkward, awkward, at}}, awkward, "", ""},
+			{UnwritableMove, []string{awkward}, awkward, awkward, at, at, []Difference{{awkward, awkward, awkward, at}}, awkward, "", false, ""},
 			{Rule: PossibleMove, Snippet: awkward, Waived: awkward},
 		},
 	}

@@ -1,6 +1,9 @@
 package match
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // veto rules out the pairs whose arguments say too little, where what is around
 // them disagrees: a leaver's random_password equals a joiner's. It reports whether there were any.
@@ -64,6 +67,8 @@ func (j *jury) rule(old *node) ruling {
 
 func (j *jury) deliberate(old, current *node) ruling {
 	switch {
+	case j.namedWithinParents(old):
+		return upheld
 	case j.changesHands(old):
 		return vetoed
 	case !j.suspect(old):
@@ -99,6 +104,23 @@ func (j *jury) deliberate(old, current *node) ruling {
 		return vetoed
 	}
 	return tolerated
+}
+
+// namedWithinParents reports whether an object's identity is its own within parents that are distinct and
+// upheld, as a subnet's range is within its VPC. It is then that thing, whatever it is now called.
+func (j *jury) namedWithinParents(old *node) bool {
+	traits := j.traitsOf(old)
+	if !traits.named || !traits.declared {
+		return false
+	}
+	for _, path := range slices.Sorted(maps.Keys(traits.identity)) {
+		for _, parent := range j.old.referredTo(traits.identity[path]) {
+			if parent.hasMoved() && (j.suspect(parent) || j.rule(parent) != upheld) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // partWays reports whether a pair that nothing upholds has more against it than its evidence can bear.
