@@ -5,7 +5,6 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/internal/migrate/outputs"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
-	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -18,11 +17,11 @@ func (s *search) movedOutputs(declared []outputs.Move) []outputs.Move {
 		}
 	}
 	return outputs.Find(outputs.Evidence{
-		Old:      outputs.Version{Config: s.sides[before].Config, Samples: old, Hasher: s.aligned.Hasher(before)},
-		New:      outputs.Version{Config: s.sides[after].Config, Samples: s.evaluate().outputs, Hasher: s.aligned.Hasher(after)},
-		Counts:   s.faithful(),
-		IsMadeUp: sink.HoldsWord,
-		Machine:  ops.NewMachine(s.env.Providers),
+		Old:       outputs.Version{Config: s.sides[before].Config, Samples: old, Hasher: s.aligned.Hasher(before)},
+		New:       outputs.Version{Config: s.sides[after].Config, Samples: s.evaluate().outputs, Hasher: s.aligned.Hasher(after)},
+		Counts:    s.faithful(),
+		IsMadeUp:  sink.HoldsWord,
+		Providers: s.env.Providers,
 	}, declared)
 }
 

@@ -19,29 +19,27 @@ func (e exposed) paths() []Path { return slices.Sorted(maps.Keys(e)) }
 func (e exposed) digests(hasher *term.Hasher) map[Path][]term.Digest {
 	digests := make(map[Path][]term.Digest, len(e))
 	for path, values := range e {
-		digests[path] = make([]term.Digest, len(values))
-		for i, value := range values {
-			if value != nil && !value.Has(term.Failed) {
-				digests[path][i] = hasher.Digest(value)
-			}
+		digests[path] = digestsOf(values, hasher)
+	}
+	return digests
+}
+
+// digestsOf has the zero digest for a value that is absent or in error.
+func digestsOf(values []*term.Term, hasher *term.Hasher) []term.Digest {
+	digests := make([]term.Digest, len(values))
+	for i, value := range values {
+		if value != nil && !value.Has(term.Failed) {
+			digests[i] = hasher.Digest(value)
 		}
 	}
 	return digests
 }
 
-// onlyElements returns what the function one makes of each value.
-func (e exposed) onlyElements(machine *ops.Machine) exposed {
+// onlyElements returns what the function one makes of the values at some paths.
+func (e Evidence) onlyElements(values exposed, paths []Path) exposed {
 	elements := exposed{}
-	for path, values := range e {
-		elements[path] = mapTerms(values, func(list *term.Term) *term.Term {
-			if list == nil || list.IsPrimitive() || list.IsMapping() {
-				return nil
-			}
-			if outcome := machine.Attempt(func() *term.Term { return machine.Call("one", []*term.Term{list}) }); outcome.Failure == nil {
-				return outcome.Value
-			}
-			return nil
-		})
+	for _, path := range paths {
+		elements[path] = e.read("one(value)", values[path])
 	}
 	return elements
 }
@@ -62,7 +60,7 @@ type explorer struct {
 
 // expose returns what one version exposes.
 func (e Evidence) expose(own, other Version) exposed {
-	x := explorer{e.Machine, own.Hasher, e.IsMadeUp, map[term.Digest][]*term.Term{}, exposed{}}
+	x := explorer{ops.NewMachine(e.Providers), own.Hasher, e.IsMadeUp, map[term.Digest][]*term.Term{}, exposed{}}
 	for _, byName := range other.Samples {
 		term.Walk(term.Object(byName), term.Refers|term.Reads, func(t *term.Term) bool {
 			if t.Op() != term.OpIndex {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/naming"
-	"github.com/tfshift/tfshift/refactor/internal/ops"
+	"github.com/tfshift/tfshift/refactor/internal/provider"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -34,8 +34,20 @@ const (
 	Directly     Function = ""
 	One          Function = "one"
 	ToSet        Function = "toset"
+	ToNumber     Function = "tonumber"
+	ToBool       Function = "tobool"
 	Nonsensitive Function = "nonsensitive"
+	// Try gives null for an attribute of an object that is null.
+	Try Function = "try"
 )
+
+// Call returns what to write before and after the value.
+func (f Function) Call() (opening, closing string) {
+	if f == Try {
+		return "try(", ", null)"
+	}
+	return string(f) + "(", ")"
+}
 
 // Version is what one version of a module gives out.
 type Version struct {
@@ -52,18 +64,18 @@ type Evidence struct {
 	// Counts tells the samples in which the two are expected to agree.
 	Counts []bool
 	// IsMadeUp tells the keys that come from a sample, and not from the module.
-	IsMadeUp func(key string) bool
-	Machine  *ops.Machine
+	IsMadeUp  func(key string) bool
+	Providers *provider.Table
 }
 
 // Find returns the declared moves, and one for each other old value that is among those which are new or have changed.
 func Find(e Evidence, declared []Move) []Move {
 	oldValues, newValues := e.expose(e.Old, e.New), e.expose(e.New, e.Old)
 	old, current := oldValues.digests(e.Old.Hasher), newValues.digests(e.New.Hasher)
-	only := newValues.onlyElements(e.Machine).digests(e.New.Hasher)
 	ambiguousBefore, ambiguousAfter := ambiguous(oldValues, old), ambiguous(newValues, current)
 	hasStayed := func(path Path) bool { return e.agree(old[path], current[path]) }
 	fresh := slices.DeleteFunc(newValues.paths(), func(path Path) bool { return ambiguousAfter[path] || hasStayed(path) })
+	elements := e.onlyElements(newValues, fresh).digests(e.New.Hasher)
 	moves := slices.Clone(declared)
 	for _, path := range oldValues.paths() {
 		isCovered := slices.ContainsFunc(moves, func(m Move) bool { return m.Old.leads(path) })
@@ -73,7 +85,13 @@ func Find(e Evidence, declared []Move) []Move {
 		move := Move{Old: path, New: fittest(path, fresh, func(candidate Path) bool { return e.agree(old[path], current[candidate]) })}
 		if move.New == "" {
 			move.Through = One
-			move.New = fittest(path, fresh, func(candidate Path) bool { return e.agree(old[path], only[candidate]) })
+			move.New = fittest(path, fresh, func(candidate Path) bool { return e.agree(old[path], elements[candidate]) })
+		}
+		if isGone := e.Old.Config.Outputs[string(path)] != nil && newValues[path] == nil; isGone && move.New == "" {
+			if veiled := e.behindVeil(path, oldValues[path], fresh, newValues); veiled.New != "" {
+				moves = append(moves, veiled)
+			}
+			continue
 		}
 		tradedFrom := func(other Path) bool { return other != path && e.agree(old[other], current[path]) }
 		if move.New != "" && (path.leads(move.New) || !isCorrected(path, oldValues, newValues, tradedFrom)) {

@@ -11,7 +11,7 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
-// qualified completes a move with what digests overlook: the kinds of collections, and sensitivity.
+// qualified completes a move with what digests overlook: types and sensitivity.
 func (e Evidence) qualified(move Move, old, current []*term.Term) Move {
 	move.Keyed = slices.ContainsFunc(current, isKeyed)
 	if move.Through != Directly {
@@ -23,6 +23,10 @@ func (e Evidence) qualified(move Move, old, current []*term.Term) Move {
 		move.Through = ToSet
 	case e.isFoldedWithSecret(move) && !soundsSecret(move.Old) && isPublic(together(old)) && isPublic(together(current)):
 		move.Through = Nonsensitive
+	case hasType(old, cty.Number) && hasType(current, cty.String):
+		move.Through = ToNumber
+	case hasType(old, cty.Bool) && hasType(current, cty.String):
+		move.Through = ToBool
 	}
 	return move
 }
@@ -43,6 +47,13 @@ func For(moves []Move, instances []*graph.Module) []Move {
 // together returns a tuple of the samples' values, with null where one has none.
 func together(values []*term.Term) *term.Term {
 	return term.Tuple(mapTerms(values, func(t *term.Term) *term.Term { return cmp.Or(t, term.Null) })...)
+}
+
+// hasType reports whether the samples show a value to have a type, and no other.
+func hasType(values []*term.Term, ty cty.Type) bool {
+	is := func(t *term.Term) bool { return t != nil && t.Type().Equals(ty) }
+	isOther := func(t *term.Term) bool { return t != nil && t.Op() != term.OpNull && !is(t) }
+	return slices.ContainsFunc(values, is) && !slices.ContainsFunc(values, isOther)
 }
 
 func isSet(t *term.Term) bool { return t != nil && t.Type().IsSetType() }

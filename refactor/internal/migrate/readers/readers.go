@@ -148,7 +148,8 @@ func (x *Index) redirect(found step, output outputs.Move) []Edit {
 	case output.Through != outputs.Directly && (loops || oldMember != "" || found.inSplat):
 		return nil
 	case output.Through != outputs.Directly:
-		return found.wrapped(string(output.Through)+"(", edit, ")")
+		opening, closing := output.Through.Call()
+		return found.wrapped(opening, edit, closing)
 	case !loops && oldMember == "":
 		return []Edit{edit}
 	case len(further) > 0:
