@@ -19,3 +19,6 @@ func format(src []byte) []byte {
 // Literal returns the native syntax for a known, unmarked value. In a string,
 // what would start a template sequence is escaped.
 func Literal(value cty.Value) string { return string(layout.TokensForValue(value).Bytes()) }
+
+// Quote is [Literal] for a string.
+func Quote(text string) string { return Literal(cty.StringVal(text)) }

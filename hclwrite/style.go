@@ -75,11 +75,13 @@ func heredocs(text string) []span {
 	for _, token := range tokens {
 		switch token.Type {
 		case hclsyntax.TokenOHeredoc:
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				spans = append(spans, span{token.Range.End.Byte, len(text)})
 			}
 		case hclsyntax.TokenCHeredoc:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				spans[len(spans)-1].end = token.Range.Start.Byte
 			}
 		}

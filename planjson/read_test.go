@@ -189,7 +189,8 @@ func TestMemoryDoesNotGrowWithThePlan(t *testing.T) {
 	}
 	before, growth, seen := live(), 0, 0
 	_, err := planjson.ReadPlan(bytes.NewReader(text), planjson.PlanVisitor{Change: func(*tfjson.ResourceChange) error {
-		if seen++; seen == objects {
+		seen++
+		if seen == objects {
 			growth = live() - before
 		}
 		return nil

@@ -149,7 +149,8 @@ func randomRefactors(t *testing.T, files map[string]string, seed uint64) *refact
 	random := rand.New(rand.NewPCG(seed, uint64(len(fmt.Sprint(files)))))
 	for step := range 5 {
 		folders := slices.Collect(maps.Keys(configurationIn(t, walk.after)))
-		if slices.Sort(folders); len(folders) == 0 {
+		slices.Sort(folders)
+		if len(folders) == 0 {
 			break
 		}
 		dir := filepath.Join(walk.after, path.Dir(folders[random.IntN(len(folders))]))
@@ -185,7 +186,8 @@ func randomRefactoring(random *rand.Rand, declared []Declaration, fresh string) 
 		if kind, _, _ := strings.Cut(d.Address, "."); !slices.Contains([]string{"var", "local", "output"}, kind) {
 			blocks = append(blocks, d.Address)
 		}
-		if all = append(all, d.Address); d.Counted {
+		all = append(all, d.Address)
+		if d.Counted {
 			counted = append(counted, d.Address)
 		}
 	}

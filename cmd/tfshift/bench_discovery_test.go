@@ -19,7 +19,8 @@ func BenchmarkOneRootOfMany(b *testing.B) {
 	const root = "live/r0/main.tf"
 	before, _ := shapes.Monorepo.Make(50_000)
 	after := maps.Clone(before)
-	if after[root] = strings.Replace(before[root], `module "s0"`, `module "first"`, 1); after[root] == before[root] {
+	after[root] = strings.Replace(before[root], `module "s0"`, `module "first"`, 1)
+	if after[root] == before[root] {
 		b.Fatal("the shape no longer has the call to rename")
 	}
 	dir := b.TempDir()

@@ -56,7 +56,8 @@ func (w *workspace) plan(t *testing.T, args []string) string {
 	if err == nil {
 		plan := run.engine.Run(t, dir, "show", "-json", "tfplan")
 		enginetest.WriteFiles(t, w.dir, map[string]string{"plan.json": string(plan), "state.json": string(w.states[key])})
-		if got, changes = "empty", churn(t, plan); changes != "" {
+		got, changes = "empty", churn(t, plan)
+		if changes != "" {
 			got = "churn"
 		}
 	}

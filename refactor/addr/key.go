@@ -57,7 +57,8 @@ func IntKey(index int) Key {
 
 // StringKey returns the key that for_each gives to an instance.
 func StringKey(name string) Key {
-	if name = cty.NormalizeString(name); name == "" || name[0] == tagged {
+	name = cty.NormalizeString(name)
+	if name == "" || name[0] == tagged {
 		return Key{nameTag + name}
 	}
 	return Key{name}

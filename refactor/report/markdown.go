@@ -16,7 +16,8 @@ func (r *Result) markdown(out *bytes.Buffer, style Style) {
 	const omitted = "\nThe patch %s. Run `tfshift patch` to get it.\n"
 	var body string
 	for n := min(style.limit(defaultLimit), 1024); ; n /= 2 {
-		if body = r.comment(n); len(body) < commentLimit-2*len(omitted) || n == 0 {
+		body = r.comment(n)
+		if len(body) < commentLimit-2*len(omitted) || n == 0 {
 			break
 		}
 	}

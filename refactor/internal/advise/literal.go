@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -36,7 +35,7 @@ func spell(value *term.Term) string {
 	}
 	for i, key := range value.Keys() {
 		if !hclsyntax.ValidIdentifier(key) || key == "for" {
-			key = hclwrite.Literal(cty.StringVal(key))
+			key = hclwrite.Quote(key)
 		}
 		parts[i] = key + " = " + parts[i]
 	}

@@ -63,7 +63,8 @@ func (g *group) remedies(module *graph.Module) []remedy {
 	first := g.members[0]
 	olds := make([]*term.Term, len(g.members))
 	for i, m := range g.members {
-		if olds[i] = cmp.Or(m.part.Old, term.Null); !olds[i].Known() {
+		olds[i] = cmp.Or(m.part.Old, term.Null)
+		if !olds[i].Known() {
 			return nil
 		}
 	}

@@ -48,7 +48,8 @@ func (p *planner) simulate() []fault {
 			set = moves.NewSet(statements)
 		}
 		rejected := p.rejected(w, set)
-		if faults = append(faults, rejected...); len(rejected) > 0 {
+		faults = append(faults, rejected...)
+		if len(rejected) > 0 {
 			continue
 		}
 		landings := set.Apply(w.State, w.New, w.Target)

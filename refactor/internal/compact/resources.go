@@ -103,7 +103,8 @@ func (p *planner) nominateResources() []*support {
 				c = &support{hop: h, key: key}
 				candidates = append(candidates, c)
 			}
-			if known[h] = c; c != nil {
+			known[h] = c
+			if c != nil {
 				c.objects = append(c.objects, o)
 				c.family = c.family || key == addr.AnyKey
 				c.several = c.several || key != c.key

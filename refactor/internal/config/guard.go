@@ -107,7 +107,8 @@ func (m *meter) operator() {
 
 func (m *meter) literal(size int) {
 	const slot = 16 // joining also shifts the list of pieces
-	if m.top.pieces++; m.top.run > 0 {
+	m.top.pieces++
+	if m.top.run > 0 {
 		m.work += m.top.run + slot*m.top.pieces
 	}
 	m.top.run += int64(size)
@@ -184,7 +185,8 @@ func lex(src []byte, name string, start hcl.Pos, template bool) (meter, hcl.Rang
 		case hclsyntax.TokenTemplateControl:
 			m.directive(tokens[i+1].Bytes)
 		}
-		if m.token(token.Type); !m.fits() {
+		m.token(token.Type)
+		if !m.fits() {
 			return m, token.Range
 		}
 	}

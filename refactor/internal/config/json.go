@@ -71,7 +71,8 @@ func guardJSON(src []byte, name string) hcl.Diagnostics {
 		case c == ']', c == '}':
 			depth = max(0, depth-1)
 		case c == '[', c == '{':
-			if depth++; depth > maxNesting {
+			depth++
+			if depth > maxNesting {
 				at := hcl.Pos{Byte: i, Line: 1 + bytes.Count(src[:i], []byte("\n")), Column: i - bytes.LastIndexByte(src[:i], '\n')}
 				return tooDeep(hcl.Range{Filename: name, Start: at, End: at})
 			}

@@ -59,7 +59,8 @@ func (d *discovery) rootOf(r *run, w workplace, tree source.Tree) unitRoot {
 	return r.roots.Get(rootKey{tree, w.unavailable == nil}, func() unitRoot {
 		root := unitRoot{unit: r.Unit}
 		if tree != r.view.Tree {
-			if root.unit, root.diags = terragrunt.Load(d.env, d.placeOf(r.site, tree)); root.diags.HasErrors() {
+			root.unit, root.diags = terragrunt.Load(d.env, d.placeOf(r.site, tree))
+			if root.diags.HasErrors() {
 				return root
 			}
 		}

@@ -38,7 +38,8 @@ func (r *run) ownWorkplace() workplace {
 		w.unavailable = errRemoteSource
 	default:
 		var pkg graph.Package
-		if pkg, w.unavailable = r.locate(remote); w.unavailable == nil {
+		pkg, w.unavailable = r.locate(remote)
+		if w.unavailable == nil {
 			w.pkg, w.dir = pkg.Tree, path.Join(w.dir, pkg.Dir)
 		}
 	}

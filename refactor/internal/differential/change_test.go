@@ -169,7 +169,8 @@ func otherOrder(v cty.Value) cty.Value {
 		return v
 	}
 	elements := v.AsValueSlice()
-	if slices.Reverse(elements); v.Type().IsListType() {
+	slices.Reverse(elements)
+	if v.Type().IsListType() {
 		return cty.ListVal(elements)
 	}
 	return cty.TupleVal(elements)
@@ -182,7 +183,8 @@ func otherKey(v cty.Value) cty.Value {
 	entries := v.AsValueMap()
 	first := slices.Min(slices.Collect(maps.Keys(entries)))
 	entries[first+"s"] = entries[first]
-	if delete(entries, first); v.Type().IsMapType() {
+	delete(entries, first)
+	if v.Type().IsMapType() {
 		return cty.MapVal(entries)
 	}
 	return cty.ObjectVal(entries)

@@ -131,7 +131,8 @@ func newDesign(d dice, types []string) *design {
 		}
 		g := p.addGroup(d, members)
 		p.addFields(d, g)
-		if g.optional = twins == nil && d.oneIn(6); twins != nil {
+		g.optional = twins == nil && d.oneIn(6)
+		if twins != nil {
 			g.addField(d).target = twins
 		}
 	}
@@ -193,7 +194,8 @@ func (p *design) addFields(d dice, g *group) {
 				f.values[member] = newValue(d, kind)
 			}
 		}
-		if f.sensitive = d.oneIn(8); d.oneIn(8) {
+		f.sensitive = d.oneIn(8)
+		if d.oneIn(8) {
 			g.ignored = f
 		}
 	}

@@ -57,7 +57,8 @@ func newTrial(seed int, types []string) *trial {
 
 	changed := newDesign(oldDice(), types)
 	d = newDice(uint64(seed), 2)
-	if c.refactors = changed.refactor(d); d.oneIn(2) {
+	c.refactors = changed.refactor(d)
+	if d.oneIn(2) {
 		c.change = changed.change(d)
 	}
 	// A provider that refuses a move by hand names no address, so its error could not be put down to a trial.
@@ -130,7 +131,8 @@ func (c *trial) ask(t *testing.T, options refactor.Options) error {
 	if err != nil {
 		return err
 	}
-	if c.verdict, c.lenient = result.Verdict(), result.Verdict(); c.verdict != report.NoChurn {
+	c.verdict, c.lenient = result.Verdict(), result.Verdict()
+	if c.verdict != report.NoChurn {
 		options.Allow = []string{c.allow}
 		if result, err = refactor.Check(t.Context(), options); err == nil {
 			c.lenient = result.Verdict()
@@ -180,11 +182,13 @@ func (c *trial) record(t *testing.T, counts map[string]int) {
 		{"false alarm", empty && (c.verdict == report.HasChurn || c.verdict == report.Rejected), false},
 		{"undecided, but plans empty", empty && c.verdict == report.CannotDecide, false},
 	} {
-		if counts[fault.name] += 0; !fault.holds {
+		counts[fault.name] += 0
+		if !fault.holds {
 			continue
 		}
 		counts[fault.name]++
-		if c.save(t, fault.name); fault.harmful {
+		c.save(t, fault.name)
+		if fault.harmful {
 			t.Errorf("%s: %s", fault.name, c)
 		}
 	}

@@ -71,11 +71,13 @@ func planAll(t *testing.T, engine enginetest.Engine, dir string, trials []*trial
 		state, err := json.Marshal(map[string]any{"version": 4, "terraform_version": "1.5.0", "serial": 1, "lineage": "test", "resources": resources})
 		must(t, err)
 		enginetest.WriteFiles(t, dir, map[string]string{"terraform.tfstate": string(state)})
-		if callAll(t, dir, trials); round == 0 {
+		callAll(t, dir, trials)
+		if round == 0 {
 			engine.Run(t, dir, "init")
 		}
 		log, err := engine.Try(t, dir, "plan", "-json", "-refresh=false")
-		if readLog(t, log, byName); err == nil {
+		readLog(t, log, byName)
+		if err == nil {
 			return
 		}
 		trials = slices.DeleteFunc(slices.Clone(trials), func(c *trial) bool { return c.plan.failure != "" })

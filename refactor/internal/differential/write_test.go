@@ -95,7 +95,8 @@ func (w writer) block() {
 	repetition, element := w.repetition()
 	values := map[string]string{}
 	for _, f := range w.fields {
-		if values[f.name] = w.value(f, element); f.sensitive {
+		values[f.name] = w.value(f, element)
+		if f.sensitive {
 			values[f.name] = "sensitive(" + values[f.name] + ")"
 		}
 	}
@@ -274,7 +275,8 @@ func (t *tree) writeMoves(d dice, old *tree) {
 		}
 	}
 	if len(to) > 1 && t.objects[to[0]].resourceType == t.objects[to[1]].resourceType && d.oneIn(3) {
-		if to[0], to[1] = to[1], to[0]; d.oneIn(3) {
+		to[0], to[1] = to[1], to[0]
+		if d.oneIn(3) {
 			from = from[:len(from)-1]
 		}
 	}

@@ -51,7 +51,8 @@ var pathArgument = regexp.MustCompile(`(^|_)(path|dir|directory|folder|file|char
 func (v *View) HandedTo(inputs *term.Term) *term.Term {
 	var found []*term.Term
 	differ.Leaves(inputs, func(at differ.Path, value *term.Term) {
-		if value = value.Bare(); value.Op() != term.OpString || value.Text() == "" {
+		value = value.Bare()
+		if value.Op() != term.OpString || value.Text() == "" {
 			return
 		}
 		if !strings.ContainsAny(value.Text(), "./") && !pathArgument.MatchString(at.Argument()) {

@@ -137,7 +137,8 @@ func (g generator) expression(seed uint64, kind byte, depth int, inLoop bool) st
 			for _, c := range name {
 				own = own*131 + uint64(c)
 			}
-			if filled[name] = g.expression(own, inner, depth-1, inLoop || name[1] == '+'); strings.ContainsAny(filled[name], "*!0123456789") {
+			filled[name] = g.expression(own, inner, depth-1, inLoop || name[1] == '+')
+			if strings.ContainsAny(filled[name], "*!0123456789") {
 				filled[name] = "(" + filled[name] + ")"
 			}
 		}

@@ -95,7 +95,8 @@ func newRound(r *rand.Rand, found *findings) *round {
 
 // expect records a fault of the expressions under a valuation, once for each expression.
 func (c *round) expect(property string, holds bool, v valuation, explain func() string, sources ...string) {
-	if c.checks[property]++; !holds && !c.reported && !slices.ContainsFunc(sources, v.meetsQuirk) {
+	c.checks[property]++
+	if !holds && !c.reported && !slices.ContainsFunc(sources, v.meetsQuirk) {
 		c.faults[property], c.reported = append(c.faults[property], explain()), true
 	}
 }
@@ -118,7 +119,8 @@ func (c *round) check(source string) {
 			continue
 		}
 		value, ok := v.run(expr)
-		if own.values, own.ok = append(own.values, value), append(own.ok, ok); value != cty.NilVal {
+		own.values, own.ok = append(own.values, value), append(own.ok, ok)
+		if value != cty.NilVal {
 			c.checkUnder(i, own, outcome)
 		}
 	}
@@ -194,7 +196,8 @@ func describes(t *term.Term, value cty.Value) bool {
 func (c *round) compare(property string, form *term.Term, own sample, applies func(valuation) bool, types []cty.Type) {
 	key := term.DigestOf(property, form.Digest())
 	other, seen := c.byDigest[key]
-	if c.byDigest[key] = own; !seen {
+	c.byDigest[key] = own
+	if !seen {
 		return
 	}
 	for i, v := range c.valuations {

@@ -252,7 +252,8 @@ func show(value cty.Value) string {
 	}
 	var members []string
 	for key, member := range bare.Elements() {
-		if members = append(members, show(member)); ty.IsMapType() || ty.IsObjectType() {
+		members = append(members, show(member))
+		if ty.IsMapType() || ty.IsObjectType() {
 			members[len(members)-1] = key.AsString() + "=" + show(member)
 		}
 	}

@@ -75,7 +75,8 @@ func bracketDepth(text string) int {
 }
 
 func typeFits(ty cty.Type, depth int, budget *int) bool {
-	if *budget--; *budget < 0 || depth > maxNesting {
+	*budget--
+	if *budget < 0 || depth > maxNesting {
 		return false
 	}
 	var parts []cty.Type

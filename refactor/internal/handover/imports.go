@@ -128,7 +128,7 @@ func (w *importer) block(handovers []*handover) string {
 	if selector, keys := w.selector(); literals && selector != "" {
 		var table strings.Builder
 		for _, h := range handovers {
-			fmt.Fprintf(&table, "%s = %s\n", quoted(keys[h.to]), quoted(h.id.Text()))
+			fmt.Fprintf(&table, "%s = %s\n", hclwrite.Quote(keys[h.to]), hclwrite.Quote(h.id.Text()))
 		}
 		return importBlock(to, "id", "each.value", "{ for name, id in {\n"+table.String()+"} : name => id if name == "+selector+" }")
 	}

@@ -18,7 +18,7 @@ type route struct{ from, to *root }
 
 // outline digests what an object is, with all references to one type alike.
 func outline(object transfer.Object) term.Digest {
-	hasher := term.NewLooseHasher(func(ref *term.Term) term.Digest { return term.DigestOf(ref.Target().Addr.Resource.Type) })
+	hasher := term.NewTypeHasher()
 	return term.DigestOf(object.Type, hasher.Digest(cmp.Or(object.Identity(), object.Content())))
 }
 

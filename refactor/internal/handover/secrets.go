@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -44,7 +45,7 @@ func (r *root) secretsNear(old *graph.Instance) (secrets []string) {
 		}
 		for _, attribute := range attributes.Args() {
 			if value, marked := attribute.Unmarked(); marked && value.Op() == term.OpString && len(value.Text()) >= minSecret {
-				literal := quoted(value.Text())
+				literal := hclwrite.Quote(value.Text())
 				secrets = append(secrets, strings.ToLower(literal[1:len(literal)-1]))
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/addr"
@@ -29,8 +28,6 @@ func spell(g *graph.Graph, id *term.Term) string {
 	return (&speller{graph: g}).term(id)
 }
 
-func quoted(text string) string { return hclwrite.Literal(cty.StringVal(text)) }
-
 func (s *speller) term(t *term.Term) string {
 	s.count++
 	if s.count > maxSpelling || t.Has(term.Sensitive) {
@@ -45,7 +42,7 @@ func (s *speller) term(t *term.Term) string {
 func (s *speller) direct(t *term.Term) string {
 	switch args := t.Args(); t.Op() {
 	case term.OpString:
-		return quoted(t.Text())
+		return hclwrite.Quote(t.Text())
 	case term.OpNull:
 		return "null"
 	case term.OpBool, term.OpNumber, term.OpInput:
@@ -87,7 +84,8 @@ func (s *speller) direct(t *term.Term) string {
 func (s *speller) joined(open, separator, closing string, terms []*term.Term) string {
 	texts := make([]string, len(terms))
 	for i, t := range terms {
-		if texts[i] = s.term(t); texts[i] == "" {
+		texts[i] = s.term(t)
+		if texts[i] == "" {
 			return ""
 		}
 	}

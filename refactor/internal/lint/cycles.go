@@ -95,7 +95,8 @@ func (s *cycleSearch) report(cycle []step) {
 		names = append(names, step.from.String())
 	}
 	// A variable has the name of its argument, and the two ends of a call have one name.
-	if names = slices.Compact(names); len(names) > 1 && names[0] == names[len(names)-1] {
+	names = slices.Compact(names)
+	if len(names) > 1 && names[0] == names[len(names)-1] {
 		names = names[:len(names)-1]
 	}
 	if len(names) == 1 {

@@ -79,7 +79,8 @@ func TestProblems(t *testing.T) {
 			}
 			got = append(got, fmt.Sprintf("%s:%d: %s: %s", problem.Range.Filename, problem.Range.Start.Line, kind, problem.Message))
 		}
-		if slices.Sort(got); !slices.Equal(got, want) {
+		slices.Sort(got)
+		if !slices.Equal(got, want) {
 			t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 		}
 	})

@@ -56,7 +56,8 @@ func subject(t *term.Term) *term.Term {
 	if t == nil || !t.Has(term.Refers) {
 		return nil
 	}
-	switch t = t.Bare(); t.Op() {
+	t = t.Bare()
+	switch t.Op() {
 	case term.OpRef:
 		return t
 	case term.OpIndex:

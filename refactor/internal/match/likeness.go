@@ -68,10 +68,12 @@ func linesOf(t *term.Term) map[string]bool {
 	lines := map[string]bool{}
 	var add func(t *term.Term, depth int)
 	add = func(t *term.Term, depth int) {
-		switch t = t.Bare(); {
+		t = t.Bare()
+		switch {
 		case t.Op() == term.OpString:
 			for line := range strings.Lines(t.Text()) {
-				if line = strings.TrimSpace(line); len(line) > 3 {
+				line = strings.TrimSpace(line)
+				if len(line) > 3 {
 					lines[line] = true
 				}
 			}

@@ -119,13 +119,15 @@ func isInput(n *node, path differ.Path) bool {
 // follow returns the argument at a dotted path, through single nested blocks, or nil.
 func follow(value *term.Term, path string) *term.Term {
 	for name := range strings.SplitSeq(path, ".") {
-		if value = value.Bare(); value.IsSequence() && len(value.Args()) == 1 {
+		value = value.Bare()
+		if value.IsSequence() && len(value.Args()) == 1 {
 			value = value.Args()[0].Bare()
 		}
 		if !value.IsMapping() {
 			return nil
 		}
-		if value = value.Get(name); value == nil {
+		value = value.Get(name)
+		if value == nil {
 			return nil
 		}
 	}

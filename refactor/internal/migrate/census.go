@@ -5,7 +5,6 @@ import (
 
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
-	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
@@ -26,7 +25,7 @@ func censusOf(s *scenario.Scenario) func() census {
 
 // contents digests each instance without its address or those that it refers to.
 func contents(g *graph.Graph) []term.Digest {
-	hasher := sink.TypeHasher()
+	hasher := term.NewTypeHasher()
 	digests := make([]term.Digest, len(g.Instances))
 	for i, instance := range g.Instances {
 		digests[i] = term.DigestOf(instance.Addr.Resource.Type, hasher.Digest(instance.Args), hasher.Digest(instance.Exists), hasher.Digest(instance.Families))

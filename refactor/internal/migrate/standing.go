@@ -10,7 +10,6 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/infer"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/restate"
-	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/provider"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -92,7 +91,7 @@ func (c *caller) hasMoved(was *restate.Entry, current []*term.Term) bool {
 	if len(c.oldScopes) == 0 || len(was.Expr.Variables()) == 0 {
 		return false
 	}
-	hasher := sink.TypeHasher()
+	hasher := term.NewTypeHasher()
 	had, known := map[term.Digest]bool{}, false
 	for _, value := range values(c.oldScopes, was.Expr) {
 		had[hasher.Digest(value)] = true

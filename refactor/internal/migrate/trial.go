@@ -9,7 +9,6 @@ import (
 	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/internal/migrate/readers"
-	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 	"github.com/tfshift/tfshift/refactor/internal/scenario"
 	"github.com/tfshift/tfshift/refactor/internal/source"
 	"github.com/tfshift/tfshift/refactor/internal/term"
@@ -103,7 +102,7 @@ func (r *round) outcomeOf(s *scenario.Scenario, old []term.Digest, tree source.T
 
 // leavesOf digests each part of an argument or output by itself, so that a real change to one hides nothing of the others.
 func leavesOf(g *graph.Graph) (digests []term.Digest) {
-	hasher := sink.TypeHasher()
+	hasher := term.NewTypeHasher()
 	add := func(owner string, value *term.Term) {
 		differ.Leaves(value, func(at differ.Path, leaf *term.Term) {
 			digests = append(digests, term.DigestOf(owner+" "+at.String(), hasher.Digest(leaf)))

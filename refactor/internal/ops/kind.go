@@ -71,7 +71,8 @@ func keepsKind(value *term.Term, to cty.Type) bool {
 }
 
 func mayBeSet(t *term.Term) bool {
-	switch t = unlessItFails(t); {
+	t = unlessItFails(t)
+	switch {
 	case t.Op() == term.OpLike:
 		return t.Members().IsSequence() && len(t.Members().Args()) == 0
 	case t.Op() == term.OpFor, t.Op() == term.OpSparse, t.Op() == term.OpFamily, isInstance(t):

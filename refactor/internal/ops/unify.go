@@ -123,7 +123,8 @@ func unlessItFails(t *term.Term) *term.Term {
 // typeOf drops from a term what has no bearing on its type. A null stands for
 // any value of its own type.
 func typeOf(t *term.Term) *term.Term {
-	switch t, _ = t.Unmarked(); {
+	t, _ = t.Unmarked()
+	switch {
 	case t.Op() == term.OpTuple, t.Op() == term.OpObject:
 		return t.Plain(mapTerms(t.Args(), typeOf))
 	case t.Exact():

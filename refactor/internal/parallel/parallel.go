@@ -32,7 +32,8 @@ func MapOn[T, R any](workers int, items []T, do func(T) R) []R {
 func Each[T any](ctx context.Context, items []T, visit func(i int, item T) error) error {
 	errs := make([]error, len(items))
 	run(runtime.GOMAXPROCS(0), len(items), func(i int) bool {
-		if errs[i] = ctx.Err(); errs[i] == nil {
+		errs[i] = ctx.Err()
+		if errs[i] == nil {
 			errs[i] = visit(i, items[i])
 		}
 		return errs[i] == nil

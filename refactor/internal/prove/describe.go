@@ -38,7 +38,8 @@ func holdsSecretURL(value *term.Term) bool {
 
 // sourceChange shows two module sources whole, since their difference is at the end, and without credentials.
 func sourceChange(before, after string) (shownBefore, shownAfter string) {
-	if before, after = config.PrintableSource(before), config.PrintableSource(after); before == after {
+	before, after = config.PrintableSource(before), config.PrintableSource(after)
+	if before == after {
 		return "", ""
 	}
 	return strconv.Quote(before), strconv.Quote(after)

@@ -19,7 +19,8 @@ func TestProverImportsNoProposer(t *testing.T) {
 	own := 0
 	for _, path := range strings.Fields(string(out)) {
 		if name, ok := strings.CutPrefix(path, "github.com/tfshift/tfshift/"); ok {
-			if own++; !slices.Contains(trusted, name[strings.LastIndex(name, "/")+1:]) {
+			own++
+			if !slices.Contains(trusted, name[strings.LastIndex(name, "/")+1:]) {
 				t.Errorf("the prover depends on %s", name)
 			}
 		}

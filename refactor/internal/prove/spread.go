@@ -86,12 +86,14 @@ func (s *spread) cause(t *term.Term) (cause addr.Instance) {
 	case isID(t) && s.inPlace[args[0].Target().Addr]:
 		return cause
 	case t.Op() == term.OpData:
-		if cause = s.within(t.Target().After); cause != (addr.Instance{}) {
+		cause = s.within(t.Target().After)
+		if cause != (addr.Instance{}) {
 			return cause
 		}
 	}
 	for _, arg := range t.Args() {
-		if cause = s.cause(arg); cause != (addr.Instance{}) {
+		cause = s.cause(arg)
+		if cause != (addr.Instance{}) {
 			break
 		}
 	}

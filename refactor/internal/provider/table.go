@@ -130,10 +130,12 @@ func (t *Table) Attribute(mode addr.Mode, resourceType, name string) (ty cty.Typ
 	}
 	own := t.entry(kind, resourceType)
 	sensitive = slices.Contains(own.sensitive, name)
-	if ty, known = own.attributes[name]; known {
+	ty, known = own.attributes[name]
+	if known {
 		return ty, sensitive, true
 	}
-	if ty, known = t.providerOf(resourceType).attributes[name]; known {
+	ty, known = t.providerOf(resourceType).attributes[name]
+	if known {
 		return ty, sensitive, true
 	}
 	return cty.DynamicPseudoType, sensitive, false

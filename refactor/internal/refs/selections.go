@@ -198,7 +198,8 @@ func alternativesTo(operand hclsyntax.Expression, parent hclsyntax.Node) []hclsy
 			all = append(all, item.ValueExpr)
 		}
 	case *hclsyntax.FunctionCallExpr:
-		if all = parent.Args; slices.Contains(picking, parent.Name) && all[0] == operand {
+		all = parent.Args
+		if slices.Contains(picking, parent.Name) && all[0] == operand {
 			all = all[min(len(all), 2):] // only a default, after the collection and the key
 		}
 	}

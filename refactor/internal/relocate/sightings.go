@@ -13,7 +13,8 @@ type sightings map[addr.Instance][]sighting
 
 func (s sightings) add(seen sighting) {
 	static := seen.from.Static()
-	if s[static] = append(s[static], seen); seen.from != static {
+	s[static] = append(s[static], seen)
+	if seen.from != static {
 		s[seen.from] = append(s[seen.from], seen)
 	}
 }

@@ -59,7 +59,8 @@ func beyond(steps []refs.Step, path []string) ([]refs.Step, bool) {
 		if len(steps) < 2 || steps[0].Name != "module" || steps[1].Name != call {
 			return nil, false
 		}
-		if steps = steps[2:]; len(steps) > 0 && steps[0].Kind == refs.Index {
+		steps = steps[2:]
+		if len(steps) > 0 && steps[0].Kind == refs.Index {
 			steps = steps[1:]
 		}
 	}

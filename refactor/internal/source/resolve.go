@@ -138,7 +138,8 @@ func (t *storeTree) follow(name string) (string, kind, error) {
 			at = next
 			continue
 		}
-		if links++; links > maxLinks {
+		links++
+		if links > maxLinks {
 			return "", absent, errLoop
 		}
 		var target string

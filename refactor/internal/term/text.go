@@ -30,7 +30,8 @@ func (s *sketch) term(t *Term) {
 	if s.full() {
 		return
 	}
-	switch t = t.Bare(); t.op {
+	t = t.Bare()
+	switch t.op {
 	case OpNull:
 		s.WriteString("null")
 	case OpString:

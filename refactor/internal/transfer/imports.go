@@ -61,7 +61,8 @@ func TargetsOf(g *graph.Graph) Targets {
 
 // Of returns the import that is aimed at an instance, or else one that may be, which has no ID.
 func (t Targets) Of(address addr.Instance) (i Import, found bool) {
-	if i, found = t.exact[address]; !found {
+	i, found = t.exact[address]
+	if !found {
 		i, found = t.vague[address.Static()]
 	}
 	return i, found

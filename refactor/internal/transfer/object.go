@@ -98,7 +98,8 @@ func member(value *term.Term, dotted string) *term.Term {
 		if holder.IsSequence() && len(holder.Args()) == 1 {
 			holder = holder.Args()[0].Bare()
 		}
-		if value = holder.Get(name); value == nil {
+		value = holder.Get(name)
+		if value == nil {
 			return nil
 		}
 	}

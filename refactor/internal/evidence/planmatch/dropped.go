@@ -67,7 +67,8 @@ func (s *shape) isSetIn(given *term.Term) bool {
 	if s == nil || given == nil {
 		return false
 	}
-	switch given = given.Bare(); {
+	given = given.Bare()
+	switch {
 	case s.kind == computedPart:
 		isEmpty := given.Op() == term.OpNull || (given.IsSequence() || given.IsMapping()) && len(given.Args()) == 0
 		return !isEmpty && !given.Has(term.Volatile)

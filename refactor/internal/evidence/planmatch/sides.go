@@ -49,7 +49,7 @@ func (m *matching) sides() (old, current *side) {
 		matching: m, predictor: m.newPredictor(), old: m.newViewer(false), new: m.newViewer(true),
 		predictions: map[*evidence.Change]map[string]any{}, forms: map[*evidence.Change]*form{}, open: map[string][]*form{},
 		providers: map[string]string{},
-		outline:   term.NewLooseHasher(func(ref *term.Term) term.Digest { return term.DigestOf(ref.Target().Addr.Resource.Type) }),
+		outline:   term.NewTypeHasher(),
 	}
 	shapes := b.predictAll()
 	before, after := b.predictOutputs()

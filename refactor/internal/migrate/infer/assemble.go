@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/samber/lo"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/internal/migrate/naming"
@@ -126,7 +127,7 @@ func (s *search) readsWithin(p *part) []*part {
 			reads = append(reads, sl.guess.reads...)
 		}
 	}
-	return distinct(reads)
+	return lo.Uniq(reads)
 }
 
 // guardOf returns the old part that holds all that a new one is made of, if that may be null.

@@ -3,6 +3,8 @@ package infer
 import (
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 )
 
@@ -94,7 +96,7 @@ func (s *search) newGroup(names []string, formulas map[string]*Formula) *Group {
 		old, current := s.sides[before].variables[g.Old[0]], s.sides[after].variables[g.Old[0]]
 		g.Compatible = !old.isLeaf() && s.values[current] != nil && s.extends(current, old)
 	}
-	g.sinks = slices.DeleteFunc(distinct(g.sinks), s.isUnrelated)
+	g.sinks = slices.DeleteFunc(lo.Uniq(g.sinks), s.isUnrelated)
 	g.hazards = s.hazardsOf(g)
 	differs := func(at *sink.Sink) bool { return s.differsAt(s.evaluate(), at) || s.differsForUnknowns(at) }
 	g.Exact = !slices.ContainsFunc(g.New, s.undoesPartially) && !slices.ContainsFunc(g.New, s.tellsAbsence) && !slices.ContainsFunc(g.sinks, differs)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/hclwrite"
@@ -33,7 +34,7 @@ func compose(format string, operands ...*guess) *guess {
 	for i, operand := range operands {
 		texts[i], g.reads = operand.text, append(g.reads, operand.reads...)
 	}
-	g.text, g.reads = fmt.Sprintf(format, texts...), distinct(g.reads)
+	g.text, g.reads = fmt.Sprintf(format, texts...), lo.Uniq(g.reads)
 	return g
 }
 
@@ -156,7 +157,7 @@ func (s *speller) template(args []*term.Term) *guess {
 		switch {
 		case g == nil:
 			return nil
-		case arg.Op() == term.OpString && g.reads == nil:
+		case arg.Op() == term.OpString && len(g.reads) == 0:
 			pieces[i] = &guess{text: g.text[1 : len(g.text)-1]}
 		default:
 			pieces[i] = compose("${%s}", g)

@@ -56,7 +56,7 @@ func (s *search) isBetter(sl *slot, t, best trial) bool {
 		return false
 	case t.guess == nil:
 		return cost <= best.costs.total() && t.costs.exact() >= best.costs.exact()
-	case cost > 0 && s.cautious && best.guess != nil && best.guess.reads != nil:
+	case cost > 0 && s.cautious && best.guess != nil && len(best.guess.reads) > 0:
 		sl.heldBack = sl.heldBack || cost < best.costs.total()
 		return false
 	case cost > 0 && best.costs.exact() > 0 && t.costs.exact() <= best.costs.exact():

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/samber/lo"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/internal/config"
@@ -220,21 +221,11 @@ func (p *part) reach() []*sink.Sink {
 	for inner := range p.all() {
 		sinks = append(sinks, inner.sinks...)
 	}
-	return distinct(sinks)
+	return lo.Uniq(sinks)
 }
 
 func sameConstraint(a, b term.Constraint) bool {
 	return term.Same(term.Converted(term.Null, a), term.Converted(term.Null, b))
-}
-
-// distinct drops the repeats from a list, and keeps its order.
-func distinct[T comparable](items []T) []T {
-	seen := make(map[T]bool, len(items))
-	return slices.DeleteFunc(items, func(item T) bool {
-		repeated := seen[item]
-		seen[item] = true
-		return repeated
-	})
 }
 
 // valuesIn returns what a value of p's variable is seen to have at p.

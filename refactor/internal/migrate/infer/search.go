@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"github.com/tfshift/tfshift/refactor/internal/migrate/sink"
 )
 
@@ -221,7 +223,7 @@ func (p *pair) contested() []*sink.Sink {
 			}
 		}
 	}
-	return slices.DeleteFunc(distinct(sinks), func(at *sink.Sink) bool { return at.IsSoft() || !at.IsShared() || at.IsRepetition() })
+	return slices.DeleteFunc(lo.Uniq(sinks), func(at *sink.Sink) bool { return at.IsSoft() || !at.IsShared() || at.IsRepetition() })
 }
 
 // unexplained counts the contested arguments at which the modules differ, or are never seen to agree.

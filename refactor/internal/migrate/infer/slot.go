@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/refactor/internal/migrate/naming"
@@ -69,7 +70,7 @@ func (sl *slot) isMendedWithin() bool {
 
 // isConstant reports whether a guess, which may be nil, would be a constant for a value, rather than for a key or a presence.
 func (sl *slot) isConstant(g *guess) bool {
-	return g != nil && g.reads == nil && !sl.presence && !sl.part.isKey()
+	return g != nil && len(g.reads) == 0 && !sl.presence && !sl.part.isKey()
 }
 
 // isKept reports whether the slot takes the value of the old part with its path.
@@ -102,7 +103,7 @@ func (s *search) newSlot(p *part, presence bool) *slot {
 	case s.redeclared(p.variable.Name):
 		sl.candidates = slices.DeleteFunc(s.candidatesFor(sl), func(g *guess) bool {
 			isRecomputed := g.copied() == nil && !slices.ContainsFunc(g.reads, s.isGone)
-			return g.reads == nil && sl.isAnchored() || isRecomputed && s.meansTheSame(p)
+			return len(g.reads) == 0 && sl.isAnchored() || isRecomputed && s.meansTheSame(p)
 		})
 	case isUncrossed(p, sl.sameAs):
 		sl.candidates = []*guess{copyOf(sl.sameAs)}
@@ -190,9 +191,9 @@ func (s *search) candidatesFor(sl *slot) []*guess {
 	for _, hint := range s.hints[p.id] {
 		switch g := s.sides[before].spell(hint); {
 		case g == nil, !g.isValid(), g.copied() != nil:
-		case p.Type.IsObjectType() && g.reads != nil: // an object is built from its attributes
+		case p.Type.IsObjectType() && len(g.reads) > 0: // an object is built from its attributes
 		case !p.isSensitive() && slices.ContainsFunc(g.reads, (*part).isSensitive):
-		case g.reads == nil:
+		case len(g.reads) == 0:
 			constants = append(constants, g)
 		default:
 			changed, sl.hinted = append(changed, g, g.orNull()), cmp.Or(sl.hinted, g)
@@ -212,12 +213,7 @@ func (s *search) candidatesFor(sl *slot) []*guess {
 	if !p.nonNull && len(copies)+len(changed) > 0 && p.name != "" {
 		all = append(all, constant(cty.NullVal(cty.DynamicPseudoType)))
 	}
-	seen := map[string]bool{}
-	return slices.DeleteFunc(all, func(g *guess) bool {
-		repeated := seen[g.text]
-		seen[g.text] = true
-		return repeated
-	})
+	return lo.UniqBy(all, func(g *guess) string { return g.text })
 }
 
 // readsElement reports whether a guess copies a part of an old collection's elements that is gone.

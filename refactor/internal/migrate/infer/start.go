@@ -32,7 +32,7 @@ func (s *search) firstGuesses() {
 			sl.guess = sl.hinted
 		case i >= 0:
 			sl.guess, taken[sl.candidates[i].copied()] = sl.candidates[i], true
-		case !sl.part.optional || sl.candidates[0].reads != nil:
+		case !sl.part.optional || len(sl.candidates[0].reads) > 0:
 			sl.guess = sl.candidates[0]
 		}
 	}

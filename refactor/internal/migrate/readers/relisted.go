@@ -30,7 +30,7 @@ func (x *Index) OfRelisted(holder *config.Module, call *config.Call, output infe
 			edits = append(edits, Edit{Range: edit.Range, Old: edit.Old, New: edit.New, Obstacle: readsOthers})
 		case isLiteral && i < len(output.Keys):
 			edit.Range = hcl.RangeBetween(selection.Range, found.rest[1].Range)
-			edit.Text += "[" + hclwrite.Literal(cty.StringVal(output.Keys[i])) + "]"
+			edit.Text += "[" + hclwrite.Quote(output.Keys[i]) + "]"
 			edits = append(edits, edit)
 		case output.Sorted:
 			edits = append(edits, found.wrapped("values(", edit, ")")...)

@@ -262,7 +262,8 @@ func (w *writer) keepingComments(edits []hclwrite.Edit) []hclwrite.Edit {
 	first := len(w.File.Bytes)
 	for _, edit := range edits {
 		for _, comment := range commentsIn(w.File.Bytes[edit.Start:edit.End]) {
-			if written[comment]--; written[comment] < 0 {
+			written[comment]--
+			if written[comment] < 0 {
 				lost, first = append(lost, comment), min(first, edit.Start)
 			}
 		}

@@ -77,13 +77,8 @@ type outlineLeaf struct {
 	constant bool
 }
 
-// TypeHasher knows each object that a value refers to only by its type.
-func TypeHasher() *term.Hasher {
-	return term.NewLooseHasher(func(ref *term.Term) term.Digest { return term.DigestOf(ref.Target().Addr.Resource.Type) })
-}
-
 func outlines(g *graph.Graph) map[string]*outline {
-	hasher := TypeHasher()
+	hasher := term.NewTypeHasher()
 	found := map[string]*outline{}
 	add := func(block, kind string, value *term.Term) {
 		if found[block] != nil {

@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
@@ -69,7 +67,7 @@ func (b *builder) callBlock(providers, dependsOn string) string {
 	for _, input := range b.inputs.sorted() {
 		fmt.Fprintf(&arguments, "%s = %s\n", input.label, input.expression())
 	}
-	text := block("module", b.call.Name, "source = "+quoted(b.source)+"\n", providers, arguments.String(), dependsOn)
+	text := block("module", b.call.Name, "source = "+hclwrite.Quote(b.source)+"\n", providers, arguments.String(), dependsOn)
 	return strings.TrimSpace(hclwrite.Format(text))
 }
 
@@ -81,10 +79,8 @@ func block(blockType, label string, sections ...string) string {
 			present = append(present, section)
 		}
 	}
-	return blockType + " " + quoted(label) + " {\n" + strings.Join(present, "\n") + "}\n"
+	return blockType + " " + hclwrite.Quote(label) + " {\n" + strings.Join(present, "\n") + "}\n"
 }
-
-func quoted(text string) string { return hclwrite.Literal(cty.StringVal(text)) }
 
 // rebaseSources keeps the calls that move pointing at their folders.
 func (b *builder) rebaseSources() error {
@@ -97,12 +93,13 @@ func (b *builder) rebaseSources() error {
 		if err != nil {
 			return rewrite.Refuse(call.Source.Range(), "This source cannot be spelled from the new folder.", "Choose a folder below this module's with --dir.")
 		}
-		if relative = filepath.ToSlash(relative); relative == ".." {
+		relative = filepath.ToSlash(relative)
+		if relative == ".." {
 			relative += "/"
 		} else if !config.IsLocalSource(relative) {
 			relative = "./" + relative
 		}
-		b.edits.Replace(call.Source.Range(), quoted(relative))
+		b.edits.Replace(call.Source.Range(), hclwrite.Quote(relative))
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
@@ -50,7 +51,7 @@ func (b *builder) declared(v value, argument string) (text string) {
 func (b *builder) describe(v value) string {
 	text := b.declared(v, "description")
 	if words := v.description(); words != "" {
-		text = quoted(words)
+		text = hclwrite.Quote(words)
 	}
 	if text == "" {
 		return ""

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
 	"github.com/tfshift/tfshift/refactor/internal/rewrite"
@@ -131,13 +132,13 @@ func (b *builder) requirements(passed passing) string {
 	var text strings.Builder
 	text.WriteString("terraform {\n")
 	if len(b.Config.RequiredVersions) > 0 {
-		fmt.Fprintf(&text, "required_version = %s\n\n", quoted(strings.Join(b.Config.RequiredVersions, ", ")))
+		fmt.Fprintf(&text, "required_version = %s\n\n", hclwrite.Quote(strings.Join(b.Config.RequiredVersions, ", ")))
 	}
 	text.WriteString("required_providers {\n")
 	for _, name := range slices.Sorted(maps.Keys(aliases)) {
-		fmt.Fprintf(&text, "%s = {\nsource = %s\n", name, quoted(b.providerSource(name)))
+		fmt.Fprintf(&text, "%s = {\nsource = %s\n", name, hclwrite.Quote(b.providerSource(name)))
 		if version := b.Config.Requirements[name].Version; version != "" {
-			fmt.Fprintf(&text, "version = %s\n", quoted(version))
+			fmt.Fprintf(&text, "version = %s\n", hclwrite.Quote(version))
 		}
 		if len(aliases[name]) > 0 {
 			fmt.Fprintf(&text, "configuration_aliases = [%s]\n", strings.Join(slices.Sorted(slices.Values(aliases[name])), ", "))

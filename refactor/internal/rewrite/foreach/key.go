@@ -34,7 +34,8 @@ var eachValue = refs.Name{Kind: refs.Builtin, Name: "each.value"}
 
 // parseKey reads an expression over each.value and count.index, or the bare name of an attribute.
 func parseKey(text string, l list) (key, error) {
-	if text = strings.TrimSpace(text); hclsyntax.ValidIdentifier(text) {
+	text = strings.TrimSpace(text)
+	if hclsyntax.ValidIdentifier(text) {
 		text = "each.value." + text
 	}
 	expr, diags := config.ParseExpression([]byte(text), "--key")
@@ -94,7 +95,8 @@ func (c *conversion) chooseKey(text string) (err error) {
 			return err
 		}
 		var found *obstacle
-		if c.keys, found = c.evaluateKeys(); found == nil {
+		c.keys, found = c.evaluateKeys()
+		if found == nil {
 			return nil
 		}
 		if first == nil || first.reason == notText {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfshift/tfshift/hclwrite"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
@@ -52,7 +51,7 @@ func (r *renamer) lookups(uses []refs.Use, call refs.Name, repeated bool, labels
 			continue
 		}
 		if label := labels[rewrite.Literal(lookup.Args[1])]; label != "" {
-			r.edits.Replace(lookup.Args[1].Range(), hclwrite.Literal(cty.StringVal(label)))
+			r.edits.Replace(lookup.Args[1].Range(), hclwrite.Quote(label))
 		}
 	}
 }
