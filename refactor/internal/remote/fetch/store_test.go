@@ -108,7 +108,9 @@ func TestConcurrentRunsShareTheCache(t *testing.T) {
 	must(t, os.Chtimes(killed, time.Time{}, time.Now().Add(-2*abandonedAfter)))
 	var runs sync.WaitGroup
 	for range 4 {
-		runs.Go(func() { expect(t, &Store{Options: s.Options, cache: s.cache, ready: s.ready}, engine.Either, source, "", "# v1") })
+		runs.Go(func() {
+			expect(t, &Store{Options: s.Options, cache: s.cache, ready: s.ready}, engine.Either, source, "", "# v1")
+		})
 	}
 	runs.Wait()
 	if left, err := os.ReadDir(s.cache.staging()); err != nil || len(left) > 0 {
