@@ -114,6 +114,7 @@ func TestRefusals(t *testing.T) {
 		{"override.tf", `removed { from = x.a }`, "Not allowed in an override file"},
 		{"a.tf", "\xff\xfe#\x00", "File is UTF-16"},
 		{"a.tf", "#\x00 \x00", "File is UTF-16"},
+		{"a.tf", "PK\x03\x04\x14\x00\xff", "File is not text"},
 		{"a.tf.json", "\ufeff{}", "JSON file starts with a byte order mark"},
 		{"a.tf.json", `{"resource": {"x": 1}}`, "Incorrect JSON value type"},
 		{"a.tf.json", `{"locals": {"a": 1, "a": 2}}`, "Duplicate argument"},

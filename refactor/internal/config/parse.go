@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -83,6 +84,8 @@ func checkBytes(src []byte, name string) hcl.Diagnostics {
 	case bytes.HasPrefix(src, []byte("\xff\xfe")), bytes.HasPrefix(src, []byte("\xfe\xff")),
 		len(src) >= 4 && (src[0] == 0 && src[2] == 0 || src[1] == 0 && src[3] == 0):
 		return refusal(startOf(name), "File is UTF-16", "Terraform and OpenTofu read only UTF-8. Save the file as UTF-8.")
+	case bytes.IndexByte(src, 0) >= 0 && !utf8.Valid(src): // such as a saved plan, which is tried as a var file
+		return refusal(startOf(name), "File is not text", "It holds binary data.")
 	}
 	return nil
 }
