@@ -37,49 +37,79 @@ type call struct {
 type calls struct {
 	list  []*call
 	known map[[2]string]*call // by file and name
+	// untraced are those for which a scenario has found no old module.
+	untraced []sighting
 }
 
 func newCalls() *calls { return &calls{known: map[[2]string]*call{}} }
 
+// sighting is a call as one scenario has it. was is its old call there, or nil.
+type sighting struct {
+	*survey
+	current, was *graph.Source
+}
+
+// survey is what is worked out once for a scenario, and only if one of its calls needs it.
+type survey struct {
+	*scenario.Scenario
+	instances, oldInstances func() map[addr.Module][]*graph.Module
+	census                  func() census
+}
+
 func (cs *calls) add(s *scenario.Scenario) {
-	if s.After.Top == nil || s.Before.Top == nil {
+	if s.After.Top == nil || s.Before.Top == nil || s.New.Module == "" {
 		return
 	}
-	past := newLineage(s.Before)
-	var instances, oldInstances map[addr.Module][]*graph.Module
-	census := censusOf(s)
+	past, in := newLineage(s.Before), &survey{s, modulesByPath(s.After), modulesByPath(s.Before), censusOf(s)}
 	for _, current := range s.After.Sources {
 		if current.Call == nil {
 			continue
 		}
-		old := past.oldSource(current)
-		if old == nil {
-			continue
+		switch old := past.oldSource(current); {
+		case current.Parent.Remote:
+		case old == nil:
+			cs.untraced = append(cs.untraced, sighting{in, current, nil})
+		case hasChanged(s, old, current):
+			was := past.calls[current.Path]
+			cs.find(s, old, was, current).see(sighting{in, current, was})
 		}
-		was := past.calls[current.Path]
-		if current.Parent.Remote || s.New.Module == "" || !hasChanged(s, old, current) {
-			continue
+	}
+}
+
+// all returns the calls once every scenario has been added. A call whose past only some
+// scenarios can trace, as below a folder that has moved, still has to suit the values of the others.
+func (cs *calls) all() []*call {
+	for _, each := range cs.untraced {
+		if c := cs.known[keyOf(each.Scenario, each.current.Call)]; c != nil {
+			c.see(each)
 		}
-		if instances == nil {
-			instances, oldInstances = modulesByPath(s.After), modulesByPath(s.Before)
-		}
-		c := cs.find(s, old, was, current)
-		c.scopes, c.private = append(c.scopes, scopesOf(instances[current.Path])...), c.private || s.After.Private
-		if current.Parent.Call == nil && s.New.Home == s.New.Module {
-			c.tested = s
-		}
-		if s.Decides() {
-			c.scenarios = append(c.scenarios, s)
-			c.keepsObjects = append(c.keepsObjects, func() bool {
-				return len(s.After.Instances) > 0 && !census().current[current.Path] && (was == nil || !census().old[was.Path])
-			})
-		}
-		if was != nil {
-			c.oldScopes = append(c.oldScopes, scopesOf(oldInstances[was.Path])...)
-		}
-		if was != nil && s.Decides() {
-			c.deployed = append(c.deployed, oldInstances[was.Path]...)
-		}
+	}
+	cs.untraced = nil
+	return cs.list
+}
+
+func keyOf(s *scenario.Scenario, block *config.Call) [2]string {
+	return [2]string{s.New.Origin(block.Block.TypeRange.Filename), block.Name}
+}
+
+func (c *call) see(s sighting) {
+	c.scopes = append(c.scopes, scopesOf(s.instances()[s.current.Path])...)
+	c.private = c.private || s.After.Private
+	if s.current.Parent.Call == nil && s.New.Home == s.New.Module {
+		c.tested = s.Scenario
+	}
+	if s.was != nil {
+		c.oldScopes = append(c.oldScopes, scopesOf(s.oldInstances()[s.was.Path])...)
+	}
+	if !s.Decides() {
+		return
+	}
+	c.scenarios = append(c.scenarios, s.Scenario)
+	c.keepsObjects = append(c.keepsObjects, func() bool {
+		return len(s.After.Instances) > 0 && !s.census().current[s.current.Path] && (s.was == nil || !s.census().old[s.was.Path])
+	})
+	if s.was != nil {
+		c.deployed = append(c.deployed, s.oldInstances()[s.was.Path]...)
 	}
 }
 
@@ -106,13 +136,16 @@ func hasChanged(s *scenario.Scenario, old, current *graph.Source) bool {
 	return false
 }
 
-func modulesByPath(g *graph.Graph) map[addr.Module][]*graph.Module {
-	modules := map[addr.Module][]*graph.Module{}
-	for _, address := range slices.SortedFunc(maps.Keys(g.Modules), addr.Module.Compare) {
-		module := g.Modules[address]
-		modules[module.Source.Path] = append(modules[module.Source.Path], module)
-	}
-	return modules
+// modulesByPath returns a function that sorts a graph's module instances by their static paths, when that is first needed.
+func modulesByPath(g *graph.Graph) func() map[addr.Module][]*graph.Module {
+	return sync.OnceValue(func() map[addr.Module][]*graph.Module {
+		modules := map[addr.Module][]*graph.Module{}
+		for _, address := range slices.SortedFunc(maps.Keys(g.Modules), addr.Module.Compare) {
+			module := g.Modules[address]
+			modules[module.Source.Path] = append(modules[module.Source.Path], module)
+		}
+		return modules
+	})
 }
 
 // scopesOf returns the scope of the call that made each module instance.
@@ -126,7 +159,7 @@ func scopesOf(modules []*graph.Module) []scope {
 
 func (cs *calls) find(s *scenario.Scenario, old, was, current *graph.Source) *call {
 	block := current.Call
-	key := [2]string{s.New.Origin(block.Block.TypeRange.Filename), block.Name}
+	key := keyOf(s, block)
 	if cs.known[key] != nil {
 		return cs.known[key]
 	}

@@ -29,7 +29,7 @@ func (u *Upgrader) Judge(ctx context.Context) (findings []report.Finding, err er
 		findings = append(findings, outside...)
 		return err
 	})
-	for _, c := range found.list {
+	for _, c := range found.all() {
 		findings = append(findings, c.silentLosses()...)
 	}
 	for _, c := range tops.list {

@@ -91,17 +91,18 @@ func (r *round) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(found.list, func(a, b *call) int { return cmp.Compare(len(a.below), len(b.below)) })
+	all := found.all()
+	slices.SortStableFunc(all, func(a, b *call) int { return cmp.Compare(len(a.below), len(b.below)) })
 	suites := r.suites()
 	var callers []*caller
-	for _, c := range found.list {
+	for _, c := range all {
 		callers = append(callers, c.caller)
 	}
 	for _, s := range suites {
 		callers = append(callers, s.callers(newLooseScope(r.set.Env.Providers, nil))...)
 	}
 	// Readers go first, since an argument may be one, and its value is needed to rewrite it.
-	if err := r.editReaders(ctx, found.list, suites); err != nil || len(r.edits) > 0 {
+	if err := r.editReaders(ctx, all, suites); err != nil || len(r.edits) > 0 {
 		r.deferred = true
 		return err
 	}

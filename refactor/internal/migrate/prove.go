@@ -28,7 +28,11 @@ func (u *upgrade) prove(a attempt) *infer.Loss {
 		}
 		groups := slices.DeleteFunc(slices.Clone(u.groups), func(group *infer.Group) bool { return !u.isComplete(group, i) || slices.Contains(u.renamed, group) })
 		for _, evaluate := range u.scopes {
-			if loss := u.migration.Keeps(groups, u.valuesFor(groups, evaluate, i, set)); loss != nil {
+			given := u.valuesFor(groups, evaluate, i, set)
+			if term.Object(given.New).Has(term.Failed) && !term.Object(given.Old).Has(term.Failed) {
+				return &infer.Loss{Variables: slices.Sorted(maps.Keys(given.Old)), Reason: "the edit would fail on it"}
+			}
+			if loss := u.migration.Keeps(groups, given); loss != nil {
 				return loss
 			}
 		}

@@ -64,7 +64,9 @@ func (u *upgrade) hides(group *infer.Group) bool {
 func (u *upgrade) solve() (attempt, *infer.Loss) {
 	u.dropFailingScopes()
 	u.findConverted()
-	u.groups = slices.DeleteFunc(u.groups, func(group *infer.Group) bool { return u.isValid(group) && u.isRightAsItStands() })
+	u.groups = slices.DeleteFunc(u.groups, func(group *infer.Group) bool {
+		return u.isValid(group) && (u.isRightAsItStands() || u.isMigratedUpstream(group))
+	})
 	u.spared = slices.DeleteFunc(slices.Clone(u.groups), func(group *infer.Group) bool { return !u.isValid(group) || !u.needsNoEdit(group) })
 	a, loss := u.withFewestPins()
 	if loss != nil && len(u.spared) > 0 { // a value may count only together with another
@@ -188,6 +190,14 @@ func (u *upgrade) needsNoEdit(group *infer.Group) bool {
 	}
 	return !slices.ContainsFunc(u.scopes, func(evaluate scope) bool {
 		return u.migration.Keeps(groups, u.valuesFor(groups, evaluate, 0, set)) != nil
+	})
+}
+
+// isMigratedUpstream reports whether the values that a caller passes on are already written for the new module.
+func (u *upgrade) isMigratedUpstream(group *infer.Group) bool {
+	set, groups := u.current(), []*infer.Group{group}
+	return slices.ContainsFunc(u.scopes, func(evaluate scope) bool {
+		return u.migration.SuitsOnlyNew(group, u.valuesFor(groups, evaluate, len(u.layers)-1, set))
 	})
 }
 

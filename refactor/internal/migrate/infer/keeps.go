@@ -83,6 +83,19 @@ func (m *Migration) IsConverted(group *Group, old, current []*term.Term) bool {
 	})
 }
 
+// SuitsOnlyNew reports whether the old module fails on a caller's values for a group, and the new one
+// does not. No type shows that of an untyped value which the author has migrated upstream.
+func (m *Migration) SuitsOnlyNew(group *Group, given Values) bool {
+	if !slices.ContainsFunc(group.Old, func(name string) bool { return m.Old.Variables[name].Type.HasDynamicTypes() }) {
+		return false
+	}
+	run, loss := m.evaluateBoth([]*Group{group}, assignment{old: given.Old, current: given.New})
+	failsIn := func(v sink.Version) bool {
+		return loss == nil && slices.ContainsFunc(group.sinks, func(at *sink.Sink) bool { return run.readings[v].Failed[at] })
+	}
+	return failsIn(before) && !failsIn(after)
+}
+
 // withDefaults completes the values of the variables that are in no group.
 func (m *Migration) withDefaults(given map[string]*term.Term) map[string]*term.Term {
 	others := map[string]*term.Term{}
