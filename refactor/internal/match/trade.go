@@ -3,6 +3,9 @@ package match
 import (
 	"slices"
 
+	"github.com/samber/lo"
+
+	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/term"
 )
 
@@ -17,6 +20,18 @@ func (t trade) echoedIn(before, after []vocabulary) trade {
 		return slices.DeleteFunc(slices.Clone(candidates), func(word string) bool { return !anyHas(own, word) || anyHas(others, word) })
 	}
 	return trade{only(t.lost, before, after), only(t.gained, after, before)}
+}
+
+// ChangesOwner reports whether an address trades a word for another, and so do the
+// arguments that its objects had and have: the one is bob's, and the other grace's.
+func ChangesOwner(from, to addr.Instance, had, has []*term.Term) bool {
+	r := newReader()
+	said := func(arguments []*term.Term) []vocabulary {
+		return lo.Map(arguments, func(each *term.Term, _ int) vocabulary { return r.textOf(each).values })
+	}
+	before, after := wordsOf(from), wordsOf(to)
+	traded := trade{without(before, after), without(after, before)}
+	return traded.mutual() && traded.echoedIn(said(had), said(has)).mutual()
 }
 
 // changesHands reports whether a pair leads from one owner to another: its

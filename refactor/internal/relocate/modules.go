@@ -70,7 +70,7 @@ func (p *planner) planModule(module *scenario.Scenario, users []*scenario.Scenar
 	if !pairing.isOpen() {
 		return nil
 	}
-	pairing.Pairs = p.observe(module, users).vet(pairing, module, after)
+	pairing.Pairs = p.withSameOwners(p.observe(module, users).vet(pairing, module, after), module, users)
 	for {
 		blocks, refusals := compact.Blocks([]compact.Scenario{pairing.scenario(statements, after.Root.Target)})
 		harmful := p.rejected(module.New.Home, blocks, users)
