@@ -135,7 +135,7 @@ func spellKey(key *node) string {
 // layOut writes a tuple or object. base is the caller's collection that it replaces, if that is known.
 func (r reducer) layOut(keyed bool, items []item, base *container) *node {
 	origins := originsOf(items)
-	if base == nil && keyed {
+	if base == nil && keyed && slices.ContainsFunc(items, func(each item) bool { return each.value.written }) {
 		base = wholeObject(origins)
 	}
 	n := &node{binds: primary, declared: untyped, value: valueOf(keyed, items)}

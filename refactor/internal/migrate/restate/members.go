@@ -100,13 +100,24 @@ func (r reducer) place(n *node, s slot) *node {
 	case n.written, s.absent == cty.NilVal:
 		return n
 	case s.isDefault(n.value):
-		return nil
+		return s.leftOut(n)
 	}
 	r.pinned = true
 	if !r.pin {
-		return nil
+		return s.leftOut(n)
 	}
 	return n
+}
+
+// leftOut returns nil, or the null by which the caller asked for the old default, if that gives the new one.
+func (s slot) leftOut(n *node) *node {
+	if !s.replacesNull || n.from == nil || n.from.value == nil {
+		return nil
+	}
+	if value, ok := literalValue(n.from.value); !ok || !value.IsNull() {
+		return nil
+	}
+	return constantNode(null).madeOf(&node{written: true, from: n.from})
 }
 
 // inSetOrder keeps the order that the old module's set gave to the elements.

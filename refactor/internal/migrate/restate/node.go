@@ -263,6 +263,7 @@ func (n *node) settled() *node {
 	switch {
 	case n.isNull():
 		result = fallback.madeOf(n)
+		result.written = false // to write any of it out is a pin
 	case n.neverNull():
 		return &plain
 	case n.attempt != "":
