@@ -46,7 +46,7 @@ func owners(n *node) (names []string) {
 	return names
 }
 
-// elementWords returns the words of an element that is a string, or of the attributes that name one.
+// elementWords returns the words of an element that is a string, or of its only attribute or those that name it.
 func elementWords(n *node) (names []string) {
 	if n.Element == nil {
 		return nil
@@ -59,7 +59,7 @@ func elementWords(n *node) (names []string) {
 		return nil
 	}
 	for i, key := range element.Keys() {
-		if value := element.Args()[i].Bare(); value.Op() == term.OpString && naming.MatchString(key) {
+		if value := element.Args()[i].Bare(); value.Op() == term.OpString && (naming.MatchString(key) || len(element.Keys()) == 1) {
 			names = append(names, words.Split(value.Text())...)
 		}
 	}
