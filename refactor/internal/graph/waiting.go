@@ -49,6 +49,17 @@ func (i *Instance) Awaits() []addr.Instance {
 	return w.blocks
 }
 
+// Upstream returns the resources and calls that a resource depends on, directly or not.
+func (i *Instance) Upstream() []addr.Instance {
+	if i.Resource == nil {
+		return nil
+	}
+	w := waiter{seen: map[scopedName]bool{}}
+	refs.InBlock(i.Resource.Block, func(reference hcl.Traversal, _ *hclsyntax.Attribute) { w.upstream(i.Module, reference) })
+	w.dependsOn(i.Module, nil)
+	return w.blocks
+}
+
 // Predecessors returns a tuple of the resources that the instance's own
 // replace_triggered_by and depends_on name, or nil if there are none.
 func (i *Instance) Predecessors() *term.Term {

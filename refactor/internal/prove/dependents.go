@@ -1,6 +1,8 @@
 package prove
 
 import (
+	"slices"
+
 	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
 	"github.com/tfshift/tfshift/refactor/report"
@@ -30,6 +32,13 @@ func (o *Outcome) Dependents() (findings []report.Finding) {
 			if rule == report.Replace && o.protected(kept.New.Addr) {
 				findings = append(findings, prevented(kept.New.Addr, kept.Old))
 			}
+			if rule != report.Update && o.joinsDependency(kept) {
+				findings = append(findings, report.Finding{
+					Rule: report.MayBeInvalid, Address: kept.New.Addr.String(), Position: positionOf(kept.New), Was: positionOf(kept.Old),
+					Message: `is moved into a block that the state lists among its dependencies, so a plan to replace it may fail with "Self reference"`,
+					Help:    "Apply the move first, and the change after it.",
+				})
+			}
 		}
 		if kept.Change == nil || s.inPlace[kept.New.Addr] {
 			open = append(open, kept.New)
@@ -39,6 +48,19 @@ func (o *Outcome) Dependents() (findings []report.Finding) {
 		findings = append(findings, dependent(instance, cause.String()))
 	})
 	return findings
+}
+
+// joinsDependency reports whether an object moves to the address of a block that it depended on.
+// A move does not rewrite the dependencies in the state.
+func (o *Outcome) joinsDependency(kept Kept) bool {
+	block := kept.New.Addr.Static()
+	if block == kept.Old.Addr.Static() || !o.Old.DeclaresStatic(block) {
+		return false
+	}
+	return slices.ContainsFunc(kept.Old.Upstream(), func(dependency addr.Instance) bool {
+		_, inside := block.Within(dependency.Module.Static())
+		return dependency.Static() == block || dependency.IsModule() && inside
+	})
 }
 
 func dependent(instance *graph.Instance, cause string) report.Finding {
