@@ -60,12 +60,19 @@ func (s sightings) addPaired(module, user *scenario.Scenario, pairing *Pairing) 
 		if !ours {
 			continue
 		}
-		if to, stays := relativeTo(user.After, module.After.Root.Dir, pair.To); stays {
+		if to, stays := relativeTo(user.After, module.After.Root.Dir, pair.To); stays && !changesInstance(module, user, pair) {
 			s.add(sighting{from, to, inside})
 		} else {
 			s.add(sighting{from: from, fate: outside})
 		}
 	}
+}
+
+// changesInstance reports whether a pair leads from one instance of a module to another that
+// is not the same one moved, since both trees have one of the two. A list that shifts does that.
+func changesInstance(module, user *scenario.Scenario, pair Pair) bool {
+	was, now := enclosing(user.Before, module.Before.Root.Dir, pair.From).Addr, enclosing(user.After, module.After.Root.Dir, pair.To).Addr
+	return was != now && (user.After.Modules[was] != nil || user.Before.Modules[now] != nil)
 }
 
 func (s sightings) addUnpaired(module, user *scenario.Scenario, pairing *Pairing) {
@@ -91,12 +98,20 @@ func (s sightings) addUnpaired(module, user *scenario.Scenario, pairing *Pairing
 
 // relativeTo returns an address relative to the instance, around it, of the module in a folder.
 func relativeTo(g *graph.Graph, dir string, address addr.Instance) (addr.Instance, bool) {
+	if module := enclosing(g, dir, address); module != nil {
+		return address.Within(module.Addr)
+	}
+	return address, false
+}
+
+// enclosing returns the instance, around an address, of the module in a folder, or nil.
+func enclosing(g *graph.Graph, dir string, address addr.Instance) *graph.Module {
 	for path := address.Module; ; path = path.Parent() {
 		if module := g.Modules[path]; module != nil && !module.Source.Remote && module.Source.Config.Dir == dir {
-			return address.Within(path)
+			return module
 		}
 		if path.IsRoot() {
-			return address, false
+			return nil
 		}
 	}
 }
