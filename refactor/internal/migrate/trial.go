@@ -1,10 +1,12 @@
 package migrate
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/tfshift/tfshift/hclwrite"
+	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/differ"
 	"github.com/tfshift/tfshift/refactor/internal/graph"
@@ -112,5 +114,25 @@ func leavesOf(g *graph.Graph) (digests []term.Digest) {
 		add(instance.Addr.Resource.Type, term.Tuple(instance.Args, instance.Exists, instance.Families))
 	}
 	add("output", term.Object(g.Outputs))
+	return append(digests, wiringOf(g, hasher)...)
+}
+
+// wiringOf digests each instance whole, with the objects that it refers to told apart: once by
+// address, and once by keys and content. Leaves stay the same where two readers trade values.
+func wiringOf(g *graph.Graph, byType *term.Hasher) (digests []term.Digest) {
+	byAddress := term.NewLooseHasher((*term.Term).Digest)
+	byContent := term.NewLooseHasher(func(ref *term.Term) term.Digest {
+		target := g.Instance(ref.Target().Addr)
+		if target == nil {
+			return byType.Digest(ref)
+		}
+		keys := slices.DeleteFunc(target.Addr.Keys(), func(key addr.Key) bool { return key.Kind() != addr.ForEach })
+		return term.DigestOf(fmt.Sprint(keys), byType.Digest(ref), byType.Digest(target.Args))
+	})
+	for _, instance := range g.Instances {
+		for _, hasher := range []*term.Hasher{byAddress, byContent} {
+			digests = append(digests, term.DigestOf(instance.Addr.Resource.Type, hasher.Digest(instance.Args)))
+		}
+	}
 	return digests
 }
