@@ -72,12 +72,12 @@ func changesKeys(pair Pair) bool {
 	return len(before) > 0 && len(before) == len(after) && !slices.Equal(before, after)
 }
 
-// readsOtherInputs reports whether a pair is equal only once variables or their
+// readsOtherInputs reports whether a pair exists or is equal only once variables or their
 // defaults are translated, which is no evidence against a caller that finds no pair.
 func readsOtherInputs(module *scenario.Scenario, pair Pair) bool {
 	before, after := module.Before.Instance(pair.From), module.After.Instance(pair.To)
 	outline := term.NewHasher(func(*term.Term) term.Digest { return term.Digest{} })
-	return before != nil && after != nil && outline.Digest(before.Args) != outline.Digest(after.Args)
+	return before != nil && (after == nil || outline.Digest(before.Args) != outline.Digest(after.Args))
 }
 
 // consensus returns the instance of a module that an object became in every
