@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfshift/tfshift/refactor/addr"
 	"github.com/tfshift/tfshift/refactor/internal/config"
 	"github.com/tfshift/tfshift/refactor/internal/ops"
 	"github.com/tfshift/tfshift/refactor/internal/refs"
@@ -29,6 +30,16 @@ func (m *Module) Variable(name string) *term.Term {
 		})
 		return term.Mark(value, variable.Sensitive)
 	})
+}
+
+// Inputs returns the values of a module instance's variables, in no order.
+func (g *Graph) Inputs(module addr.Module) (inputs []*term.Term) {
+	if m := g.Modules[module]; m != nil {
+		for name := range m.Source.Config.Variables {
+			inputs = append(inputs, m.Variable(name))
+		}
+	}
+	return inputs
 }
 
 // input returns what a variable is given, or nil, and where to report a value that does not suit it.

@@ -49,6 +49,8 @@ type Side struct {
 	Objects []Object
 	// Outputs count as consumers that keep their name.
 	Outputs map[string]*term.Term
+	// Inputs returns the values that a module instance is given. It may be nil.
+	Inputs func(addr.Module) []*term.Term
 	// Fold replaces references with the values that they are expected to have. It may be nil.
 	Fold func(*term.Term) *term.Term
 }

@@ -68,7 +68,7 @@ func (r reader) textOf(value *term.Term) text {
 	return found
 }
 
-// moduleText returns the words in the strings of all objects that a module instance declares.
+// moduleText returns the words in the strings of a module instance's inputs, and of all objects that it declares.
 func (r reader) moduleText(s *side, module addr.Module) vocabulary {
 	if r.modules[s] == nil {
 		r.modules[s] = map[addr.Module]vocabulary{}
@@ -77,6 +77,9 @@ func (r reader) moduleText(s *side, module addr.Module) vocabulary {
 		all := vocabulary{}
 		for _, n := range s.declared[module] {
 			maps.Copy(all, r.textOf(n.Args).values)
+		}
+		if s.Inputs != nil {
+			maps.Copy(all, r.textOf(term.Tuple(s.Inputs(module)...)).values)
 		}
 		r.modules[s][module] = all
 	}

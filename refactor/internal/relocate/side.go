@@ -18,7 +18,7 @@ import (
 // sideOf returns a graph's instances, in order, as the matcher takes them. Each
 // stays at its own address. ignore, unless nil, names arguments to leave out.
 func sideOf(providers *provider.Table, g *graph.Graph, ignore func(resourceType, argument string) bool) match.Side {
-	side := match.Side{Objects: make([]match.Object, len(g.Instances)), Outputs: g.Outputs}
+	side := match.Side{Objects: make([]match.Object, len(g.Instances)), Outputs: g.Outputs, Inputs: g.Inputs}
 	if g.Machine != nil {
 		side.Fold = g.Machine.Folding().Rewrite
 	}
