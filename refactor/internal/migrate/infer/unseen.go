@@ -23,7 +23,7 @@ import (
 func mentions(module *config.Module) map[string]string {
 	places := map[string][]string{}
 	eachReference(module, func(to refs.Name, block *hclsyntax.Block, argument string) {
-		if to.Kind == refs.Variable && block.Type != "variable" {
+		if to.Kind == refs.Variable && !declares(block, to) {
 			places[to.Name] = append(places[to.Name], block.Type+" "+strings.Join(block.Labels, " ")+" "+argument)
 		}
 	})
@@ -33,6 +33,11 @@ func mentions(module *config.Module) map[string]string {
 		texts[name] = strings.Join(list, "\n")
 	}
 	return texts
+}
+
+// declares reports whether a block is that of a variable, whose own validation is no use of it.
+func declares(block *hclsyntax.Block, name refs.Name) bool {
+	return block.Type == "variable" && name.Kind == refs.Variable && block.Labels[0] == name.Name
 }
 
 // guessUnobserved pairs the variables that no plan shows, by the arguments that name them.
@@ -88,13 +93,26 @@ func (s *search) isTakenOver(old *part) bool {
 	})
 }
 
-// isRead reports whether the text of the old module, or of one that it calls, leads a part to a resource.
-// An attribute can take too many ways there, so any step with its name counts.
+// isRead reports whether the text of the old module, or of one that it calls, leads a part to a resource,
+// or to a condition that the new module may still have. An attribute can take too many ways there, so any step with its name counts.
 func (p *pair) isRead(old *part) bool {
-	if !leadsToResource(p.oldGraph, p.oldGraph.Source(addr.Root), refs.Name{Kind: refs.Variable, Name: old.variable.Name}, map[sourceName]bool{}) {
+	walk := uses{graph: p.oldGraph, conditions: p.gainsUnseen(), seen: map[sourceName]bool{}}
+	if !walk.leadsOn(p.oldGraph.Source(addr.Root), refs.Name{Kind: refs.Variable, Name: old.variable.Name}) {
 		return false
 	}
 	return old.parent == nil || slices.ContainsFunc(p.oldGraph.Sources, func(s *graph.Source) bool { return holdsWord(s.Config, `[."]`, old.name) })
+}
+
+// gainsUnseen reports whether the new module has a variable or attribute that the old one lacked, and that no plan shows.
+func (p *pair) gainsUnseen() bool {
+	for _, variable := range p.sides[after].variables {
+		for current := range variable.all() {
+			if p.sides[before].byID[current.id] == nil && len(current.reach()) == 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // sourceName is a variable or local of one module.
@@ -103,22 +121,30 @@ type sourceName struct {
 	name   refs.Name
 }
 
-// leadsToResource reports whether a resource refers to a name, be it through locals and the arguments of calls.
-func leadsToResource(g *graph.Graph, in *graph.Source, name refs.Name, seen map[sourceName]bool) (leads bool) {
-	if seen[sourceName{in, name}] {
+// uses follows a value through the text of a module and of those that it calls.
+type uses struct {
+	graph *graph.Graph
+	// conditions says that a condition counts wherever it is, as in a check block or a validation.
+	conditions bool
+	seen       map[sourceName]bool
+}
+
+// leadsOn reports whether a resource or a condition refers to a name, be it through locals and the arguments of calls.
+func (u uses) leadsOn(in *graph.Source, name refs.Name) (leads bool) {
+	if u.seen[sourceName{in, name}] {
 		return false
 	}
-	seen[sourceName{in, name}] = true
+	u.seen[sourceName{in, name}] = true
 	eachReference(in.Config, func(to refs.Name, block *hclsyntax.Block, argument string) {
 		switch {
-		case leads, to != name:
+		case leads, to != name, declares(block, name):
 		case block.Type == "locals":
-			leads = leadsToResource(g, in, refs.Name{Kind: refs.Local, Name: argument}, seen)
+			leads = u.leadsOn(in, refs.Name{Kind: refs.Local, Name: argument})
 		case block.Type == "module":
-			called := g.Source(in.Path.Child(block.Labels[0], addr.NoKey))
-			leads = called == nil || called.Config.Variables[argument] == nil || leadsToResource(g, called, refs.Name{Kind: refs.Variable, Name: argument}, seen)
+			called := u.graph.Source(in.Path.Child(block.Labels[0], addr.NoKey))
+			leads = called == nil || called.Config.Variables[argument] == nil || u.leadsOn(called, refs.Name{Kind: refs.Variable, Name: argument})
 		default:
-			leads = block.Type == "resource"
+			leads = block.Type == "resource" || u.conditions && (block.Type == "check" || argument == "condition")
 		}
 	})
 	return leads
@@ -150,7 +176,7 @@ func lostUnseen(group *Group, given Values) *Loss {
 			what = old.path
 		}
 		if value != nil && old.mayBeSetIn(value) {
-			return &Loss{Variables: []string{old.variable.Name}, Reason: "a resource used " + what + " where no plan shows it, and no new variable is known to take its place"}
+			return &Loss{Variables: []string{old.variable.Name}, Reason: "the module used " + what + " where no plan shows it, and no new variable is known to take its place"}
 		}
 	}
 	return nil
